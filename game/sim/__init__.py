@@ -1,0 +1,1 @@
+"""The simulation: blocks, the tick and all that it moves. It needs no renderer."""

@@ -1,0 +1,1 @@
+"""Terrain: a seed and a chunk position give blocks."""

@@ -1,0 +1,54 @@
+"""The three ways in which a function becomes machine code. Every package compiles through these."""
+
+import hashlib
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from numba import njit
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OWN_IMPORT = re.compile(rb"^from ((?:game|worldgen)[\w.]*) import ", re.MULTILINE)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    compiled = njit(cache=True, nogil=True, error_model="numpy")(function)
+    # Numba watches only the kernel's own file, so it would miss an edit to a callee or a constant.
+    source = Path(function.__code__.co_filename)
+    root = source.parents[function.__module__.count(".")]
+    compiled._cache._cache_file._source_stamp = _stamp(source, root)
+    return cast(Function, compiled)
+
+
+def inner(function: Function) -> Function:
+    """Let kernels call a function. It cannot allocate, and so pays for no reference counting."""
+    return cast(Function, register_jitable(_nrt=False, error_model="numpy")(function))
+
+
+def inline(function: Function) -> Function:
+    """Like `inner`, for a few lines in a hot loop that LLVM must merge into their caller."""
+    options = {"_nrt": False, "error_model": "numpy", "forceinline": True}
+    return cast(Function, register_jitable(**options)(function))
+
+
+@cache
+def _stamp(source: Path, root: Path) -> str:
+    """A hash of a file and of every module of ours that it imports names from, however remotely."""
+    files = [source]
+    for file in files:
+        files += [path for path in _read(file, root)[1] if path not in files]
+    return hashlib.sha256(b"".join(_read(file, root)[0] for file in files)).hexdigest()
+
+
+@cache
+def _read(file: Path, root: Path) -> tuple[bytes, list[Path]]:
+    """A module's text, and the files that it imports from."""
+    text = file.read_bytes()
+    stems = [root.joinpath(*name.decode().split(".")) for name in _OWN_IMPORT.findall(text)]
+    paths = [stem / "__init__.py" if stem.is_dir() else stem.with_suffix(".py") for stem in stems]
+    return text, [path for path in dict.fromkeys(paths) if path.exists()]
