@@ -1,0 +1,5 @@
+"""Things that move between the blocks: dropped items, walkers and pebbles."""
+
+from game.sim.entities.table import Entities
+
+__all__ = ["Entities"]
