@@ -1,0 +1,1 @@
+"""What stands in the world and is no block: panels, signs, entities, effects and overlays."""

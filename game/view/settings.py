@@ -1,0 +1,173 @@
+"""The player's settings, and the TOML file that keeps them."""
+
+import json
+import re
+import tomllib
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from game.errors import RefusalError, unknown
+from game.view.keys import CONTROLS, DEFAULT_KEYS, parse_chord
+
+
+class Option(NamedTuple):
+    label: str
+    help: str
+    low: float = 0
+    high: float = 1
+    step: float = 1
+
+
+def _option(default: Any, *option: Any) -> Any:
+    return field(default=default, metadata={"option": Option(*option)})
+
+
+@dataclass
+class Settings:
+    sensitivity: float = _option(1.0, "Mouse sensitivity", "1 is 0.15 degrees a pixel", 0.1, 5, 0.1)
+    invert: bool = _option(False, "Invert the mouse", "pushing it away looks down")
+    field_of_view: int = _option(70, "Field of view", "degrees from top to bottom", 30, 110, 5)
+    view_distance: int = _option(128, "View distance", "in blocks", 32, 512, 32)
+    interface_scale: float = _option(1.0, "Interface scale", "of text and menus", 0.75, 1.5, 0.25)
+    max_fps: int = _option(60, "Most frames a second", "0 is no cap", 0, 360, 30)
+    sway: bool = _option(True, "Whiskey sways the view", "turn off against motion sickness")
+    hints: bool = _option(True, "Opening hints", "they turn themselves off once followed")
+    keys: dict[str, str] = field(default_factory=DEFAULT_KEYS.copy)
+
+    def nudge(self, name: str, steps: int) -> None:
+        """Move a number by some steps within its range, or flip a switch."""
+        value, option = getattr(self, name), OPTIONS[name]
+        if isinstance(value, bool):
+            setattr(self, name, not value)
+        else:
+            moved = min(max(value + steps * option.step, option.low), option.high)
+            setattr(self, name, type(value)(round(moved, 2)))
+
+    def bind(self, action: str, chord: str) -> None:
+        """Give an action a key. An action that had the key gets the old one in exchange."""
+        for other, taken in self.keys.items():
+            if taken == chord:
+                self.keys[other] = self.keys[action]
+        self.keys[action] = chord
+
+
+OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Settings) if f.metadata}
+
+
+def read_settings(path: Path) -> Settings:
+    """The settings in a file, or the defaults if there is none. A mistake is refused by line."""
+    try:
+        return _parse(_text_of(path))
+    except RefusalError as mistake:
+        raise RefusalError(f"{path}, {mistake}") from None
+
+
+def write_settings(path: Path, settings: Settings) -> None:
+    """Change only the lines that differ. A file with a mistake is refused and left alone."""
+    old = read_settings(path)
+    lines = (_text_of(path) or _template()).split("\n")
+    for name in OPTIONS:
+        if getattr(settings, name) != getattr(old, name):
+            _assign(lines, "", name, getattr(settings, name))
+    for action, chord in settings.keys.items():
+        if chord != old.keys[action]:
+            _assign(lines, "keys", action, chord)
+    text = "\n".join(lines)
+    try:
+        _parse(text)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_suffix(".new")
+        draft.write_text(text, "utf-8")
+        draft.replace(path)
+    except (OSError, RefusalError) as error:
+        raise RefusalError(f"{path} could not be changed: {error}") from None
+
+
+def _text_of(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig")
+    except FileNotFoundError:
+        return ""
+    except UnicodeDecodeError:
+        raise RefusalError("as a whole: save it as UTF-8.") from None
+    except OSError as error:
+        raise RefusalError(f"as a whole: {error.strerror}.") from None
+
+
+def _parse(text: str) -> Settings:
+    lines = text.split("\n")
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = place[1] if place else len(text.rstrip().split("\n"))
+        raise RefusalError(f"line {line}: {str(error).partition(' (at ')[0]}.") from None
+    settings = Settings()
+    for name, value in document.items():
+        is_keys = _plain(name) == "keys" and isinstance(value, dict)
+        for entry, given in value.items() if is_keys else [(name, value)]:
+            try:
+                (_set_key if is_keys else _set_option)(settings, _plain(entry), given)
+            except RefusalError as mistake:
+                row = _row_of(lines, entry)
+                line = (_row_of(lines, name) or 0) if row is None else row
+                raise RefusalError(f"line {line + 1}: {mistake}") from None
+    return settings
+
+
+def _set_option(settings: Settings, name: str, value: Any) -> None:
+    if name not in OPTIONS:
+        raise RefusalError(unknown("setting", name, OPTIONS))
+    kind, (_, _, low, high, _) = type(getattr(settings, name)), OPTIONS[name]
+    if kind is bool and not isinstance(value, bool):
+        raise RefusalError(f"{name} is true or false, not {value!r:.40}.")
+    if type(value) not in (kind, int, float) or not low <= value <= high:
+        raise RefusalError(f"{name} is a number from {low} to {high}, not {value!r:.40}.")
+    setattr(settings, name, kind(value))
+
+
+def _set_key(settings: Settings, action: str, chord: Any) -> None:
+    if action in OPTIONS:
+        raise RefusalError(f"{action} belongs above [keys].")
+    if action not in CONTROLS:
+        raise RefusalError(unknown("action", action, CONTROLS))
+    if not isinstance(chord, str):
+        raise RefusalError(f'A key goes in quotes, as in {action} = "{DEFAULT_KEYS[action]}".')
+    settings.bind(action, parse_chord(chord))
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[ -]", "_", name.strip(" \t\"'").lower())
+
+
+def _row_of(lines: list[str], name: str) -> int | None:
+    """The index of the line that gives `name` a value, or opens a table of that name."""
+    for row, line in enumerate(lines):
+        head = re.match(r"\s*\[*(?:keys\.)?([^=\]#]*)", line)
+        if head and _plain(head[1]) == _plain(name):
+            return row
+    return None
+
+
+def _assign(lines: list[str], table: str, name: str, value: object) -> None:
+    if (row := _row_of(lines, name)) is not None:
+        lines[row] = re.sub(r"=[^#]*[^#\s]", lambda _: f"= {_spelled(value)}", lines[row], count=1)
+        return
+    if table and _row_of(lines, table) is None:
+        lines += [f"[{table}]", ""]
+    start = (_row_of(lines, table) or 0) + 1 if table else 0
+    lines.insert(start, f"{name} = {_spelled(value)}")
+
+
+def _spelled(value: object) -> str:
+    return json.dumps(value)  # JSON and TOML agree on numbers, booleans and plain strings
+
+
+def _template() -> str:
+    lines = [
+        f"{name} = {_spelled(getattr(Settings, name))}  # {option.label}: {option.help}"
+        for name, option in OPTIONS.items()
+    ]
+    keys = [f"{action} = {_spelled(chord)}" for action, chord in DEFAULT_KEYS.items()]
+    return "\n".join([*lines, "", "[keys]", *keys, ""])

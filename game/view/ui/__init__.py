@@ -1,0 +1,1 @@
+"""A small interface toolkit: screens paint marks on a canvas, which is drawn in one call."""
