@@ -3,7 +3,7 @@
 from worldgen.plain import Flat, Void
 from worldgen.terrain import Terrain
 
-__all__ = ["TERRAINS", "Terrain", "create"]
+__all__ = ["TERRAINS", "Terrain", "create", "warm_up"]
 
 TERRAINS = ("void", "flat", "hills")
 
@@ -12,4 +12,13 @@ def create(name: str, seed: int = 0) -> Terrain:
     """The terrain of one of the `TERRAINS`, for any signed 64-bit seed."""
     if name not in TERRAINS:
         raise ValueError(f"Unknown terrain {name!r}. Choose from {', '.join(TERRAINS)}.")
-    return {"void": Void, "flat": Flat, "hills": Flat}[name](seed)
+    if name == "hills":
+        from worldgen.hills.land import Hills  # here, because it loads numba
+
+        return Hills(seed)
+    return Flat(seed) if name == "flat" else Void(seed)
+
+
+def warm_up() -> None:
+    """Compile the kernels, or load them from the cache."""
+    create("hills").blocks((0, 0, 0))

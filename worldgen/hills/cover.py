@@ -1,0 +1,112 @@
+"""What lies and grows on each column of the land."""
+
+import numpy as np
+
+from worldgen.dice import fraction, mix
+from worldgen.hills.noise import ramp
+from worldgen.hills.palette import Block
+from worldgen.hills.survey import SEA_LEVEL, Columns
+from worldgen.hills.trees import SIZES, Species
+from worldgen.jit import inner, kernel
+
+TREE_LINE, SNOW_LINE = 116, 128
+PLOT = 6  # at most one tree stands on each square of this side
+_STEEP = 3  # a step of this many blocks to a neighbour bares the rock
+_PLANTS, _PLOTS = 20, 21  # what dice are for
+
+
+@kernel
+def cover(dice: np.uint64, west: int, north: int, columns: Columns) -> None:
+    """Choose the ground, plant, tree and cave roof of all but the outermost measured columns."""
+    plants, plots = mix(dice, _PLANTS), mix(dice, _PLOTS)
+    for i in range(1, columns.shape[0] - 1):
+        for k in range(1, columns.shape[1] - 1):
+            column, x, z = columns[i, k], west + i, north + k
+            lowest = highest = column["height"]
+            for di, dk in ((-1, 0), (1, 0), (0, -1), (0, 1)):
+                beside = columns[i + di, k + dk]["height"]
+                lowest, highest = min(lowest, beside), max(highest, beside)
+            column["top"], column["soil"], column["depth"] = _ground(column, lowest)
+            column["roof"] = _roof(column, lowest)
+            luck = fraction(mix(mix(plants, x), z))
+            if column["height"] < SEA_LEVEL:
+                column["plant"], column["stalk"] = _water_plant(column, luck)
+            elif column["top"] == Block.GRASS_BLOCK and column["roof"] <= column["height"]:
+                column["plant"], column["stalk"] = _land_plant(column, luck), 1
+                plot = np.int64(mix(mix(plots, x // PLOT), z // PLOT) >> np.uint64(1))
+                if x % PLOT == plot & 3 and z % PLOT == plot >> 2 & 3:
+                    species = _species(column, luck, highest == lowest)
+                    column["tree"] = species * SIZES + (plot >> 4) % SIZES if species else 0
+
+
+@inner
+def _ground(column: np.void, lowest: int) -> tuple[Block, Block, int]:
+    """The top block, the soil under it, and the depth of the two."""
+    height, patch = column["height"], column["patch"]
+    drop = height - lowest
+    felt_height = _felt_height(column)
+    if height < SEA_LEVEL:
+        if height < SEA_LEVEL - 13 + 8 * patch:
+            return Block.GRAVEL, Block.GRAVEL, 2
+        if patch < -0.6:
+            return Block.CLAY, Block.CLAY, 2
+        return Block.SAND, Block.SANDSTONE, 3
+    if felt_height > SNOW_LINE and drop <= _STEEP:
+        return Block.SNOW_BLOCK, Block.SNOW_BLOCK, 2
+    if drop >= _STEEP or felt_height > TREE_LINE:
+        return Block.STONE, Block.STONE, 1
+    if height <= SEA_LEVEL + 2.0 * ramp(column["inland"], 0.18, 0.0) + patch:
+        return Block.SAND, Block.SANDSTONE, 3
+    return Block.GRASS_BLOCK, Block.DIRT, 4
+
+
+@inner
+def _felt_height(column: np.void) -> float:
+    """The height as plants and snow feel it: more where it is cold."""
+    return column["height"] - 12.0 * column["warmth"] + 5.0 * column["patch"]
+
+
+@inner
+def _roof(column: np.void, lowest: int) -> int:
+    """Caves keep clear of water and of loose ground, and break through only at their mouths."""
+    if lowest < SEA_LEVEL + 2 or column["top"] == Block.SAND or column["top"] == Block.GRAVEL:
+        return lowest - 3
+    return column["height"] - 3 + int(9 * ramp(column["mouth"], 0.2, 0.5))
+
+
+@inner
+def _water_plant(column: np.void, luck: float) -> tuple[Block, int]:
+    """Kelp stands in groves at sea, and seagrass in the shallows. Both stay under the surface."""
+    depth = SEA_LEVEL - column["height"]
+    groves = 0.07 * ramp(column["woods"], -0.2, 0.3)
+    if depth >= 4 and column["inland"] < 0 and luck < groves:
+        return Block.KELP, min(int(depth * (0.35 + 0.6 * luck / groves)), 14)
+    if depth >= 2 and 1 - luck < (0.12 if depth < 10 else 0.03) * ramp(column["patch"], -0.2, 0.4):
+        return Block.SEAGRASS, 1
+    return Block.AIR, 0
+
+
+@inner
+def _land_plant(column: np.void, luck: float) -> Block:
+    """Flowers grow in drifts on open ground, and ferns in the shade."""
+    patch, shade = column["patch"], ramp(column["woods"], -0.1, 0.3)
+    if 1 - luck < 0.003 + 0.1 * ramp(abs(patch), 0.45, 0.8) * (1 - shade):
+        if patch > 0:
+            return Block.POPPY if column["mouth"] > -0.1 else Block.DANDELION
+        return Block.CORNFLOWER if column["mouth"] > -0.1 else Block.DANDELION
+    if luck < 0.025 * shade:
+        return Block.FERN
+    return Block.SHORT_GRASS if luck < 0.05 + 0.04 * patch else Block.AIR
+
+
+@inner
+def _species(column: np.void, luck: float, level: bool) -> int:
+    """Spruce takes the cold and the heights, birch the middle, oak the warm lowland."""
+    if luck > 0.025 + 0.75 * ramp(column["woods"], -0.05, 0.35):
+        if level and luck > 0.93:
+            return Species.BOULDER.value if luck > 0.98 else Species.BUSH.value
+        return Species.NONE.value
+    chill = _felt_height(column) - 14.0 * column["warmth"] + 14 * (luck * 64 % 1)
+    if chill > 96:
+        return Species.SPRUCE.value
+    return Species.BIRCH.value if chill > 85 else Species.OAK.value

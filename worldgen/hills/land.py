@@ -1,0 +1,98 @@
+"""The `hills` terrain."""
+
+from functools import lru_cache
+from hashlib import sha256
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from worldgen.hills.caves import LATTICE, LAVA_LEVEL, Lattice, carve, sample_caves, sink_pool
+from worldgen.hills.cover import cover
+from worldgen.hills.flora import grow_plants, grow_trees
+from worldgen.hills.palette import Block
+from worldgen.hills.relief import FIELDS, STEP, measure
+from worldgen.hills.rock import lay_strata, scatter_ores
+from worldgen.hills.shore import Shore, best_shore
+from worldgen.hills.survey import COLUMN, MARGIN, SEA_LEVEL, Columns
+from worldgen.hills.trees import TALLEST
+from worldgen.jit import kernel
+from worldgen.terrain import BOTTOM, CHUNK, Cells, ChunkPos, Clearing, Spawn, Terrain
+
+HOME = 112  # the spawn point is within this many blocks of the origin, in x and in z
+
+
+class Hills(Terrain):
+    """Endless land, with a shore near the origin."""
+
+    palette = tuple(block.name.lower() for block in Block)
+
+    def blocks(self, chunk: ChunkPos) -> Cells | int:
+        west, bottom, north = (CHUNK * int(at) for at in chunk)
+        dice = home(self.seed).dice
+        columns, sky = _chunk_survey(dice, west, north)
+        if not BOTTOM <= bottom < sky:
+            return Block.AIR.value
+        cells = np.zeros((CHUNK, CHUNK, CHUNK), np.uint8)
+        uniform = build(dice, columns, (west, bottom, north), np.empty(LATTICE), cells)
+        return int(cells[0, 0, 0]) if uniform else cells
+
+    def spawn(self) -> Spawn:
+        return home(self.seed).shore.spawn
+
+    def clearing(self) -> Clearing:
+        return home(self.seed).shore.clearing
+
+
+class Home(NamedTuple):
+    dice: np.uint64  # all the land follows from these
+    shore: Shore
+
+
+@lru_cache(maxsize=256)
+def home(seed: int) -> Home:
+    """A seed's first dice that put mostly dry land, with a good shore, around the origin."""
+    for attempt in count():
+        dice = np.uint64(int.from_bytes(sha256(f"{seed} {attempt}".encode()).digest()[:8]))
+        if survey(dice, 0, 0, STEP)["height"].min() > SEA_LEVEL:
+            columns = survey(dice, -HOME, -HOME, 2 * HOME)
+            dry = np.count_nonzero(columns["height"] >= SEA_LEVEL)
+            if 0.6 < dry / columns.size < 0.9 and (shore := best_shore(columns, -HOME)):
+                break
+    return Home(dice, shore)
+
+
+def survey(dice: np.uint64, west: int, north: int, side: int) -> Columns:
+    """The columns of a square of the map. All three numbers are multiples of `STEP`."""
+    columns = np.zeros((side, side), COLUMN)
+    lattice = np.empty((side // STEP + 1, side // STEP + 1, len(FIELDS)))
+    measure(dice, west, north, lattice, columns)
+    cover(dice, west, north, columns)
+    return columns
+
+
+@lru_cache(maxsize=256)
+def _chunk_survey(dice: np.uint64, west: int, north: int) -> tuple[Columns, int]:
+    """The survey that a stack of chunks shares, and a height from which there is only air."""
+    columns = survey(dice, west - MARGIN, north - MARGIN, CHUNK + 2 * MARGIN)
+    return columns, max(int(columns["height"].max()) + TALLEST, SEA_LEVEL) + 1
+
+
+@kernel
+def build(
+    dice: np.uint64, columns: Columns, origin: ChunkPos, lattice: Lattice, cells: Cells
+) -> bool:
+    """Fill a chunk of air from its survey, and say whether it came out all one block."""
+    bottom = origin[1]
+    lay_strata(columns, bottom, cells)
+    scatter_ores(dice, origin, cells)
+    sample_caves(dice, origin, lattice)
+    carve(columns, bottom, lattice, cells)
+    if LAVA_LEVEL < bottom < SEA_LEVEL:
+        sink_pool(dice, columns, origin, cells)
+    grow_plants(columns, bottom, cells)
+    grow_trees(columns, bottom, cells)
+    for block in cells.flat:
+        if block != cells[0, 0, 0]:
+            return False
+    return True

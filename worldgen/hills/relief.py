@@ -1,0 +1,104 @@
+"""The height and climate of the land."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from worldgen.dice import mix
+from worldgen.hills.noise import blend, fractal, ramp
+from worldgen.hills.survey import SEA_LEVEL, Columns
+from worldgen.jit import inline, inner, kernel
+
+STEP = 4  # blocks between samples of the broad fields; columns between them are interpolated
+
+# The broad fields, and the wavelength in blocks and number of octaves of each.
+WARP_X, WARP_Z, INLAND, HILLS, RANGES, RIDGES, RIVERS, LAKES, WARMTH, WOODS, PATCH, MOUTH = range(
+    12
+)
+FIELDS = np.array(
+    [
+        *[(70, 2), (70, 2), (620, 5), (85, 3), (380, 2), (160, 4)],
+        *[(380, 3), (130, 2), (430, 2), (130, 2), (26, 1), (44, 1)],
+    ]
+)
+_CRAGS = len(FIELDS)
+_WARP = 16  # blocks by which the fields are pushed about, so that coasts and rivers wander
+
+Fields = NDArray[np.float64]
+
+
+@kernel
+def measure(dice: np.uint64, west: int, north: int, lattice: Fields, columns: Columns) -> None:
+    """Find each column's height and climate. `lattice` is room for the samples, [x, z, field]."""
+    for i in range(lattice.shape[0]):
+        for k in range(lattice.shape[1]):
+            _sample(dice, west + i * STEP, north + k * STEP, lattice[i, k])
+    for x in range(columns.shape[0]):
+        for z in range(columns.shape[1]):
+            crags = fractal(mix(dice, _CRAGS), float(west + x), float(north + z), 15.0, 2)
+            column = columns[x, z]
+            column["height"] = _height(lattice, x, z, crags)
+            column["inland"] = _at(lattice, x, z, INLAND)
+            column["warmth"] = _at(lattice, x, z, WARMTH)
+            column["woods"] = _at(lattice, x, z, WOODS)
+            column["patch"] = _at(lattice, x, z, PATCH) + crags / 4
+            column["mouth"] = _at(lattice, x, z, MOUTH)
+
+
+@inner
+def _sample(dice: np.uint64, x: int, z: int, fields: Fields) -> None:
+    for field in range(len(FIELDS)):
+        at_x = x + (_WARP * fields[WARP_X] if field > WARP_Z else 0.0)
+        at_z = z + (_WARP * fields[WARP_Z] if field > WARP_Z else 0.0)
+        wavelength, octaves = float(FIELDS[field, 0]), FIELDS[field, 1]
+        fields[field] = fractal(mix(dice, field), at_x, at_z, wavelength, octaves)
+    fields[INLAND] += 0.2  # more land than sea
+
+
+@inline
+def _at(lattice: Fields, x: int, z: int, field: int) -> float:
+    i, k, east, south = x // STEP, z // STEP, x % STEP / STEP, z % STEP / STEP
+    near = blend(lattice[i, k, field], lattice[i + 1, k, field], east)
+    far = blend(lattice[i, k + 1, field], lattice[i + 1, k + 1, field], east)
+    return blend(near, far, south)
+
+
+@inner
+def _height(lattice: Fields, x: int, z: int, crags: float) -> float:
+    inland, hills = _at(lattice, x, z, INLAND), _at(lattice, x, z, HILLS)
+    lofty = ramp(_at(lattice, x, z, RANGES), -0.12, 0.6) * ramp(inland, -0.05, 0.35)
+    height = _lowland(inland, hills) + 0.4 * crags
+    height += lofty * _mountain(_at(lattice, x, z, RIDGES), crags)
+    height = _with_cliffs(height, ramp(lofty + hills / 4, 0.15, 0.5))
+    lake = ramp(_at(lattice, x, z, LAKES) - lofty, 0.3, 0.85)
+    bank = abs(_at(lattice, x, z, RIVERS)) + 0.22 * lofty * lofty  # rivers end in the mountains
+    valley = 0.75 * ramp(bank, 0.26, 0.0) + 0.25 * ramp(bank, 0.07, 0.015)
+    return _sunk(_sunk(height, SEA_LEVEL - 7.0, lake), SEA_LEVEL - 3.0 + crags, valley)
+
+
+@inline
+def _lowland(inland: float, hills: float) -> float:
+    """The sea floor, a gentle shore, and hills that grow with the distance from it."""
+    shore = SEA_LEVEL - 5 + 9 * ramp(inland, -0.14, 0.1)
+    rise = ramp(inland, 0.0, 0.35) * (8 + 19 * hills * ramp(hills, -1.2, 1.0))
+    return shore + rise + hills - ramp(inland, -0.03, -0.45) * (22 - 6 * hills)
+
+
+@inline
+def _mountain(ridges: float, crags: float) -> float:
+    """Noise folded at zero makes sharp crests."""
+    crest = 1 / (1 + 1.6 * abs(ridges))
+    return 112 * crest * crest + 3 * crags
+
+
+@inline
+def _with_cliffs(height: float, strength: float) -> float:
+    """Gather the rise of each band of heights into a wall between two ledges."""
+    band, foot = 22.0, SEA_LEVEL + 6.0
+    above = (height - foot) % band
+    terraced = height - above + band * ramp(above, 0.3 * band, 0.7 * band)
+    return blend(height, terraced, 0.55 * strength) if height > foot else height
+
+
+@inline
+def _sunk(height: float, bed: float, share: float) -> float:
+    return blend(height, bed, share) if height > bed else height
