@@ -1,0 +1,136 @@
+"""The console: runs, checks and completes lines for one simulation."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from game.console.errors import CommandError
+from game.console.host import Host
+from game.console.reader import Reader
+from game.console.tree import Command, root
+from game.errors import RefusalError
+from game.sim.coords import BlockPos
+from game.sim.player import Player
+
+if TYPE_CHECKING:
+    from game.console.scripts import Call
+    from game.sim.simulation import Simulation
+
+# Told what is being done, how much is done, and of how much (None if unknown). It may raise
+# CancelledError.
+Progress = Callable[[str, int, int | None], None]
+
+
+class Completions(NamedTuple):
+    """Each of `words` could replace the text from `start` to the cursor."""
+
+    start: int
+    words: list[str]
+
+
+class Console:
+    """Runs lines of the command language on a simulation."""
+
+    def __init__(
+        self, sim: "Simulation", host: Host | None = None, folder: Path | str | None = None
+    ) -> None:
+        self.sim = sim
+        self.host = host or Host()
+        self.folder = Path(folder or "").absolute()  # where files' names start from
+        self.selection: tuple[BlockPos | None, BlockPos | None] = None, None
+        self.target: BlockPos | None = None  # the block under the crosshair
+        self.progress: Progress = lambda doing, done, total: None
+        self.scripts: tuple[Call, ...] = ()  # those now running, the outermost first
+
+    def run(self, line: str) -> str:
+        """The reply to one line. A refused line raises `CommandError` and changes nothing."""
+        reader = Reader(self, line)
+        if _is_blank(reader):
+            return ""
+        try:
+            return self.parse(reader).run(self, *reader.values)
+        except CommandError as error:
+            if not error.line:
+                error.line, error.span = line, reader.blame(error.message)
+            raise
+        except RefusalError as refusal:
+            raise CommandError(str(refusal), line, reader.blame(str(refusal))) from None
+
+    def parse(self, reader: Reader) -> Command:
+        """The command on a reader's line, with its arguments left in `reader.values`."""
+        command = root().find(reader)
+        command.read(reader)
+        return command
+
+    def is_quick(self, line: str) -> bool:
+        """Whether a line will be done, or refused, well within a frame."""
+        reader = Reader(self, line)
+        try:
+            return not self.parse(reader).is_slow(reader)
+        except RefusalError:
+            return True
+
+    def check(self, line: str) -> CommandError | None:
+        """The mistake in a line that is still being typed, leaving aside its unfinished end."""
+        reader = Reader(self, line[: _last_word(self, line)])
+        try:
+            if not _is_blank(reader):
+                self.parse(reader)
+        except CommandError as error:
+            return error if error.word else None
+        return None
+
+    def complete(self, line: str, cursor: int | None = None) -> Completions:
+        """What the word before the cursor could become."""
+        line = line[:cursor]
+        start = _last_word(self, line)
+        reader = Reader(self, line[:start])
+        reader.partial = line[start:]
+        with suppress(RefusalError):
+            self.parse(reader)
+        if reader.peek():
+            return Completions(start, [])
+        offers = [offer for argument in reader.expected for offer in argument.suggest(reader)]
+        return Completions(start, _matching(list(dict.fromkeys(offers)), reader.partial))
+
+    def hint(self, line: str) -> str:
+        """The usage of the command being typed, or "" until its first word is known."""
+        node = root().descend(Reader(self, line))
+        if node.command:
+            return node.command.usage
+        return f"{node.name} {node.usage}" if node.name else ""
+
+    def on(self, sim: "Simulation") -> "Console":
+        """A console like this one for another simulation, such as a copy."""
+        twin = copy(self)
+        twin.sim = sim
+        return twin
+
+    @property
+    def origin(self) -> Player:
+        """The player as `~` and `^` see them."""
+        return (self.scripts and self.scripts[-1].anchor) or self.sim.player
+
+    @property
+    def search_path(self) -> list[Path]:
+        """Where files to read are looked for: beside the running script, then in `folder`."""
+        return [*(call.script.folder for call in self.scripts[-1:]), self.folder]
+
+
+def _is_blank(reader: Reader) -> bool:
+    return not reader.matches or reader.matches[0][0].startswith("#")
+
+
+def _last_word(console: Console, line: str) -> int:
+    """Where the word at the very end of a line starts."""
+    words = Reader(console, line).matches
+    return words[-1].start() if words and words[-1].end() == len(line) else len(line)
+
+
+def _matching(offers: list[str], partial: str) -> list[str]:
+    """The offers that start with what is typed; failing that, those that contain it."""
+    typed = partial.lower().removeprefix("minecraft:").lstrip('"')
+    starting = [offer for offer in offers if offer.lower().lstrip('"').startswith(typed)]
+    return starting or [offer for offer in offers if typed in offer.lower() and len(typed) > 2]

@@ -1,0 +1,32 @@
+"""What the console needs from the program around it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from game.errors import RefusalError
+
+if TYPE_CHECKING:
+    from game.sim.simulation import Simulation
+
+
+class Host:
+    """A host that offers nothing. The window and the command line override what they can do."""
+
+    live = False  # whether time runs by itself
+    world_file: Path | None = None  # the open world's own file
+
+    def screenshot(self, sim: "Simulation", path: Path) -> None:
+        """Write a PNG of the player's view before returning."""
+        raise RefusalError("Nothing here can take a screenshot: use the window or tidecell run.")
+
+    def record(self, path: Path, seconds: float) -> None:
+        """Start to record the window as a GIF, which is written when the time is up."""
+        raise RefusalError("There is no window to record.")
+
+    def stop_recording(self) -> None:
+        """End the recording early, and write it."""
+        raise RefusalError("Nothing is being recorded.")
+
+    def save(self, sim: "Simulation") -> None:
+        """Save to `world_file`."""
+        raise RefusalError("This is a scratch world with no file of its own: name one to save to.")
