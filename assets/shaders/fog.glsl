@@ -1,0 +1,35 @@
+// The sky's colours, and the fog that fades everything into them. For vertex shaders under
+// Scene.root: pass fog_at(vertex) on, and end with  colour * (1.0 - fog.a) + fog.rgb.
+uniform mat4 p3d_ModelMatrix;
+uniform vec4 scene_eye;     // where the eye is, in Ursina's axes; w: the clock, in seconds
+uniform vec4 scene_medium;  // the colour of what the eye is in; a: how much it hides the sky
+uniform vec4 scene_fog;     // x, y: where the land starts and ends fading; z: haze per block
+
+const vec3 SUN = vec3(0.48, 0.64, -0.6);
+
+vec3 sky_colour(vec3 direction) {
+    float low = 1.0 - max(direction.y, 0.0);
+    low *= low;
+    vec3 sky = mix(vec3(0.27, 0.51, 0.93), vec3(0.76, 0.87, 0.98), low * low);
+    float glare = max(dot(direction, SUN), 0.0);
+    glare *= glare;
+    sky += vec3(0.26, 0.19, 0.04) * glare * glare * glare;
+    return mix(sky, scene_medium.rgb, scene_medium.a);
+}
+
+vec3 from_eye(vec4 vertex) {
+    return (p3d_ModelMatrix * vertex).xyz - scene_eye.xyz;
+}
+
+// The fog's colour times its cover, and its cover. Only level distance ends the view, so the
+// ground stays in sight from high above.
+vec4 fog_along(vec3 offset) {
+    float range = max(length(offset), 0.001);
+    float edge = smoothstep(scene_fog.x, scene_fog.y, length(offset.xz));
+    float cover = mix(min(range * scene_fog.z, 1.0), 1.0, edge);
+    return vec4(sky_colour(offset / range), 1.0) * cover;
+}
+
+vec4 fog_at(vec4 vertex) {
+    return fog_along(from_eye(vertex));
+}

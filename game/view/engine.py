@@ -1,0 +1,92 @@
+"""Starts Ursina, the same way on versions 7 and 8. Importing this module compiles nothing."""
+
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from functools import cache
+from typing import Any
+
+from panda3d.core import ConfigVariableBool, Filename, Shader, TransparencyAttrib, loadPrcFileData
+
+from game.errors import RefusalError
+from game.paths import ASSETS
+
+SHADERS = ASSETS / "shaders"
+
+_CONFIG = """
+gl-version 3 2
+audio-library-name null
+textures-power-2 none
+framebuffer-alpha false
+alpha-bits 0
+notify-level-display fatal
+notify-level-device fatal
+notify-level-prc error
+notify-level-ShowBase error
+default-directnotify-level error
+"""
+
+
+def start(size: tuple[int, int], *, offscreen: bool = False, vsync: bool = False) -> Any:
+    """The Ursina app. A process has only one, so later calls return the first."""
+    loadPrcFileData("", _CONFIG)
+    ConfigVariableBool("sync-video").value = vsync
+    with _own_asset_folder(), redirect_stdout(io.StringIO()):
+        import ursina
+
+        app = _open(ursina, size, offscreen)
+    ursina.window.input_entity.enabled = False  # Ursina's own F10, F11 and F12
+    ursina.camera.overlay.enabled = False  # clear, yet blended over every pixel
+    ursina.camera.ui.set_transparency(TransparencyAttrib.M_alpha, 100)
+    if offscreen:
+        ursina.camera.ui_lens.set_film_size(20 * ursina.window.aspect_ratio, 20)
+    return app
+
+
+@cache
+def shader(vertex: str, fragment: str = "") -> Shader:
+    """The program of `assets/shaders/VERTEX.vert` and `FRAGMENT.frag`, by default of one name."""
+    files = SHADERS / f"{vertex}.vert", SHADERS / f"{fragment or vertex}.frag"
+    return Shader.load(Shader.SL_GLSL, *(Filename.from_os_specific(str(file)) for file in files))
+
+
+def _open(ursina: Any, size: tuple[int, int], offscreen: bool) -> Any:
+    try:
+        app = ursina.Ursina(
+            title="Tidecell",
+            icon="",
+            size=size,
+            borderless=False,
+            fullscreen=False,
+            development_mode=False,
+            editor_ui_enabled=False,
+            window_type="offscreen" if offscreen else "onscreen",
+        )
+    except Exception as error:
+        if "Could not open" not in str(error) and "No graphics pipe" not in str(error):
+            raise  # Panda3D has no class for those two
+        raise _no_display(offscreen) from None
+    if not app.win.get_gsg().supports_glsl:  # Panda3D fell back on its own rasteriser
+        raise _no_display(offscreen)
+    return app
+
+
+def _no_display(offscreen: bool) -> RefusalError:
+    if offscreen:
+        return RefusalError("A screenshot needs OpenGL 3.2, which this machine does not offer.")
+    return RefusalError(
+        "There is no display with OpenGL 3.2 to open a window on; "
+        "`tidecell run` plays a script without one."
+    )
+
+
+@contextmanager
+def _own_asset_folder() -> Iterator[None]:
+    """Ursina searches the folder of `argv[0]` and runs a settings file in it, so give it ours."""
+    arguments = sys.argv
+    sys.argv = [str(SHADERS / "tidecell")]
+    try:
+        yield
+    finally:
+        sys.argv = arguments
