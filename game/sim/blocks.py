@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from game.errors import RefusalError, unknown
 from game.paths import ASSETS
 
-MOST_STATES = 2**16  # a cell is a uint16
+MOST_STATES = 2**16 - 1  # a cell is a uint16, and the last value is no block
+NO_BLOCK = MOST_STATES  # a wall beyond the world's edge; in a paste, a cell to leave alone
 FULL = 64  # the amount of finite liquid that fills a cell
 
 Ids = NDArray[np.uint16]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from enum import Enum
 from itertools import product
+from math import prod
 from operator import index
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from game.errors import RefusalError
 BOTTOM, TOP = -64, 319
 EDGE = 30_000_000
 MOST_BLOCKS = 2**27  # in one fill, clone, read or schematic
+MOST_CHUNKS = 2**18  # that such a box may cross, which only a very long, thin one can exceed
 CHUNK = 32  # blocks along each side of a chunk
 
 Position = Iterable[int]  # any three integers
@@ -86,6 +88,8 @@ class Box(NamedTuple):
             raise RefusalError(
                 f"That box holds {box.volume:,} blocks; the limit is {MOST_BLOCKS:,}."
             )
+        if (chunks := prod(box.chunk_shape)) > MOST_CHUNKS:
+            raise RefusalError(f"That box crosses {chunks:,} chunks; the limit is {MOST_CHUNKS:,}.")
         return box
 
     @property
@@ -94,9 +98,17 @@ class Box(NamedTuple):
         return high.x - low.x + 1, high.y - low.y + 1, high.z - low.z + 1
 
     @property
+    def chunk_shape(self) -> tuple[int, ...]:
+        return tuple(high // CHUNK - low // CHUNK + 1 for low, high in zip(*self))
+
+    @property
     def volume(self) -> int:
         width, height, depth = self.shape
         return width * height * depth
+
+    @property
+    def is_in_world(self) -> bool:
+        return in_world(*self.low) and in_world(*self.high)
 
     def holds(self, position: Position) -> bool:
         return all(low <= at <= high for low, at, high in zip(self.low, position, self.high))

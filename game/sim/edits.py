@@ -1,0 +1,190 @@
+"""The actions that write blocks and game rules."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from game.errors import RefusalError, unknown
+from game.sim.actions import Action
+from game.sim.blocks import NO_BLOCK, SOLID_KINDS, BlockState, BlockType, Ids, Kind
+from game.sim.coords import BOTTOM, BlockPos, Box, Direction
+from game.sim.gamerules import Value, spell
+from game.sim.paste import Patch
+from game.sim.state import State
+
+SET_MODES = ("replace", "keep", "destroy")
+FILL_MODES = (*SET_MODES, "hollow", "outline")
+_PLANTS = (Kind.PLANT, Kind.KELP, Kind.SEAGRASS)
+_DROPPED_KINDS = [*SOLID_KINDS, Kind.PLANT, Kind.KELP]
+_MOST_DROPS = 1024  # items from one `destroy`
+
+
+@dataclass(frozen=True, slots=True)
+class SetBlock(Action):
+    position: BlockPos
+    block: BlockState
+    mode: str = "replace"
+    update: bool = True
+
+    def apply(self, state: State) -> bool:
+        if self.mode != "replace":
+            _check_mode(self.mode, SET_MODES)
+            box = Box(self.position, self.position)
+            return bool(Fill(box, self.block, self.mode, None, self.update).apply(state))
+        return state.set(self.position, state.world.id_of(self.block), self.update)
+
+    def line(self) -> str:
+        command = "setblock" if self.update or self.mode == "replace" else f"fill {self.position}"
+        return f"{command} {self.position} {self.block}{_ending(self.mode, self.update)}"
+
+
+@dataclass(frozen=True)
+class Fill(Action):
+    box: Box
+    block: BlockState
+    mode: str = "replace"
+    only: str | None = None  # a name, state or tag: what may be replaced
+    update: bool = True
+
+    def apply(self, state: State) -> int:
+        _check_mode(self.mode, FILL_MODES)
+        world = state.world
+        if self.only is not None:
+            world.blocks.matching(self.only)  # refused before a new state is registered
+        block = world.id_of(self.block)
+        only = None if self.only is None else world.blocks.matching(self.only)
+        if self.mode == "keep":
+            only = (world.blocks.kinds == Kind.AIR) & (True if only is None else only)
+        if self.mode == "destroy":
+            _drop_items(state, self.box, only)
+        new: Ids | int = block
+        if self.mode in ("hollow", "outline"):
+            new = np.full(self.box.shape, block, np.uint16)
+            new[1:-1, 1:-1, 1:-1] = 0 if self.mode == "hollow" else NO_BLOCK
+        return state.paste(self.box, new, self.update, only)
+
+    def line(self) -> str:
+        only = f" replace {self.only}" if self.only else ""
+        return f"fill {self.box} {self.block}{only}{_ending(self.mode, self.update)}"
+
+
+@dataclass(frozen=True)
+class Clone(Action):
+    box: Box
+    to: BlockPos  # the copy's minimum corner
+    masked: bool = False  # whether air is left out
+
+    def apply(self, state: State) -> int:
+        target = _box_at(self.to, self.box.shape)
+        ids = state.world.read(self.box)
+        if self.masked:
+            ids[(state.world.blocks.kinds == Kind.AIR)[ids]] = NO_BLOCK
+        return state.paste(target, ids)
+
+    def line(self) -> str:
+        return f"clone {self.box} {self.to}{' masked' * self.masked}"
+
+
+@dataclass(frozen=True, eq=False)
+class Paste(Action):
+    """Blocks from outside the world: indices as [x, y, z] into a palette."""
+
+    corner: BlockPos
+    blocks: Ids
+    palette: tuple[BlockState | None, ...]  # None leaves a cell alone
+    types: tuple[BlockType, ...] = ()  # of the palette's blocks that the world may not know
+    update: bool = True
+    name: str = "paste"
+
+    def apply(self, state: State) -> int:
+        world, box = state.world, _box_at(self.corner, self.blocks.shape)
+        world.set_rules(blocks=world.blocks.including(self.types, filter(None, self.palette)))
+        ids = [world.blocks.ids[block] if block else NO_BLOCK for block in self.palette]
+        new = np.array(ids, np.uint16)[self.blocks]
+        return state.paste(box, new, self.update, cause=f"placed by {self.name}")
+
+    def line(self) -> str:
+        return f"# {self.name} {_box_at(self.corner, self.blocks.shape)}"
+
+    @property
+    def nbytes(self) -> int:
+        return self.blocks.nbytes
+
+
+@dataclass(frozen=True)
+class Place(Action):
+    """A block placed by hand, so a plant only where it can grow."""
+
+    position: BlockPos
+    block: BlockState
+
+    def apply(self, state: State) -> bool:
+        world = state.world
+        kind = world.blocks.type_of(self.block).kind
+        if kind in _PLANTS:
+            here = world.block_at(*self.position)
+            in_water = world.blocks.kinds[here] == Kind.WATER and world.blocks.amounts[here] == 8
+            if kind is not Kind.PLANT and not in_water:
+                raise RefusalError(f"{self.block.name} grows only in still or falling water.")
+            below = world.block_at(*self.position.relative(Direction.DOWN))
+            supports = SOLID_KINDS | ({Kind.KELP} & {kind})
+            if self.position.y == BOTTOM or world.blocks.kinds[below] not in supports:
+                raise RefusalError(f"{self.block.name} needs a solid block below it.")
+        return state.set(self.position, world.id_of(self.block), cause="placed by hand")
+
+    def line(self) -> str:
+        return f"setblock {self.position} {self.block}"
+
+
+@dataclass(frozen=True)
+class SetGameRule(Action):
+    name: str
+    value: Value
+
+    def apply(self, state: State) -> None:
+        state.world.set_rules(gamerules={**state.world.gamerules, self.name: self.value})
+
+    def line(self) -> str:
+        return f"gamerule {self.name} {spell(self.value)}"
+
+
+@dataclass(frozen=True, eq=False)
+class Restore(Action):
+    """The undoing of an edit too old to replay without: what it replaced is written back."""
+
+    undoable: ClassVar[bool] = False
+    patches: tuple[Patch, ...]
+
+    def apply(self, state: State) -> None:
+        for patch in reversed(self.patches):
+            state.paste(patch.box, patch.blocks(), cause="restored by undo")
+
+    def line(self) -> str:
+        return "# undo"
+
+    @property
+    def nbytes(self) -> int:
+        return sum(patch.nbytes for patch in self.patches)
+
+
+def _check_mode(mode: str, modes: tuple[str, ...]) -> None:
+    if mode not in modes:
+        raise RefusalError(unknown("mode", str(mode), modes))
+
+
+def _ending(mode: str, update: bool) -> str:
+    return f" {mode}" * (mode != "replace") + " strict" * (not update)
+
+
+def _box_at(corner: BlockPos, shape: tuple[int, ...]) -> Box:
+    return Box.between(corner, corner.offset(*(side - 1 for side in shape)))
+
+
+def _drop_items(state: State, box: Box, only: np.ndarray | None) -> None:
+    blocks = state.world.blocks
+    drops = np.isin(blocks.kinds, _DROPPED_KINDS) & (True if only is None else only)
+    ids = state.world.read(box)
+    for index in np.flatnonzero(drops[ids])[:_MOST_DROPS]:
+        x, y, z = map(int, np.unravel_index(index, ids.shape))
+        state.entities.drop(box.low.offset(x, y, z), blocks.states[ids[x, y, z]].name)

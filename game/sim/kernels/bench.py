@@ -1,0 +1,193 @@
+"""The bench: the arrays that the block kernels work on, and the few words they use to reach them.
+
+Chunks near any activity are copied onto the bench, each into a *slot*. A *cell* is one integer,
+slot, y, x and z packed in that order, so a level layer is contiguous. Slot 0 is the air above and
+below the world, which ignores writes.
+
+A kernel cannot load a chunk or grow an array. So whatever is left to do stands on a stack of small
+*tasks*; before each, the kernel checks that it has the chunks and the room, and if not returns to
+Python, which provides them and lets it resume.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from worldgen.jit import inline
+
+AIR = 0
+SLOT_BITS = 15
+SLOT_CELLS = 1 << SLOT_BITS
+MISSING = -1  # a neighbouring chunk that is not on the bench
+
+# Directions, in the order in which notices go out.
+WEST, EAST, DOWN, UP, NORTH, SOUTH = range(6)
+DX, DY, DZ = np.array([[-1, 1, 0, 0, 0, 0], [0, 0, -1, 1, 0, 0], [0, 0, 0, 0, -1, 1]])
+SIDES = np.array([NORTH, SOUTH, WEST, EAST])  # the order in which liquid spreads
+
+# Tasks. WRITE comes last because its cause is added to it.
+RESUME, TICK, UPDATE, FALL, OVERFLOW, SPREAD, ANNOUNCE, NOTIFY, SEARCH, PUT, WRITE = range(11)
+
+# Why a cell was written.
+PLACED, FLOWED, FOLLOWED, HARDENED, UPROOTED, ABSORBED, SOAKED = range(7)
+
+# What a kernel reports to Python. A change to the watched cell is CHANGED plus its cause.
+DROPPED, SPONGE_FILLED, SPONGE_TOOK, CHANGED = range(4)
+
+BATCH = 65_536  # the most updates that one queue runs in a tick
+WHEEL = 2048  # more ticks than the longest delay
+SIGHT = 7  # the farthest that a liquid can look for a hole
+TRAIL = 100_008  # the largest sponge, and the most by which the legacy search overshoots
+
+LIQUID = np.dtype(
+    [
+        ("source", "i8"),  # the id of level 0; the other levels follow it
+        ("delay", "i8"),
+        ("loss", "i8"),  # of amount, for each step
+        ("least", "i8"),  # a smaller amount is air
+        ("sight", "i8"),
+        ("renews", "i8"),
+    ]
+)
+SEARCHER = np.dtype(
+    [
+        ("sponge", "i8"),  # its cell, or 0 if there is no search
+        ("taken", "i8"),
+        ("tried", "i8"),  # how many cells it has looked at
+        ("trail", "i8", TRAIL),  # the sponge, then the cells that it has dried
+        ("depths", "u1", TRAIL),
+    ]
+)
+SLOT = np.dtype(
+    [
+        ("position", "i4", 3),
+        ("around", "i4", 27),  # the slots of the 3 x 3 x 3 chunks, as [y, x, z]
+        ("missing", "i4"),  # a bit for each of those that is MISSING
+        ("written", "i4"),
+    ]
+)
+DESK = np.dtype(
+    [
+        *[(name, "i8") for name in ("tasks", "reports", "work", "watched", "traced")],
+        *[(name, "i8") for name in ("wanted_slot", "wanted_around", "wanted_tasks")],
+        *[(name, "i8") for name in ("turn", "booked", "free", "fresh")],
+        *[(name, "i8") for name in ("batch_size", "batch_done", "liquids_wait")],
+        *[(name, "i8") for name in ("stone", "cobblestone", "obsidian", "wet_sponge")],
+        *[(name, "i8") for name in ("sponge_model", "sponge_reach", "sponge_capacity")],
+        ("liquids", LIQUID, 2),
+        ("frontier", "i8", (2 * SIGHT + 1) ** 2),
+        ("ways", "u1", (2 * SIGHT + 2) ** 2),
+        ("first", "i4", 2 * (WHEEL + 1)),
+        ("last", "i4", 2 * (WHEEL + 1)),
+        ("traits", "u4", 2**16),
+        ("batch", "i8", BATCH),
+        ("searchers", SEARCHER, 2),
+    ],
+    align=True,
+)
+BOOKING = np.dtype([("entry", "i8"), ("next", "i8")])
+TASK = np.dtype([("what", "i8"), ("cell", "i8"), ("block", "i8"), ("detail", "i8")])
+REPORT = np.dtype([("what", "i8"), ("cell", "i8"), ("agent", "i8"), ("a", "i8"), ("b", "i8")])
+
+
+class Bench(NamedTuple):
+    blocks: NDArray[np.uint16]  # by cell
+    booked: NDArray[np.uint8]  # by cell, a bit for each kind of booking
+    slots: NDArray[Any]
+    bookings: NDArray[Any]
+    tasks: NDArray[Any]
+    reports: NDArray[Any]
+    desk: NDArray[Any]  # one record with all that has a fixed size, so one pointer reaches it
+
+
+@inline
+def block_at(bench: Bench, cell: int) -> int:
+    # An unsigned index spares numba its test for a negative one.
+    return np.int64(bench.blocks[np.uint64(cell)])  # type: ignore[return-value]
+
+
+@inline
+def traits_of(bench: Bench, block: int) -> int:
+    return np.int64(bench.desk[0].traits[np.uint64(block)])  # type: ignore[return-value]
+
+
+@inline
+def traits_at(bench: Bench, cell: int) -> int:
+    return traits_of(bench, block_at(bench, cell))
+
+
+@inline
+def slot_of(bench: Bench, cell: int) -> Any:
+    return bench.slots[np.uint64(cell >> SLOT_BITS)]
+
+
+@inline
+def offset(bench: Bench, cell: int, dx: int, dy: int, dz: int) -> int:
+    """The cell up to 32 away on each axis. It is negative if its chunk is not on the bench."""
+    y, x, z = (cell >> 10 & 31) + dy, (cell >> 5 & 31) + dx, (cell & 31) + dz
+    if (x | y | z) >> 5 == 0:
+        return cell + (dy << 10) + (dx << 5) + dz
+    slot = slot_of(bench, cell).around[np.uint64(13 + 9 * (y >> 5) + 3 * (x >> 5) + (z >> 5))]
+    return slot << SLOT_BITS | (y & 31) << 10 | (x & 31) << 5 | z & 31
+
+
+@inline
+def beside(bench: Bench, cell: int, direction: int) -> int:
+    return offset(bench, cell, DX[direction], DY[direction], DZ[direction])
+
+
+@inline
+def put(bench: Bench, cell: int, block: int, cause: int, agent: int, detail: int) -> bool:
+    """Store a block, and say whether that changed the cell. Every kernel writes through here."""
+    if cell < SLOT_CELLS or block_at(bench, cell) == block:
+        return False
+    bench.blocks[np.uint64(cell)] = block
+    slot_of(bench, cell).written = 1
+    if cell == bench.desk[0].watched:
+        report(bench, CHANGED + cause, cell, agent, block, detail)
+    return True
+
+
+@inline
+def push(bench: Bench, what: int, cell: int, block: int, detail: int) -> None:
+    """Make this the next task. So of two tasks, push the later one first."""
+    desk = bench.desk[0]
+    task = bench.tasks[np.uint64(desk.tasks)]
+    task.what, task.cell, task.block, task.detail = what, cell, block, detail
+    desk.tasks += 1
+
+
+@inline
+def report(bench: Bench, what: int, cell: int, agent: int, a: int, b: int) -> None:
+    desk = bench.desk[0]
+    row = bench.reports[np.uint64(desk.reports)]
+    row.what, row.cell, row.agent, row.a, row.b = what, cell, agent, a, b
+    desk.reports += 1
+
+
+def _nearby(margin: int, stride: int) -> NDArray[np.int64]:
+    """For each coordinate along one axis, the bits of the chunks within `margin` of it."""
+    sides = [sum(1 << i for i in range(27) if i // stride % 3 == side) for side in range(3)]
+    at = np.arange(32)
+    return sides[0] * (at < margin) | sides[1] | sides[2] * (at >= 32 - margin)
+
+
+_NEAR_Y, _NEAR_X, _NEAR_Z = _nearby(2, 9), _nearby(SIGHT, 3), _nearby(SIGHT, 1)
+ALL_AROUND = (1 << 27) - 1
+
+
+@inline
+def surroundings(cell: int) -> int:
+    """The bits of the chunks that one task at this cell may read."""
+    return _NEAR_Y[cell >> 10 & 31] & _NEAR_X[cell >> 5 & 31] & _NEAR_Z[cell & 31]
+
+
+@inline
+def has_chunks(bench: Bench, cell: int, around: int) -> bool:
+    """Whether these chunks around a cell are on the bench. If not, they are asked for."""
+    lacking = slot_of(bench, cell).missing & around
+    if lacking:
+        bench.desk[0].wanted_slot = cell >> SLOT_BITS
+        bench.desk[0].wanted_around = lacking
+    return lacking == 0

@@ -1,0 +1,70 @@
+"""Putting chunks on the bench, and finding which cells of a bulk write have anyone to tell."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.sim.kernels.bench import MISSING, SLOT_BITS, Bench, beside, traits_at
+from game.sim.traits import LISTENS
+from worldgen.jit import inline, kernel
+
+
+@kernel
+def lay_out(bench: Bench, slot: int, chunk: NDArray[np.uint16], is_air: bool) -> None:
+    """Copy a chunk into an empty slot, and tell the slots around it, which it knows already."""
+    record = bench.slots[slot]
+    for index in range(27):
+        other = record.around[index]
+        if other == MISSING:
+            record.missing |= 1 << index
+        elif other:
+            bench.slots[other].around[26 - index] = slot
+            bench.slots[other].missing &= ~(1 << 26 - index)
+    for row in range(0 if is_air else 32 * 32):
+        y, x = row >> 5, row & 31
+        filled = 0
+        for z in range(32):
+            filled |= chunk[x, y, z]
+        if filled:  # Memory that is never written costs nothing, so air is left out.
+            start = np.uint64(slot << SLOT_BITS | row << 5)
+            for z in range(32):
+                bench.blocks[start + np.uint64(z)] = chunk[x, y, z]
+
+
+@kernel
+def heard_cells(
+    bench: Bench,
+    changed: NDArray[np.bool_],
+    corner: tuple[int, int, int],
+    slots: NDArray[np.int64],
+    cells: NDArray[np.int64],
+) -> int:
+    """List the changed cells of a box that a notice of theirs could matter to; return how many.
+
+    `corner` is where the box starts in its first chunk. `slots` holds those of its chunks, with
+    MISSING for each that is known to be deaf. The order is the box's, whatever the chunk grid.
+    """
+    count = 0
+    width, height, depth = changed.shape
+    for i in range(width):
+        for j in range(height):
+            x, y = corner[0] + i, corner[1] + j
+            for part in range(slots.shape[2]):
+                slot = slots[x >> 5, y >> 5, part]
+                if slot == MISSING:
+                    continue
+                row, start = slot << SLOT_BITS | (y & 31) << 10 | (x & 31) << 5, part * 32
+                for k in range(max(start - corner[2], 0), min(start + 32 - corner[2], depth)):
+                    cell = row | (corner[2] + k) & 31
+                    if changed[i, j, k] and _may_be_heard(bench, cell):
+                        cells[count] = cell
+                        count += 1
+    return count
+
+
+@inline
+def _may_be_heard(bench: Bench, cell: int) -> bool:
+    traits = traits_at(bench, cell)
+    for direction in range(6):
+        other = beside(bench, cell, direction)
+        traits |= LISTENS if other < 0 else traits_at(bench, other)
+    return traits & LISTENS != 0

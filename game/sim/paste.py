@@ -1,0 +1,122 @@
+"""Writing a whole box at once: first every block, and then the notices."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.sim.blocks import NO_BLOCK, Ids
+from game.sim.chunks import Chunk
+from game.sim.coords import CHUNK, Box, ChunkPos, Slices
+from game.sim.kernels.bench import MISSING
+from game.sim.kernels.loading import heard_cells
+from game.sim.traits import LISTENS, trait_table
+from game.sim.world import World
+
+Filter = NDArray[np.bool_] | None  # for each id, whether it may be replaced
+
+# Up to this size a box is written on the workbench, so that many small ones share a copied chunk.
+_SMALL = 8192
+
+
+class Patch(NamedTuple):
+    """What a write replaced, in runs: NO_BLOCK for a cell that it left as it was."""
+
+    box: Box
+    ids: Any
+    lengths: Any
+
+    @staticmethod
+    def of(box: Box, ids: Ids) -> "Patch":
+        cells = ids.ravel()
+        ends = np.append(np.flatnonzero(cells[1:] != cells[:-1]), len(cells) - 1)
+        return Patch(box, cells[ends], np.diff(ends, prepend=-1).astype(np.int32))
+
+    def blocks(self) -> Ids:
+        return np.repeat(np.asarray(self.ids, np.uint16), self.lengths).reshape(self.box.shape)
+
+    @property
+    def nbytes(self) -> int:
+        return 400 + 6 * len(self.ids)
+
+
+def paste(world: World, box: Box, new: Ids | int, only: Filter = None) -> Ids:
+    """Write ids, or one id, over a box with no notices; return the ids that were replaced.
+
+    Both arrays have NO_BLOCK for a cell that is left alone.
+    """
+    replaced = np.empty(box.shape, np.uint16)
+    is_small = box.volume <= _SMALL and max(box.shape) <= 2 * CHUNK
+    # One block written over the same part of the same chunk gives the same chunk, which is shared.
+    done: dict[tuple[Any, ...], tuple[Chunk, Ids]] = {}
+    for position, in_chunk, in_box in box.chunks():
+        piece = new if isinstance(new, int) else new[in_box]
+        if is_small or world.slot(position):
+            replaced[in_box] = _paste_on_bench(world, position, in_chunk, piece, only)
+            continue
+        before = world.stored(position)
+        if isinstance(new, int) and before.uniform is not None:
+            key = (before, *(part.indices(CHUNK) for part in in_chunk))
+            if key not in done:
+                done[key] = _paste_on_chunk(before, in_chunk, piece, only)
+            after, replaced[in_box] = done[key]
+        else:
+            after, replaced[in_box] = _paste_on_chunk(before, in_chunk, piece, only)
+        if after is not before:
+            world.store(position, after)
+    return replaced
+
+
+def announce(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
+    """Send the notices of each changed cell of a box, x outermost and z innermost."""
+    listens = trait_table(world.blocks) & LISTENS != 0
+    slots = np.full(box.chunk_shape, MISSING, np.int64)
+    for index, (position, in_chunk, in_box) in enumerate(box.chunks()):
+        if changed[in_box].any() and _has_listener(world, listens, position, in_chunk):
+            slots.flat[index] = world.workbench.slot(world.stored, position)
+    if (slots != MISSING).any():
+        cells = np.empty(np.count_nonzero(changed), np.int64)
+        x, y, z = (at % CHUNK for at in box.low)
+        count = heard_cells(world.workbench.bench, changed, (x, y, z), slots, cells)
+        world.workbench.announce(world.stored, cells[:count])
+
+
+def _paste_on_bench(
+    world: World, position: ChunkPos, part: Slices, new: Ids | int, only: Filter
+) -> Ids:
+    workbench = world.workbench
+    slot = workbench.slot(world.stored, position)
+    replaced, changed = _overwrite(workbench.blocks(slot)[part], new, only)
+    if changed:
+        workbench.mark_written(slot)
+    return replaced
+
+
+def _paste_on_chunk(chunk: Chunk, part: Slices, new: Ids | int, only: Filter) -> tuple[Chunk, Ids]:
+    blocks = chunk.blocks.copy()
+    replaced, changed = _overwrite(blocks[part], new, only)
+    return Chunk.of(blocks) if changed else chunk, replaced
+
+
+def _overwrite(target: Ids, new: Ids | int, only: Filter) -> tuple[Ids, bool]:
+    changes = target != new
+    if not isinstance(new, int):
+        changes &= new != NO_BLOCK
+    if only is not None:
+        changes &= only.take(target)
+    replaced = np.where(changes, target, NO_BLOCK)
+    np.copyto(target, new, where=changes)
+    return replaced, bool(changes.any())
+
+
+def _has_listener(
+    world: World, listens: NDArray[np.bool_], position: ChunkPos, part: Slices
+) -> bool:
+    """Whether a block that hears notices may lie in or beside a part of a chunk."""
+    near = [position]
+    for axis, span in enumerate(part):
+        for step, touches in ((-1, span.start == 0), (1, span.stop == CHUNK)):
+            if touches:
+                x, y, z = (at + step * (i == axis) for i, at in enumerate(position))
+                near.append((x, y, z))
+    return any(world.slot(at) or listens[world.stored(at).present].any() for at in near)

@@ -1,0 +1,71 @@
+"""When the history takes a snapshot, and which it keeps: many of the last moments, fewer of old.
+
+All of it goes by counts, never by the clock, so every machine can go back equally far.
+"""
+
+from typing import NamedTuple
+
+from game.sim.chunks import CHUNK_BYTES
+from game.sim.coords import ChunkPos
+from game.sim.state import State
+
+MEMORY = 256 * 2**20  # the cap on one simulation's history
+SPAN = 10 * 60 * 20  # ticks of history beyond which nothing is kept
+
+_LEAST_WORK = 250_000  # between snapshots; about as much as can be replayed within a frame
+_CHUNK_WORK, _BOOKING_WORK = 1500, 2  # Snapshots that cost more are taken less often.
+_PLACE_BYTES = 50  # of one chunk's place in a dict or a set
+_SPARSE = 3  # the work done since a gap is at least this many times the work in it
+
+
+class Snapshot(NamedTuple):
+    state: State  # only ever copied
+    cursor: int  # the number of the first log entry that came after
+    changed: frozenset[ChunkPos]  # since the snapshot before
+    logged: int  # the bytes of the log since the snapshot before
+    own_bytes: int  # of its state, but for the chunks
+
+    @property
+    def nbytes(self) -> int:
+        """What it costs to be able to go back past it: the old version of each changed chunk."""
+        return self.own_bytes + self.logged + len(self.changed) * CHUNK_BYTES
+
+
+def is_worth_taking(state: State, last: Snapshot) -> bool:
+    work = state.work - last.state.work
+    if work < _LEAST_WORK:
+        return state.time - last.state.time >= SPAN // 4
+    world = state.world
+    return work >= _BOOKING_WORK * world.booked and work >= _CHUNK_WORK * world.changed_count
+
+
+def take(state: State, cursor: int, logged: int) -> Snapshot:
+    frozen, changed = state.copy(), frozenset(state.world.changed())
+    state.world.forget_changes()
+    size = frozen.world.nbytes + _PLACE_BYTES * (len(frozen.world.edited_chunks()) + len(changed))
+    size += frozen.panels.nbytes + frozen.entities.nbytes
+    return Snapshot(frozen, cursor, changed, logged, size)
+
+
+def thinned(snapshots: tuple[Snapshot, ...], memory: int) -> tuple[Snapshot, ...]:
+    """The snapshots to keep. Short of memory, gaps grow first, and only then the reach shrinks."""
+    kept, now = list(snapshots), snapshots[-1].state
+    while len(kept) > 1:
+        is_over = sum(snapshot.nbytes for snapshot in kept) > memory
+        gap, index = min(((_gap(kept, i), i) for i in range(1, len(kept) - 1)), default=(0, 0))
+        if now.time - kept[1].state.time >= SPAN or (is_over and not index):
+            kept[:2] = [kept[1]._replace(changed=frozenset(), logged=0)]
+        elif index and (is_over or gap * _SPARSE < 1):
+            dropped, after = kept.pop(index), kept[index]
+            changed, logged = dropped.changed | after.changed, dropped.logged + after.logged
+            kept[index] = after._replace(changed=changed, logged=logged)
+        else:
+            break
+    return tuple(kept)
+
+
+def _gap(snapshots: list[Snapshot], index: int) -> float:
+    """The gap that dropping a snapshot would leave, as a fraction of its age."""
+    before, after, now = snapshots[index - 1].state, snapshots[index + 1].state, snapshots[-1].state
+    gap = (after.work - before.work) / (now.work - after.work + 1)
+    return max(gap, (after.time - before.time) / SPAN)

@@ -1,0 +1,143 @@
+"""Everything that decides the future, and the tick that moves it on."""
+
+import hashlib
+import json
+from collections import deque
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.sim.blocks import NO_BLOCK, Ids, built_in_blocks
+from game.sim.causes import Change, cause_of
+from game.sim.coords import BlockPos, Box
+from game.sim.entities import Entities
+from game.sim.events import Event
+from game.sim.kernels.bench import CHANGED, DROPPED, SPONGE_FILLED
+from game.sim.panels import Panels
+from game.sim.paste import Filter, Patch, announce, paste
+from game.sim.signs import Sign
+from game.sim.world import World
+
+Arrays = dict[str, NDArray[Any]]
+
+# Work is counted in liquid updates, so that what depends on it is the same on every machine.
+_TICK_WORK = 100
+_BYTES_PER_WORK = 64
+_PASTED_PER_WORK = 8
+
+
+@dataclass(eq=False)
+class State:
+    """Actions change a state between ticks, and write blocks only through `set` and `paste`."""
+
+    terrain: str
+    seed: int
+    world: World
+    time: int = 0
+    panels: Panels = field(default_factory=Panels)
+    entities: Entities = field(default_factory=Entities)
+    signs: dict[str, Sign] = field(default_factory=dict)
+    work: int = 0  # how long it took to get here, by which the history spaces its snapshots
+
+    def __post_init__(self) -> None:
+        self.events: deque[Event] = deque(maxlen=256)
+        self.patches: list[Patch] | None = None  # while a list, it gathers what writes replace
+        self.watched: BlockPos | None = None
+        self.last_change: Change | None = None  # of the watched cell
+
+    def copy(self) -> "State":
+        world, panels, entities = self.world.copy(), self.panels.copy(), self.entities.copy()
+        signs = dict(self.signs)
+        return State(self.terrain, self.seed, world, self.time, panels, entities, signs, self.work)
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether a tick would change nothing but the time."""
+        return self.world.settled and not self.panels and not self.entities
+
+    def tick(self) -> None:
+        self.time += 1
+        self._prepare()
+        self.work += _TICK_WORK + self.world.tick()
+        self._follow_up("")
+        for part in (self.entities, self.panels):
+            if part:
+                part.tick(self)
+                self.work += _TICK_WORK + part.nbytes // _BYTES_PER_WORK
+
+    def set(self, position: BlockPos, block: int, notify: bool = True, cause: str = "") -> bool:
+        """Write one block, and say whether that changed it. `cause` is for `why`."""
+        self._prepare()
+        old = self.world.write(position, block, notify)
+        if old != block and self.patches is not None:
+            self.patches.append(Patch(Box(position, position), (old,), (1,)))
+        self._follow_up(cause)
+        return old != block
+
+    def paste(
+        self, box: Box, new: Ids | int, notify: bool = True, only: Filter = None, cause: str = ""
+    ) -> int:
+        """Write a box, all before any notice, and return how many cells changed.
+
+        `new` is one id, or ids as [x, y, z] with NO_BLOCK for a cell to leave alone.
+        """
+        self._prepare()
+        replaced = paste(self.world, box, new, only)
+        changed = replaced != NO_BLOCK
+        self.work += box.volume // _PASTED_PER_WORK
+        if self.patches is not None:
+            self.patches.append(Patch.of(box, replaced))
+        watched = self.watched
+        if watched and box.holds(watched) and changed[tuple(np.subtract(watched, box.low))]:
+            self.last_change = Change(self.time, cause)
+        if notify:
+            announce(self.world, box, changed)
+        self._follow_up(cause)
+        return int(np.count_nonzero(changed))
+
+    def _prepare(self) -> None:
+        self.world.tidy()
+        if self.watched:
+            workbench = self.world.workbench
+            workbench.desk["watched"] = workbench.cell(self.world.stored, *self.watched)
+
+    def _follow_up(self, cause: str) -> None:
+        """Act on what the kernels reported."""
+        states = self.world.blocks.states
+        for report in self.world.take_reports():
+            if report.what == DROPPED:
+                self.entities.drop(report.position, states[report.a].name)
+                self.events.append(Event("uprooted", report.position, states[report.a]))
+            elif report.what == SPONGE_FILLED:
+                self.events.append(Event("absorbed", report.position, size=report.a))
+            elif report.what >= CHANGED:
+                self.last_change = Change(self.time, cause_of(report, states[report.a]) or cause)
+
+    def dump(self) -> tuple[dict[str, Any], Arrays]:
+        """All but the chunks, as plain data and named arrays, by names and never by ids."""
+        world, built_in = self.world, built_in_blocks().types
+        own_types = [block for name, block in world.blocks.types.items() if name not in built_in]
+        data = {
+            "terrain": self.terrain,
+            "seed": self.seed,
+            "time": self.time,
+            "gamerules": dict(world.gamerules),
+            "types": [asdict(block) for block in sorted(own_types, key=lambda block: block.name)],
+            "signs": [sign._asdict() for _, sign in sorted(self.signs.items())],
+        }
+        arrays: Arrays = {"bookings": world.bookings()}
+        for name, part in (("panels", self.panels), ("entities", self.entities)):
+            data[name], own = part.dump()
+            arrays |= {f"{name}/{key}": array for key, array in own.items()}
+        return data, arrays
+
+    def digest(self) -> str:
+        data, arrays = self.dump()
+        digest = hashlib.sha256(json.dumps(data, sort_keys=True).encode())
+        for name, array in sorted(arrays.items()):
+            digest.update(f"{name} {array.shape}".encode() + array.tobytes())
+        for position, chunk in self.world.altered_chunks():
+            digest.update(str(position).encode() + chunk)
+        return digest.hexdigest()

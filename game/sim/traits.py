@@ -1,0 +1,55 @@
+"""What the kernels know of a block: one word of flags for each id."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.sim.blocks import SOLID_KINDS, Blocks, BlockState, BlockType, Kind
+
+AMOUNT = 0b1111  # of water or lava, 1 to 8
+WATER = 1 << 4  # holds water, as kelp and seagrass do too
+LAVA = 1 << 5
+SOURCE = 1 << 6
+FLOWS = 1 << 7  # a block of water or lava
+ROOMY = 1 << 8  # air, water, lava or washable: liquid may look for holes through it
+YIELDS = 1 << 9  # air or washable: it accepts any liquid
+SOLID = 1 << 10
+SPONGE = 1 << 11  # a dry one
+KELP = 1 << 12
+SEAGRASS = 1 << 13
+LAND_PLANT = 1 << 14
+SOAKS = 1 << 15  # a sponge takes it
+
+PLANT = KELP | SEAGRASS | LAND_PLANT
+LISTENS = FLOWS | SPONGE | PLANT  # some notice can make it act
+
+_OF_KIND = dict.fromkeys(SOLID_KINDS, SOLID) | {
+    Kind.AIR: ROOMY | YIELDS,
+    Kind.GAS: ROOMY | YIELDS,
+    Kind.FIRE: ROOMY | YIELDS,
+    Kind.PLANT: ROOMY | YIELDS | LAND_PLANT,
+    Kind.WATER: ROOMY | FLOWS | WATER | SOAKS,
+    Kind.LAVA: ROOMY | FLOWS | LAVA,
+    Kind.KELP: WATER | SOURCE | SOAKS | KELP,
+    Kind.SEAGRASS: WATER | SOURCE | SOAKS | SEAGRASS,
+    Kind.SPONGE: SOLID | SPONGE,
+    Kind.LIQUID: 0,
+}
+
+
+@lru_cache(8)
+def trait_table(blocks: Blocks) -> NDArray[np.uint32]:
+    rows = zip(blocks.states, blocks.type_by_id, blocks.amounts.tolist())
+    return np.array([_traits(*row) for row in rows], np.uint32)
+
+
+def _traits(state: BlockState, block: BlockType, amount: int) -> int:
+    traits = _OF_KIND[block.kind]
+    if traits & (WATER | LAVA):
+        traits |= amount
+    if traits & FLOWS and state.endswith("=0]"):
+        traits |= SOURCE
+    if block.kind is Kind.LIQUID and "water" in block.tags:
+        traits |= SOAKS
+    return traits

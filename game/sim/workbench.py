@@ -1,0 +1,222 @@
+"""The Python side of the bench: it loads what the kernels ask for and hands back what they did."""
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.sim.blocks import NO_BLOCK, Blocks, Ids
+from game.sim.chunks import LAYERS, SHAPE, Chunk, beyond_edge
+from game.sim.coords import BlockPos, ChunkPos
+from game.sim.gamerules import SPONGE_MODELS
+from game.sim.kernels.bench import (
+    BATCH,
+    BOOKING,
+    DESK,
+    MISSING,
+    REPORT,
+    RESUME,
+    SLOT,
+    SLOT_BITS,
+    SLOT_CELLS,
+    TASK,
+    Bench,
+)
+from game.sim.kernels.bookings import KIND_BITS, book_again, list_bookings
+from game.sim.kernels.loading import lay_out
+from game.sim.kernels.tasks import DONE, HEADROOM, NEEDS_CHUNKS, NEEDS_ROOM, NEW_BLOCK, run
+from game.sim.traits import trait_table
+
+Bookings = NDArray[np.int32]  # rows of x, y, z, kind and ticks until due, in running order
+ChunkSource = Callable[[ChunkPos], Chunk]
+
+_AROUND = [(x, y, z) for y, x, z in product((-1, 0, 1), repeat=3)]
+_FIRST_SLOTS = 512  # generous, since the system provides memory only where it is written
+
+
+class Report(NamedTuple):
+    """Something that a kernel did which Python has to act on, or show."""
+
+    what: int
+    position: BlockPos
+    agent: BlockPos
+    a: int
+    b: int
+
+
+class Workbench:
+    """Writable copies of the chunks in use, and the updates booked in them.
+
+    `source` arguments give a chunk that is not here yet. The workbench keeps no reference to its
+    world, so that both are freed the moment they are dropped.
+    """
+
+    def __init__(self) -> None:
+        self.bench = Bench(
+            blocks=np.zeros(_FIRST_SLOTS * SLOT_CELLS, np.uint16),
+            booked=np.zeros(_FIRST_SLOTS * SLOT_CELLS, np.uint8),
+            slots=np.zeros(_FIRST_SLOTS, SLOT),
+            bookings=np.zeros(2**15, BOOKING),
+            tasks=np.zeros(256, TASK),
+            reports=np.zeros(256, REPORT),
+            desk=np.zeros(1, DESK),
+        )
+        self.desk = self.bench.desk[0]
+        self.slots: dict[ChunkPos, int] = {}
+        self.positions: list[ChunkPos] = [(0, 0, 0)]
+        self.reports: list[Report] = []
+
+    def set_rules(self, blocks: Blocks, gamerules: Mapping[str, Any]) -> None:
+        desk = self.desk
+        desk["traits"][: len(blocks.states)] = trait_table(blocks)
+        for name in ("stone", "cobblestone", "obsidian", "wet_sponge"):
+            desk[name] = blocks.ids[name]
+        desk["liquids"] = [_liquid(name, blocks, gamerules) for name in ("water", "lava")]
+        desk["sponge_model"] = SPONGE_MODELS.index(gamerules["sponge_model"])
+        desk["sponge_reach"] = gamerules["sponge_reach"]
+        desk["sponge_capacity"] = gamerules["sponge_capacity"]
+
+    def run(self, source: ChunkSource, what: int, cell: int = 0, block: int = 0) -> None:
+        """Run a task and all that follows from it."""
+        while (status := run(self.bench, what, cell, block)) != DONE:
+            what = RESUME
+            if status == NEEDS_CHUNKS:
+                self._load_wanted(source)
+                continue
+            self._collect_reports()
+            if status != NEEDS_ROOM:
+                return
+            self._make_room(self.desk["booked"], self.desk["wanted_tasks"])
+
+    def announce(self, source: ChunkSource, cells: NDArray[np.int64]) -> None:
+        """Send out the notices of cells that were written without them."""
+        for start in range(0, len(cells), BATCH):
+            batch = cells[start : start + BATCH]
+            self.desk["batch"][: len(batch)] = batch << KIND_BITS | NEW_BLOCK
+            self.desk["batch_size"], self.desk["batch_done"] = len(batch), 0
+            self.run(source, RESUME)
+
+    def cell(self, source: ChunkSource, x: int, y: int, z: int) -> int:
+        slot = self.slot(source, (x >> 5, y >> 5, z >> 5))
+        return slot << SLOT_BITS | (y & 31) << 10 | (x & 31) << 5 | z & 31
+
+    def position(self, cell: int) -> BlockPos:
+        x, y, z = self.positions[cell >> SLOT_BITS]
+        return BlockPos(x << 5 | cell >> 5 & 31, y << 5 | cell >> 10 & 31, z << 5 | cell & 31)
+
+    def slot(self, source: ChunkSource, position: ChunkPos) -> int:
+        """The slot of a chunk, which is loaded if need be."""
+        return self.slots.get(position) or self._load(position, source(position))
+
+    def blocks(self, slot: int) -> Ids:
+        """A writable view of a slot as [x, y, z]."""
+        cells = self.bench.blocks[slot * SLOT_CELLS : (slot + 1) * SLOT_CELLS]
+        return cells.reshape(SHAPE).transpose(1, 0, 2)
+
+    def mark_written(self, slot: int) -> None:
+        self.bench.slots["written"][slot] = 1
+
+    def take_written(self) -> Iterator[tuple[ChunkPos, Chunk]]:
+        """A new chunk for each slot that was written since the last call."""
+        written = self.bench.slots["written"][: len(self.positions)]
+        for slot in np.flatnonzero(written).tolist():
+            blocks, position = self.blocks(slot).copy(), self.positions[slot]
+            if (beyond := beyond_edge(position)) is not None:
+                blocks[beyond] = 0
+            yield position, Chunk.of(blocks)
+            written[slot] = 0
+
+    def written(self) -> list[ChunkPos]:
+        slots = np.flatnonzero(self.bench.slots["written"][: len(self.positions)])
+        return [self.positions[slot] for slot in slots.tolist()]
+
+    def bookings(self) -> Bookings:
+        rows = np.empty((self.desk["booked"], 5), np.int32)
+        if len(rows):
+            list_bookings(self.bench, rows)
+        return rows
+
+    def busy_chunks(self) -> int:
+        """How many chunks hold a booking."""
+        x, y, z = self.bookings()[:, :3].T
+        return len(np.unique(_chunk_keys(x, y, z)))
+
+    def book(self, source: ChunkSource, rows: Bookings) -> None:
+        """Take on the bookings that another workbench listed."""
+        if len(rows):
+            self._make_room(len(rows), 0)
+            book_again(self.bench, self.cells(source, rows[:, :3]), rows.astype(np.int64))
+
+    def cells(self, source: ChunkSource, positions: NDArray[np.int32]) -> NDArray[np.int64]:
+        """The cell of each row of x, y and z."""
+        x, y, z = positions.T.astype(np.int64)
+        _, examples, groups = np.unique(_chunk_keys(x, y, z), True, True)
+        slots = [self.slot(source, tuple(chunk)) for chunk in (positions[examples] >> 5).tolist()]
+        return np.array(slots)[groups] << SLOT_BITS | (y & 31) << 10 | (x & 31) << 5 | z & 31
+
+    def _load_wanted(self, source: ChunkSource) -> None:
+        x, y, z = self.positions[self.desk["wanted_slot"]]
+        wanted = int(self.desk["wanted_around"])
+        for index, (dx, dy, dz) in enumerate(_AROUND):
+            if wanted >> index & 1:
+                self.slot(source, (x + dx, y + dy, z + dz))
+
+    def _load(self, position: ChunkPos, chunk: Chunk) -> int:
+        slot, (x, y, z) = len(self.positions), position
+        if slot == len(self.bench.slots):
+            for name, each in (("blocks", SLOT_CELLS), ("booked", SLOT_CELLS), ("slots", 1)):
+                self._grow(name, 2 * slot * each)
+        self.slots[position] = slot
+        self.positions.append(position)
+        find = self.slots.get
+        around = [
+            find((x + dx, y + dy, z + dz), MISSING) if y + dy in LAYERS else 0
+            for dx, dy, dz in _AROUND
+        ]
+        self.bench.slots[slot] = (position, around, 0, 0)
+        lay_out(self.bench, slot, chunk.blocks, chunk.uniform == 0)
+        if (beyond := beyond_edge(position)) is not None:
+            self.blocks(slot)[beyond] = NO_BLOCK
+        return slot
+
+    def _make_room(self, bookings: int, tasks: int) -> None:
+        for name, needed in (("bookings", bookings), ("tasks", tasks)):
+            if needed + HEADROOM > len(getattr(self.bench, name)):
+                self._grow(name, 2 * (needed + HEADROOM))
+
+    def _grow(self, name: str, size: int) -> None:
+        old = getattr(self.bench, name)
+        new = np.zeros(size, old.dtype)
+        new[: len(old)] = old
+        self.bench = self.bench._replace(**{name: new})
+
+    def _collect_reports(self) -> None:
+        rows = self.bench.reports[: self.desk["reports"]].tolist()
+        self.reports += [
+            Report(what, self.position(cell), self.position(agent), a, b)
+            for what, cell, agent, a, b in rows
+        ]
+        self.desk["reports"] = 0
+
+
+def _chunk_keys(x: NDArray[Any], y: NDArray[Any], z: NDArray[Any]) -> NDArray[np.int64]:
+    """One number for the chunk of each position."""
+    return (x.astype(np.int64) >> 5 << 26) + (z >> 5 << 4) + (y >> 5)
+
+
+def _liquid(name: str, blocks: Blocks, gamerules: Mapping[str, Any]) -> tuple[int, ...]:
+    """One liquid's rules as the kernels read them."""
+    reach = gamerules[f"{name}_reach"]
+    # There are seven flowing levels. Where the reach does not divide them, the last go unused.
+    loss = 7 // reach
+    least = max(1, 9 - (reach + 1) * loss)
+    return (
+        blocks.ids[f"{name}[level=0]"],
+        gamerules[f"{name}_delay"],
+        loss,
+        least,
+        gamerules[f"{name}_sight"],
+        gamerules[f"{name}_source_conversion"],
+    )

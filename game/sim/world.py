@@ -1,0 +1,220 @@
+"""The endless world of blocks: untouched land, the chunks that were edited, and a workbench."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from game.sim.blocks import NO_BLOCK, Blocks, BlockState, Ids, built_in_blocks
+from game.sim.chunks import Chunk, Land
+from game.sim.coords import BlockPos, Box, ChunkPos
+from game.sim.gamerules import DEFAULTS, Value
+from game.sim.kernels.bench import PLACED, PUT, SLOT_BITS, TICK, WRITE
+from game.sim.workbench import Bookings, Report, Workbench
+
+_ROOMY_BENCH = 384  # chunks that the workbench may hold however few of them are busy
+
+
+class World:
+    """Blocks, the rules that move them, and the updates that are booked.
+
+    A chunk's present state is on the workbench if it is there, else among the edited chunks, else
+    in the land. Chunks never change, so a copy of the world shares them all; it gets a workbench of
+    its own when it first needs one.
+    """
+
+    def __init__(
+        self,
+        land: Land,
+        blocks: Blocks | None = None,
+        gamerules: Mapping[str, Value] = DEFAULTS,
+        edited: dict[ChunkPos, Chunk] | None = None,
+        bookings: Bookings | None = None,
+    ) -> None:
+        self.land = land
+        self.blocks = blocks or built_in_blocks()
+        self.gamerules = gamerules
+        self._edited = edited or {}
+        self._edited_is_shared = True
+        self._workbench: Workbench | None = None
+        self._parked = np.empty((0, 5), np.int32) if bookings is None else bookings
+        self._crowded = _ROOMY_BENCH
+        self._stale: set[ChunkPos] = set()
+        self._changed: set[ChunkPos] = set()
+
+    def copy(self) -> "World":
+        self._commit()
+        self._edited_is_shared = True
+        return World(self.land, self.blocks, self.gamerules, self._edited, self.bookings())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        edited = dict(self.edited_chunks())
+        return World, (self.land, self.blocks, self.gamerules, edited, self.bookings())
+
+    # Reading
+
+    def block_at(self, x: int, y: int, z: int) -> int:
+        """The id at a position in the world."""
+        position, workbench = (x >> 5, y >> 5, z >> 5), self._workbench
+        if workbench and (slot := workbench.slots.get(position)):
+            cell = slot << SLOT_BITS | (y & 31) << 10 | (x & 31) << 5 | z & 31
+            return workbench.bench.blocks.item(cell)
+        return self.stored(position).blocks.item(x & 31, y & 31, z & 31)
+
+    def read(self, box: Box) -> Ids:
+        """The ids in a box as [x, y, z], with air for what lies outside the world."""
+        ids = np.empty(box.shape, np.uint16)
+        for position, in_chunk, in_box in box.chunks():
+            ids[in_box] = self._present(position)[in_chunk]
+        if not box.is_in_world:
+            ids[ids == NO_BLOCK] = 0
+        return ids
+
+    def count(self, block: str, box: Box) -> int:
+        """How many cells of a box fit a name, a state or a tag."""
+        fits, total = self.blocks.matching(block), 0
+        for position, in_chunk, _ in box.chunks():
+            ids = self._present(position)[in_chunk]
+            if self.slot(position) or self.stored(position).uniform is None:
+                total += int(np.count_nonzero(fits.take(ids)))
+            elif fits[ids.flat[0]]:
+                total += ids.size
+        return total
+
+    def chunk(self, position: ChunkPos) -> Chunk:
+        """A chunk as it is now. It is a new object whenever it has changed."""
+        self._commit()
+        return self.stored(position)
+
+    def edited_chunks(self) -> Mapping[ChunkPos, Chunk]:
+        """Every chunk that was written to, as it is now."""
+        self._commit()
+        return self._edited
+
+    def altered_chunks(self) -> Iterator[tuple[ChunkPos, bytes]]:
+        """The position and digest of each chunk that differs from the untouched land, in order."""
+        for position, chunk in sorted(self.edited_chunks().items()):
+            digest = chunk.digest(self.blocks)
+            if digest != self.land.chunk(position).digest(self.blocks):
+                yield position, digest
+
+    def take_stale(self) -> set[ChunkPos]:
+        """The chunks that have changed since the last call, for whoever draws them."""
+        self._commit()
+        stale, self._stale = self._stale, set()
+        return stale
+
+    def changed(self) -> set[ChunkPos]:
+        """The chunks that have changed since `forget_changes`, for the history."""
+        return self._changed.union(self._workbench.written() if self._workbench else ())
+
+    @property
+    def changed_count(self) -> int:
+        return len(self.changed()) if len(self._changed) < _ROOMY_BENCH else len(self._changed)
+
+    def note_changes(self, positions: set[ChunkPos]) -> None:
+        self._changed |= positions
+
+    def forget_changes(self) -> None:
+        self._commit()
+        self._changed = set()
+
+    @property
+    def booked(self) -> int:
+        return int(self._workbench.desk["booked"]) if self._workbench else len(self._parked)
+
+    @property
+    def settled(self) -> bool:
+        return not self.booked
+
+    @property
+    def nbytes(self) -> int:
+        """The size of a copy, apart from its chunks."""
+        return self._parked.itemsize * 5 * self.booked
+
+    def bookings(self) -> Bookings:
+        return self._workbench.bookings() if self._workbench else self._parked
+
+    # Writing
+
+    def id_of(self, state: BlockState) -> int:
+        """The id of a state, which is registered if it is the first of its extra properties."""
+        if state not in self.blocks.ids:
+            self.set_rules(blocks=self.blocks.including(states=[self.blocks.state(state)]))
+        return self.blocks.ids[state]
+
+    def set_rules(
+        self, blocks: Blocks | None = None, gamerules: Mapping[str, Value] | None = None
+    ) -> None:
+        self.blocks, self.gamerules = blocks or self.blocks, gamerules or self.gamerules
+        if self._workbench:
+            self._workbench.set_rules(self.blocks, self.gamerules)
+
+    def write(self, position: BlockPos, block: int, notify: bool = True) -> int:
+        """Write one block, run what its notices set off, and return the id that was there."""
+        workbench = self.workbench
+        cell = workbench.cell(self.stored, *position)
+        old = workbench.bench.blocks.item(cell)
+        workbench.run(self.stored, WRITE + PLACED if notify else PUT, cell, block)
+        return old
+
+    def tick(self) -> int:
+        """Run one tick's updates, and return how much work they were."""
+        if self.settled:
+            return 0
+        workbench = self.workbench
+        before = workbench.desk["work"]
+        workbench.run(self.stored, TICK)
+        return int(workbench.desk["work"] - before)
+
+    def take_reports(self) -> list[Report]:
+        if not (self._workbench and self._workbench.reports):
+            return []
+        reports, self._workbench.reports = self._workbench.reports, []
+        return reports
+
+    # Where chunks are kept
+
+    @property
+    def workbench(self) -> Workbench:
+        if self._workbench is None:
+            workbench = Workbench()
+            workbench.set_rules(self.blocks, self.gamerules)
+            workbench.book(self.stored, self._parked)
+            self._workbench, self._parked = workbench, self._parked[:0].copy()
+        return self._workbench
+
+    def tidy(self) -> None:
+        """Clear the workbench if it has filled up with chunks that are now at rest."""
+        if not self._workbench:
+            return
+        if len(self._workbench.slots) > (_ROOMY_BENCH if self.settled else self._crowded):
+            # Twice the size of a bench that was busy, so that a great flood is not cleared often.
+            self._crowded = max(_ROOMY_BENCH, 2 * 27 * self._workbench.busy_chunks())
+            if len(self._workbench.slots) > self._crowded:
+                self._commit()
+                self._parked, self._workbench = self._workbench.bookings(), None
+
+    def slot(self, position: ChunkPos) -> int:
+        """Where a chunk is on the workbench, or 0."""
+        return self._workbench.slots.get(position, 0) if self._workbench else 0
+
+    def stored(self, position: ChunkPos) -> Chunk:
+        """A chunk as it was last stored, which is as it is now unless it has a slot."""
+        return self._edited.get(position) or self.land.chunk(position)
+
+    def store(self, position: ChunkPos, chunk: Chunk) -> None:
+        if self._edited_is_shared:
+            self._edited, self._edited_is_shared = dict(self._edited), False
+        self._edited[position] = chunk
+        self._stale.add(position)
+        self._changed.add(position)
+
+    def _present(self, position: ChunkPos) -> Ids:
+        slot = self.slot(position)
+        return self.workbench.blocks(slot) if slot else self.stored(position).blocks
+
+    def _commit(self) -> None:
+        if self._workbench:
+            for position, chunk in self._workbench.take_written():
+                self.store(position, chunk)
