@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from game.sim.blocks import NO_BLOCK, Ids, built_in_blocks
 from game.sim.causes import Change, cause_of
-from game.sim.coords import BlockPos, Box
+from game.sim.coords import BlockPos, Box, checked
 from game.sim.entities import Entities
 from game.sim.events import Event
+from game.sim.gamerules import DEFAULTS, gamerule
 from game.sim.kernels.bench import CHANGED, DROPPED, SPONGE_FILLED
 from game.sim.panels import Panels
 from game.sim.paste import Filter, Patch, announce, paste
@@ -133,6 +134,18 @@ class State:
             arrays |= {f"{name}/{key}": array for key, array in own.items()}
         return data, arrays
 
+    @staticmethod
+    def load(data: dict[str, Any], arrays: Arrays, world: World) -> "State":
+        """The state that `dump` described, around a world that has its land, blocks and chunks."""
+        gamerules = {name: gamerule(name).checked(at) for name, at in data["gamerules"].items()}
+        chunks = dict(world.edited_chunks())
+        world = World(world.land, world.blocks, DEFAULTS | gamerules, chunks, arrays["bookings"])
+        panels = Panels.load(data["panels"], _within("panels", arrays))
+        entities = Entities.load(data["entities"], _within("entities", arrays))
+        signs = [Sign(**sign | {"position": checked(sign["position"])}) for sign in data["signs"]]
+        named = {sign.name: sign for sign in signs}
+        return State(data["terrain"], data["seed"], world, data["time"], panels, entities, named)
+
     def digest(self) -> str:
         data, arrays = self.dump()
         digest = hashlib.sha256(json.dumps(data, sort_keys=True).encode())
@@ -141,3 +154,8 @@ class State:
         for position, chunk in self.world.altered_chunks():
             digest.update(str(position).encode() + chunk)
         return digest.hexdigest()
+
+
+def _within(part: str, arrays: Arrays) -> Arrays:
+    prefix = f"{part}/"
+    return {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
