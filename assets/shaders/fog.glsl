@@ -3,7 +3,8 @@
 uniform mat4 p3d_ModelMatrix;
 uniform vec4 scene_eye;     // where the eye is, in Ursina's axes; w: the clock, in seconds
 uniform vec4 scene_medium;  // the colour of what the eye is in; a: how much it hides the sky
-uniform vec4 scene_fog;     // x, y: where the land starts and ends fading; z: haze per block
+uniform vec4 scene_fog;     // x, y: where the land starts and ends fading; z: haze per block;
+                            // w: the share of full daylight at the eye
 
 const vec3 SUN = vec3(0.48, 0.64, -0.6);
 
@@ -26,7 +27,7 @@ vec3 from_eye(vec4 vertex) {
 vec4 fog_along(vec3 offset) {
     float range = max(length(offset), 0.001);
     float edge = smoothstep(scene_fog.x, scene_fog.y, length(offset.xz));
-    float cover = mix(min(range * scene_fog.z, 1.0), 1.0, edge);
+    float cover = mix(min(range * scene_fog.z + 0.25 * scene_medium.a, 1.0), 1.0, edge);
     return vec4(sky_colour(offset / range), 1.0) * cover;
 }
 

@@ -23,6 +23,8 @@ alpha-bits 0
 notify-level-display fatal
 notify-level-device fatal
 notify-level-prc error
+notify-level-pnmimage error
+print-pipe-types false
 notify-level-ShowBase error
 default-directnotify-level error
 """

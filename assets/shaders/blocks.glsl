@@ -1,0 +1,81 @@
+// What the vertex shaders of blocks share. The words are packed by game/graphics/meshing/quads.py.
+// Light and fog are worked out here, at vertices, so that a fragment is one texel times `light`
+// plus `haze`.
+#pragma include "fog.glsl"
+
+uniform mat4 p3d_ModelViewProjectionMatrix;
+
+in uvec3 words;
+
+out vec2 uv;
+flat out float layer;
+out vec3 light;
+out vec3 haze;
+
+const int SWAYING = 1, FLICKERING = 2, DRIFTING = 3, RIPPLING = 4, FALLING = 5, FLOWING = 8;
+const int WEST = 0, EAST = 1, DOWN = 2, UP = 3, NORTH = 4, SOUTH = 5, SPRITE = 6;
+const float FULL_HEIGHT = 192.0;
+const float DARKEST = 0.16;
+
+float field(uint word, int shift, uint mask) { return float(int(word >> shift & mask)); }
+
+int motion() { return int(words.y >> 11 & 15u); }
+int facing() { return int(words.y >> 15 & 7u); }
+float drop() { return field(words.y, 18, 255u); }
+float clock() { return scene_eye.w; }
+
+vec3 place() {
+    return vec3(field(words.x, 0, 255u), field(words.x, 8, 255u), field(words.x, 16, 255u));
+}
+
+// Which corner of its quad this vertex is, as -1 or 1 along u and v.
+vec2 corner() {
+    int index = int(words.x >> 24);
+    return vec2(index == 1 || index == 2, index >= 2) * 2.0 - 1.0;
+}
+
+// A picture lies upright on a wall, and is never mirrored.
+vec2 face_uv(vec3 at) {
+    int side = facing();
+    if (side == DOWN || side == UP) return vec2(at.x, -at.z);
+    float across = side < DOWN ? at.z : -at.x;
+    return vec2((side & 1) == 0 ? across : -across, at.y);
+}
+
+// How far a liquid's picture has slid, at a speed in blocks a second.
+vec2 slide(float speed) {
+    float way = fract(clock() * speed);
+    if (motion() == FALLING) return vec2(0.0, fract(2.0 * way));
+    if (motion() < FLOWING) return vec2(fract(clock() * speed * 0.0625));
+    int eighth = motion() - FLOWING;
+    int quarter_on = eighth + 2 & 7;
+    float east = (quarter_on & 3) == 0 ? 0.0 : quarter_on < 4 ? 1.0 : -1.0;
+    float south = (eighth & 3) == 0 ? 0.0 : eighth < 4 ? 1.0 : -1.0;
+    return vec2(-east, south) * way;
+}
+
+float face_brightness() {
+    int side = facing();
+    return side == UP ? 1.0 : side == DOWN ? 0.55 : side == SPRITE ? 0.95
+         : side == SOUTH ? 0.86 : side == EAST ? 0.76 : side == NORTH ? 0.72 : 0.64;
+}
+
+// Set `layer`, `light` and `haze` for a vertex at an offset from the eye.
+void shade(vec3 offset) {
+    float sky = field(words.z, 0, 15u) / 15.0, glow = field(words.z, 4, 15u) / 15.0;
+    float occlusion = 0.52 + 0.16 * field(words.z, 8, 3u);
+    float depth = field(words.z, 10, 15u);
+
+    vec3 daylight = mix(vec3(0.86, 0.93, 1.08), vec3(1.04, 1.02, 0.97), sky);
+    daylight *= mix(DARKEST, 1.0, sky * sky);
+    daylight /= 1.0 + depth * vec3(0.42, 0.15, 0.08);  // water takes the red first
+    vec3 lamplight = glow * glow * mix(vec3(1.25, 0.7, 0.35), vec3(1.15, 0.95, 0.7), glow);
+    vec3 lit = daylight + lamplight * max(1.0 - daylight, 0.1);
+    lit = glow == 1.0 ? vec3(1.1) : lit * occlusion * face_brightness();
+
+    vec4 fog = fog_along(offset);
+    layer = field(words.y, 0, 2047u);
+    light = lit * (1.0 - fog.a);
+    // Underground, distance fades into the dark and not into the sky.
+    haze = fog.rgb * max(max(sky, scene_fog.w), max(scene_medium.a, 0.04));
+}

@@ -1,0 +1,32 @@
+#version 150
+// Leaves, and the crossed blades of plants and flames.
+#pragma include "blocks.glsl"
+
+const float SHRINK_FROM = 34.0, GONE_AT = 44.0;  // only near meshes have plants
+
+vec3 blade(vec3 cell) {
+    vec2 end = corner();
+    float top = max(end.y, 0.0), phase = dot(cell, vec3(0.785, 0.0, 1.178));
+    vec3 spread = vec3(end.x, 0.0, drop() == 0.0 ? end.x : -end.x) * 0.45 + vec3(0.0, top, 0.0);
+    uv = end * 0.495 + 0.5;
+    if (motion() == FLICKERING) {
+        float beat = clock() * 9.0 + phase * 5.0 + drop() * 2.0;
+        spread += top * vec3(0.07 * sin(beat), 0.12 + 0.14 * sin(beat * 1.3 + end.x), 0.0);
+        if (fract(beat * 0.09) < 0.5) uv.x = 1.0 - uv.x;
+    } else {
+        // Kelp is many cells tall, and bends as one; grass is rooted in every cell.
+        bool in_water = field(words.z, 10, 15u) > 0.0;
+        float bend = sin(clock() * 1.4 + phase + (cell.y + top) * 0.785);
+        spread.xz += bend * (in_water ? 0.09 : 0.05 * top);
+        spread *= 1.0 - smoothstep(SHRINK_FROM, GONE_AT, length(from_eye(vec4(cell, 1.0))));
+    }
+    return cell + vec3(0.5, 0.0, 0.5) + spread;
+}
+
+void main() {
+    vec3 at = place();
+    uv = face_uv(at);
+    if (facing() == SPRITE) at = blade(at);
+    shade(from_eye(vec4(at, 1.0)));
+    gl_Position = p3d_ModelViewProjectionMatrix * vec4(at, 1.0);
+}

@@ -1,0 +1,1 @@
+"""Chunks in, lit quads out, and which of those quads an eye can see."""

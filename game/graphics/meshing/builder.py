@@ -1,0 +1,152 @@
+"""The thread that generates, lights and meshes chunks, so that the frame never waits."""
+
+import math
+from collections import deque
+from collections.abc import Iterable
+from itertools import islice, product
+from threading import Condition, Thread
+
+from game.graphics.meshing.landscape import Changes, Landscape
+from game.graphics.meshing.layout import Looks
+from game.graphics.meshing.mesh import Mesh
+from game.graphics.meshing.survey import HIGHEST, LOWEST, Job
+from game.sim.chunks import Chunk
+from game.sim.coords import ChunkPos
+
+# A round does some of each kind of work, so that neither a flood nor new land starves the other.
+EDITED_A_ROUND = 18  # the nearest chunks that edits have just spoiled, which are shown together
+OVERDUE_A_ROUND = 3
+NEW_A_ROUND = 3
+
+Meshes = dict[ChunkPos, Mesh]
+
+
+class Builder:
+    """Meshes the chunks that are asked for, and keeps them up to date until they are forgotten."""
+
+    def __init__(self, landscape: Landscape) -> None:
+        self.eye: ChunkPos = (0, 0, 0)
+        self._landscape = landscape
+        self._overdue: dict[ChunkPos, None] = {}  # spoiled by edits, oldest first
+        # Shared between the threads:
+        self._lock = Condition()
+        self._near: dict[ChunkPos, bool] = {}  # for each mesh that is taken or ready to be
+        self._jobs: deque[Job] = deque()
+        self._changes: dict[ChunkPos, Chunk | None] = {}
+        self._looks: Looks | None = None
+        self._edited: Meshes = {}
+        self._new: Meshes = {}
+        self._working = self._closed = False
+        self._failure: BaseException | None = None
+        self._thread = Thread(target=self._run, name="meshing", daemon=True)
+        self._thread.start()
+
+    @property
+    def idle(self) -> bool:
+        """Whether all that was asked for is done and taken."""
+        with self._lock:
+            return not (self._has_work() or self._working or self._edited or self._new)
+
+    def ask(self, jobs: Iterable[Job]) -> None:
+        """Replace the list of chunks to mesh."""
+        with self._lock:
+            self._jobs = deque(jobs)
+            self._lock.notify_all()
+
+    def change(self, changes: Changes, looks: Looks | None = None) -> None:
+        with self._lock:
+            self._changes.update(changes)
+            self._looks = self._looks if looks is None else looks
+            self._lock.notify_all()
+
+    def take(self, most: int) -> Meshes:
+        """Every mesh that is ready after an edit, and some of the new ones."""
+        with self._lock:
+            if self._failure:
+                raise self._failure
+            taken, self._edited = self._edited, {}
+            while self._new and most > 0:
+                position = next(iter(self._new))
+                taken[position] = mesh = self._new.pop(position)
+                most -= bool(mesh.spans)
+            return taken
+
+    def forget(self, positions: Iterable[ChunkPos]) -> None:
+        with self._lock:
+            for position in positions:
+                for known in (self._near, self._edited, self._new):
+                    known.pop(position, None)
+
+    def wait(self) -> None:
+        """Block until the thread has run out of work."""
+        with self._lock:
+            self._lock.wait_for(lambda: self._failure or not (self._has_work() or self._working))
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            self._lock.notify_all()
+        self._thread.join()
+
+    def _has_work(self) -> bool:
+        return bool(self._jobs or self._changes or self._overdue or self._looks is not None)
+
+    def _run(self) -> None:
+        try:
+            while self._await_work():
+                self._mesh_edited()
+                self._remesh(list(islice(self._overdue, OVERDUE_A_ROUND)))
+                self._mesh_new()
+        except BaseException as failure:  # raised again on the thread that takes the meshes
+            with self._lock:
+                self._failure = failure
+                self._lock.notify_all()
+
+    def _await_work(self) -> bool:
+        with self._lock:
+            self._working = False
+            self._lock.notify_all()
+            self._lock.wait_for(lambda: self._closed or self._has_work())
+            self._working = True
+            return not self._closed
+
+    def _mesh_edited(self) -> None:
+        with self._lock:
+            changes, looks, self._changes, self._looks = self._changes, self._looks, {}, None
+        spoiled = set() if looks is None else self._landscape.dress(looks)
+        spoiled |= self._landscape.edit(changes, self._has_mesh_around)
+        held = [position for position in spoiled if position in self._near]
+        held.sort(key=lambda position: math.dist(position, self.eye))
+        self._overdue |= dict.fromkeys(held)
+        self._remesh(held[:EDITED_A_ROUND])
+
+    def _has_mesh_around(self, position: ChunkPos) -> bool:
+        x, _, z = position
+        around = product((x, x - 1, x + 1), range(LOWEST, HIGHEST + 1), (z, z - 1, z + 1))
+        return any(map(self._near.__contains__, around))
+
+    def _remesh(self, positions: list[ChunkPos]) -> None:
+        """Mesh chunks again and hand them over at once, so that no gap opens between them."""
+        meshes = {}
+        for position in positions:
+            del self._overdue[position]
+            if (near := self._near.get(position)) is not None:
+                meshes[position] = self._landscape.mesh(position, near)
+        with self._lock:
+            for position in meshes.keys() & self._near.keys():
+                self._new.pop(position, None)
+                self._edited[position] = meshes[position]
+
+    def _mesh_new(self) -> None:
+        for _ in range(NEW_A_ROUND):
+            with self._lock:
+                if not self._jobs:
+                    return
+                position, near = self._jobs.popleft()
+                if self._near.get(position) == near:
+                    continue
+            mesh = self._landscape.mesh(position, near)
+            with self._lock:
+                self._near[position] = near
+                replaces_an_edit = position in self._edited
+                (self._edited if replaces_an_edit else self._new)[position] = mesh

@@ -1,0 +1,165 @@
+"""A snapshot of a world, for one thread to light and mesh while the simulation moves on."""
+
+from collections.abc import Callable, Mapping
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from game.graphics.meshing.faces import mesh_room
+from game.graphics.meshing.layout import BOX, BRIGHTEST, CUBE, LEAVES, MARGIN, Looks, Room
+from game.graphics.meshing.light import OPEN_SKY, Heights, light_room, raise_roofs
+from game.graphics.meshing.mesh import Mesh
+from game.graphics.meshing.quads import blank_draft
+from game.sim.chunks import LAYERS, Chunk
+from game.sim.coords import BOTTOM, CHUNK, TOP, ChunkPos
+
+MOST_COLUMNS = 4096  # remembered at once; the longest view holds about a thousand
+
+_MIDDLE = (slice(MARGIN, MARGIN + CHUNK),) * 3
+# For the chunk before, at and after the middle one: its part of the room, and the room's part of it.
+_PARTS = [
+    (-1, slice(0, MARGIN), slice(CHUNK - MARGIN, CHUNK)),
+    (0, slice(MARGIN, MARGIN + CHUNK), slice(0, CHUNK)),
+    (1, slice(MARGIN + CHUNK, BOX), slice(0, MARGIN)),
+]
+
+Changes = Mapping[ChunkPos, Chunk | None]  # None: as the land has it
+
+
+class Column(NamedTuple):
+    """What the sky sees of a stack of chunks."""
+
+    roofs: Heights  # the highest block that casts shade
+    summit: int  # the highest that is not air
+
+
+class Landscape:
+    """Untouched land and the edits to it."""
+
+    def __init__(self, land: Callable[[ChunkPos], Chunk], looks: Looks) -> None:
+        self._land = land
+        self._edited: dict[ChunkPos, Chunk] = {}
+        self._columns: dict[tuple[int, int], Column] = {}
+        forms, sky, glow, self._spare = np.zeros((4, BOX**3), np.uint8)
+        self._room = Room(np.zeros(BOX**3, np.uint16), forms, sky, glow, looks)
+        self._draft = blank_draft()
+
+    def mesh(self, position: ChunkPos, near: bool) -> Mesh:
+        if self._is_open_sky(position):
+            return Mesh.open_sky(near)
+        room, bottom = self._room, position[1] * CHUNK - MARGIN
+        self._gather(position)
+        light_room(room, self._roofs_around(position) - bottom, BOTTOM - bottom, self._spare)
+        links = mesh_room(room, self._draft, near)
+        sky, glow = (light.reshape(BOX, BOX, BOX)[_MIDDLE] for light in (room.sky, room.glow))
+        drafted = self._draft.vertices[: self._draft.count[0]]
+        return Mesh.of(drafted, links, near, sky + 16 * glow if near else None)
+
+    def edit(self, changes: Changes, watched: Callable[[ChunkPos], bool]) -> set[ChunkPos]:
+        """Take in changed chunks, and return the chunks whose meshes may differ for it.
+
+        A change that is not `watched`, having no mesh near it, is not looked into.
+        """
+        stale: set[ChunkPos] = set()
+        for position, chunk in changes.items():
+            before = self._chunk(position) if watched(position) else None
+            if chunk is None:
+                self._edited.pop(position, None)
+            else:
+                self._edited[position] = chunk
+            if before is None:
+                self._columns.pop(position[::2], None)
+            else:
+                stale |= self._spoiled_by(position, before)
+        return stale
+
+    def dress(self, looks: Looks) -> set[ChunkPos]:
+        """Take another registry's looks, and return the chunks whose meshes may differ for it."""
+        old = self._room.looks
+        # Chunks from before a rewind may hold ids that are gone, until their changes are in.
+        self._room = self._room._replace(looks=np.concatenate([looks, old[len(looks) :]]))
+        if np.array_equal(self._room.looks[: len(old)], old):
+            return set()
+        self._columns.clear()
+        around = list(product((-1, 0, 1), (-1, 0, 1), range(LAYERS.start - 1, LAYERS.stop + 1)))
+        columns = {position[::2] for position in self._edited}
+        return {(x + dx, y, z + dz) for x, z in columns for dx, dz, y in around}
+
+    def _chunk(self, position: ChunkPos) -> Chunk:
+        edited = self._edited.get(position)
+        return self._land(position) if edited is None else edited
+
+    def _gather(self, position: ChunkPos) -> None:
+        x, y, z = position
+        ids = self._room.ids.reshape(BOX, BOX, BOX)
+        for (dx, xs, from_x), (dy, ys, from_y), (dz, zs, from_z) in product(_PARTS, repeat=3):
+            ids[xs, ys, zs] = self._chunk((x + dx, y + dy, z + dz)).blocks[from_x, from_y, from_z]
+
+    def _roofs_around(self, position: ChunkPos) -> Heights:
+        x, _, z = position
+        roofs = np.empty((BOX, BOX), np.int16)
+        for (dx, xs, from_x), (dz, zs, from_z) in product(_PARTS, repeat=2):
+            roofs[xs, zs] = self._column(x + dx, z + dz).roofs[from_x, from_z]
+        return roofs
+
+    def _is_open_sky(self, position: ChunkPos) -> bool:
+        """Whether a chunk and the cells that touch it are all air with nothing above."""
+        x, y, z = position
+        beside = (x, z), (x - 1, z), (x + 1, z), (x, z - 1), (x, z + 1)
+        return all(self._column(*column).summit < y * CHUNK - 1 for column in beside)
+
+    def _column(self, x: int, z: int) -> Column:
+        if (x, z) not in self._columns:
+            if len(self._columns) >= MOST_COLUMNS:
+                del self._columns[next(iter(self._columns))]
+            self._columns[x, z] = self._survey(x, z)
+        return self._columns[x, z]
+
+    def _survey(self, x: int, z: int) -> Column:
+        """Look down a column, generating no chunk below the lowest roof."""
+        roofs, summit = np.full((CHUNK, CHUNK), OPEN_SKY, np.int16), OPEN_SKY
+        for y in reversed(LAYERS):
+            chunk = self._chunk((x, y, z))
+            if chunk.uniform == 0:
+                continue
+            if summit == OPEN_SKY:
+                summit = y * CHUNK + int(chunk.blocks.any(axis=(0, 2)).nonzero()[0].max(initial=0))
+            raise_roofs(chunk.blocks, self._room.looks, y * CHUNK, roofs)
+            if roofs.min() > OPEN_SKY:
+                break
+        return Column(roofs, summit)
+
+    def _spoiled_by(self, position: ChunkPos, before: Chunk) -> set[ChunkPos]:
+        """The chunks within reach of what changed in one, by its light, its shade or its faces."""
+        after = self._chunk(position)
+        cells = np.flatnonzero(before.blocks != after.blocks)
+        if not cells.size:
+            return set()
+        offsets = np.unravel_index(cells, after.blocks.shape)
+        low = [chunk * CHUNK + int(along.min()) for chunk, along in zip(position, offsets)]
+        high = [chunk * CHUNK + int(along.max()) for chunk, along in zip(position, offsets)]
+        column = self._columns.pop(position[::2], None)
+        old, new = (self._room.looks.take(chunk.blocks.take(cells)) for chunk in (before, after))
+        if np.array_equal(_effect_on_light(old), _effect_on_light(new)):
+            reach = 2  # a puff of gas looks two cells away
+            low[1] -= BRIGHTEST - reach  # water darkens what lies under it
+            if column:
+                self._columns[position[::2]] = column._replace(summit=max(column.summit, high[1]))
+        else:
+            reach = MARGIN
+            low[1] = min(low[1], self._lowest_shade_moved(position, column))
+        spans = (range((a - reach) // CHUNK, (b + reach) // CHUNK + 1) for a, b in zip(low, high))
+        return set(product(*spans))  # type: ignore[arg-type]
+
+    def _lowest_shade_moved(self, position: ChunkPos, column: Column | None) -> int:
+        """The lowest y at which the sky is newly hidden or bared, given a column as it was."""
+        if column is None:
+            return BOTTOM
+        roofs = self._column(*position[::2]).roofs
+        moved = np.minimum(roofs, column.roofs)[roofs != column.roofs]
+        return max(int(moved.min(initial=TOP)), BOTTOM)
+
+
+def _effect_on_light(looks: Looks) -> np.ndarray:
+    return np.stack([looks["glow"], looks["form"] == CUBE, looks["form"] == LEAVES])

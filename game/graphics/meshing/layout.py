@@ -1,0 +1,105 @@
+"""The numbers that the meshing kernels share with each other and with `blocks.glsl`."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from worldgen.jit import inline
+
+Bytes = NDArray[np.uint8]
+
+# A chunk is meshed in the middle of a box wide enough to hold all the light that reaches it.
+# A cell is an index into that box, flattened.
+SIZE, MARGIN, BOX = 32, 16, 64
+X, Y, Z = BOX * BOX, BOX, 1
+BRIGHTEST = 15
+
+# Sides: twice the axis, plus one for its positive end. A sprite faces no side.
+WEST, EAST, DOWN, UP, NORTH, SOUTH, INSIDE = range(7)
+SPRITE = INSIDE
+
+# Forms: how a block is drawn.
+NOTHING, CUBE, LEAVES, GLASS, LIQUID, CROSS, PUFF = range(7)
+
+# Motions: how the shader animates a quad. FLOWING is the first of eight points of the compass.
+STEADY, SWAYING, FLICKERING, DRIFTING, RIPPLING, FALLING = range(6)
+FLOWING = 8
+
+FULL_HEIGHT = 192  # of a liquid; sixty-fourths of it are whole numbers
+
+# A chunk's open cells are of two regions: those that some sky light reaches, and caves.
+DAY, CAVE = 0, 1
+
+# Quads are drawn or skipped in groups. Each region has one for each side that opaque faces can
+# face, then these three. After both regions come the lids, which hide caves that are not drawn.
+OPAQUE, CUT_OUT, BLENDED = 6, 7, 8
+REGION_GROUPS = 9
+FIRST_LID = 2 * REGION_GROUPS
+GROUPS = 32
+
+MOST_LAYERS = 2048  # in the texture array; OpenGL drivers allow at least this many
+LID_LAYER = 0
+GROUP_SHIFT = 26
+
+LOOK = np.dtype(
+    [
+        ("form", np.uint8),
+        ("glow", np.uint8),
+        ("motion", np.uint8),
+        ("height", np.uint8),  # of the liquid in it
+        ("fluid", np.uint16),  # the same for all states of one liquid; 0 if dry
+        ("slopes", np.bool_),  # water and lava do; a finite liquid lies flat
+        ("murky", np.bool_),  # a liquid that cannot be seen through
+        ("top", np.uint16),  # layers of the texture array
+        ("side", np.uint16),
+        ("bottom", np.uint16),
+        ("surface", np.uint16),  # of the liquid in it
+    ],
+    align=True,
+)
+Looks = NDArray[np.void]  # a LOOK for each block id
+
+
+class Room(NamedTuple):
+    """The box around a chunk, cell by cell, and how each id in it looks."""
+
+    ids: NDArray[np.uint16]
+    forms: Bytes
+    sky: Bytes
+    glow: Bytes
+    looks: Looks
+
+
+@inline
+def cell_at(x: int, y: int, z: int) -> int:
+    """The cell at a position in the chunk."""
+    return (x + MARGIN) * X + (y + MARGIN) * Y + z + MARGIN
+
+
+@inline
+def stride(axis: int) -> int:
+    return X >> 6 * axis
+
+
+@inline
+def step(side: int) -> int:
+    """What to add to a cell to reach its neighbour on a side."""
+    return stride(side >> 1) * (2 * (side & 1) - 1)
+
+
+@inline
+def region_of(room: Room, cell: int) -> int:
+    return DAY if room.sky[cell] else CAVE
+
+
+@inline
+def lid_group(region: int, side: int) -> int:
+    """The lids on the caves that a region meets across a side, or INSIDE its own chunk."""
+    return FIRST_LID + 7 * region + side
+
+
+@inline
+def link(region: int, side: int, other: int) -> int:
+    """The bit which says that a region opens, across a side or INSIDE, on another."""
+    return 1 << 2 * (7 * region + side) + other

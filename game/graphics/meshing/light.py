@@ -1,0 +1,68 @@
+"""Sky light and glow. Both lose a level a block, and pass through everything but cubes."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.graphics.meshing.layout import BOX, BRIGHTEST, CUBE, LEAVES, SIZE, Bytes, Looks, Room, X, Y
+from worldgen.jit import inline, inner, kernel
+
+Heights = NDArray[np.int16]  # [x, z]
+
+OPEN_SKY = -1000  # the roof of a column that has none
+
+
+@kernel
+def raise_roofs(ids: NDArray[np.uint16], looks: Looks, bottom: int, roofs: Heights) -> None:
+    """Give each column that has no roof yet the highest block of this chunk that casts shade."""
+    for x in range(SIZE):
+        for y in range(SIZE - 1, -1, -1):
+            for z in range(SIZE):
+                form = looks[ids[x, y, z]].form
+                if form in (CUBE, LEAVES) and roofs[x, z] == OPEN_SKY:
+                    roofs[x, z] = bottom + y
+
+
+@kernel
+def light_room(room: Room, roofs: Heights, floor: int, spare: Bytes) -> None:
+    """Fill in a room's forms and light. The sky is above `roofs` and below `floor`, in its y."""
+    glowing = 0
+    for x in range(BOX):
+        for y in range(BOX):
+            row = x * X + y * Y
+            ids, forms, glow = room.ids[row:], room.forms[row:], room.glow[row:]
+            for z in range(BOX):
+                look = room.looks[ids[z]]
+                forms[z], glow[z] = look.form, look.glow
+                glowing |= look.glow
+            sky, roof = room.sky[row:], roofs[x]
+            for z in range(BOX):
+                sky[z] = BRIGHTEST if y > roof[z] or y < floor else 0
+    _spread(room.sky, room.forms, spare)
+    if glowing:
+        _spread(room.glow, room.forms, spare)
+
+
+@inner
+def _spread(light: Bytes, forms: Bytes, spare: Bytes) -> None:
+    """Let light travel as far as it can, a block a round.
+
+    Sweeping the whole box in vector instructions beats a queue. Light that wraps from the end of
+    one row into the next dies in the margin, and what can still reach the chunk shrinks each round.
+    """
+    source, target = light, spare
+    for done in range(1, BRIGHTEST):
+        _advance(source, target, forms, (done + 1) * X)
+        source, target = target, source
+
+
+@inline
+def _advance(source: Bytes, target: Bytes, forms: Bytes, start: int) -> None:
+    here, out, form = source[start:], target[start:], forms[start:]
+    west, east = source[start - X :], source[start + X :]
+    down, up = source[start - Y :], source[start + Y :]
+    north, south = source[start - 1 :], source[start + 1 :]
+    one = np.uint8(1)
+    for i in range(BOX**3 - 2 * start):
+        brightest = max(west[i], east[i], down[i], up[i], north[i], south[i], one)
+        arriving = np.uint8(0) if form[i] == CUBE else np.uint8(brightest - one)
+        out[i] = max(here[i], arriving)

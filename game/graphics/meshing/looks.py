@@ -1,0 +1,74 @@
+"""How each block of a registry is drawn: a table for the kernels, and the pictures it names."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from game.graphics.meshing import layout
+from game.graphics.meshing.layout import FULL_HEIGHT, LOOK, MOST_LAYERS, Looks
+from game.graphics.textures import SIZE, Pixels, Texture, face_textures, pixels
+from game.sim.blocks import FULL, Blocks, BlockType, Kind
+
+_FORMS = {
+    "none": layout.NOTHING,
+    "cube": layout.CUBE,
+    "leaves": layout.LEAVES,
+    "glass": layout.GLASS,
+    "liquid": layout.LIQUID,
+    "cross": layout.CROSS,
+    "fire": layout.CROSS,
+    "gas": layout.PUFF,
+}
+_MOTIONS = {"cross": layout.SWAYING, "fire": layout.FLICKERING, "gas": layout.DRIFTING}
+_LID = Texture("stone"), "cube"
+
+Layers = dict[tuple[Texture, str], int]  # by picture and look
+
+
+class Wardrobe(NamedTuple):
+    looks: Looks
+    layers: Pixels  # [layer, row, column, RGBA]
+
+
+def wardrobe_of(blocks: Blocks) -> Wardrobe:
+    """The looks of a registry. As it grows, the layers of its older blocks keep their numbers."""
+    layers: Layers = {_LID: layout.LID_LAYER}
+    by_name = {name: _look(block, blocks, layers) for name, block in blocks.types.items()}
+    looks = np.array([by_name[block.name] for block in blocks.type_by_id], LOOK)
+    amounts = blocks.amounts.astype(int)
+    looks["height"] = amounts * FULL_HEIGHT // np.where(looks["slopes"], 9, FULL)
+    return Wardrobe(looks, np.stack([_prepared(pixels(file), look) for file, look in layers]))
+
+
+def _look(block: BlockType, blocks: Blocks, layers: Layers) -> tuple[int, ...]:
+    """A type's row of the table, but for its height."""
+    liquid = blocks.types["water"] if block.kind in (Kind.KELP, Kind.SEAGRASS) else block
+    fluid = blocks.ids[liquid.states[0]] if liquid.look == "liquid" else 0
+    slopes, murky = liquid.kind in (Kind.WATER, Kind.LAVA), liquid.kind is Kind.LAVA
+    faces, surface = _layers(block, blocks, layers), _layers(liquid, blocks, layers)[0]
+    motion = _MOTIONS.get(block.look, layout.STEADY)
+    return _FORMS[block.look], block.glow, motion, 0, fluid, slopes, murky, *faces, surface
+
+
+def _layers(block: BlockType, blocks: Blocks, layers: Layers) -> list[int]:
+    """The layers of a block's faces. Once the array is full, new pictures share the last layer."""
+    keys = [(texture, block.look) for texture in face_textures(block, blocks.types)]
+    for key in keys:
+        if len(layers) < MOST_LAYERS:
+            layers.setdefault(key, len(layers))
+    return [layers.get(key, MOST_LAYERS - 1) for key in keys]
+
+
+def _prepared(picture: Pixels, look: str) -> Pixels:
+    """A picture made ready for the texture array."""
+    image = picture.copy()
+    holes = image[..., 3] == 0
+    if holes.any():
+        # Mipmaps mix in the colour of holes, and far leaves show it as the shade within the tree.
+        image[holes, :3] = image[~holes, :3].mean(axis=0) * (0.55 if look == "leaves" else 1)
+    if look == "glass":
+        image[holes, 3] = 28
+    elif look == "gas":
+        rows, columns = np.indices((SIZE, SIZE)) - (SIZE - 1) / 2
+        image[..., 3] = image[..., 3] * np.clip(2.2 - 4.4 * np.hypot(rows, columns) / SIZE, 0, 1)
+    return image

@@ -1,0 +1,163 @@
+"""Quads as the shader reads them, and the greedy merge of equal faces into larger ones.
+
+A vertex is three words: its place, its surface and its shade.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.graphics.meshing.layout import GROUP_SHIFT, SIZE
+from worldgen.jit import inline, inner
+
+# Faces wait to be merged on sheets, of which two faces never need the same spot: one for the tops
+# of liquids, six for walls by the side they face, and six for lids.
+TOPS, WALLS, LIDS, SHEETS = 0, 1, 7, 13
+
+SHADE_BITS = 14
+SHADE_MASK = (1 << SHADE_BITS) - 1
+EVERY_CORNER = sum(1 << SHADE_BITS * corner for corner in range(4))  # times a shade: an even face
+UNOCCLUDED = 3
+
+_DROP_SHIFT, _FACING_SHIFT = 18, 15
+_MOST_QUADS = 20 * SIZE**3  # six walls, lids and sides of liquid for each cell, and a cross
+
+Four = tuple[int, int, int, int]  # for the corners (u, v) = (0, 0), (1, 0), (1, 1), (0, 1)
+
+
+class Draft(NamedTuple):
+    """A mesh in the making."""
+
+    vertices: NDArray[np.uint32]  # [quad, corner, word]
+    count: NDArray[np.int64]  # of quads, in its one element
+    surfaces: NDArray[np.int32]  # [sheet, plane, u, v]; 0 where there is no face
+    shades: NDArray[np.int64]  # likewise; the four corners' shades side by side
+    used: NDArray[np.bool_]  # [sheet, plane]
+
+
+def blank_draft() -> Draft:
+    """A draft to use again and again; memory that no mesh reaches is never committed."""
+    sheets = (SHEETS, SIZE + 1, SIZE, SIZE)
+    return Draft(
+        np.empty((_MOST_QUADS, 4, 3), np.uint32),
+        np.zeros(1, np.int64),
+        np.zeros(sheets, np.int32),
+        np.zeros(sheets, np.int64),
+        np.zeros(sheets[:2], np.bool_),
+    )
+
+
+@inline
+def place(x: int, y: int, z: int) -> int:
+    return x | y << 8 | z << 16
+
+
+@inline
+def unit(axis: int) -> int:
+    """What to add to a place to move it one block along an axis, counted round and round."""
+    return 1 << 8 * (axis % 3)
+
+
+@inline
+def surface(layer: int, motion: int, facing: int, group: int) -> int:
+    return np.int64(layer) | np.int64(motion) << 11 | facing << _FACING_SHIFT | group << GROUP_SHIFT
+
+
+@inline
+def lowered(surface: int, drop: int) -> int:
+    """A surface whose vertex lies below its place, by so many parts of a liquid's full height."""
+    return surface | drop << _DROP_SHIFT
+
+
+@inline
+def shade(sky: int, glow: int, openness: int, depth: int) -> int:
+    """Light at a vertex. Openness runs from 0 in a nook to 3; depth is that of the water above."""
+    return np.int64(sky) | np.int64(glow) << 4 | openness << 8 | depth << 10
+
+
+@inner
+def add_quad(draft: Draft, places: Four, surface: int, drops: Four, shades: int) -> None:
+    """Append a quad, wound to face its side and split along the diagonal that shades evenly."""
+    turn = 1 if surface >> _FACING_SHIFT & 1 else -1
+    openness = 0
+    for corner in range(4):
+        openness += (shades >> SHADE_BITS * corner + 8 & 3) * (1 - 2 * (corner & 1))
+    first = 1 if openness < 0 else 0
+    quad = draft.count[0]
+    draft.count[0] += 1
+    for vertex in range(4):
+        corner = first + turn * vertex & 3
+        draft.vertices[quad, vertex, 0] = places[corner] | corner << 24
+        draft.vertices[quad, vertex, 1] = lowered(surface, drops[corner])
+        draft.vertices[quad, vertex, 2] = shades >> SHADE_BITS * corner & SHADE_MASK
+
+
+@inline
+def rectangle(corner: int, axis: int, width: int, height: int) -> Four:
+    """The places of a rectangle across an axis. Its u and v are the next two axes."""
+    u, v = width * unit(axis + 1), height * unit(axis + 2)
+    return corner, corner + u, corner + u + v, corner + v
+
+
+@inner
+def add_face(draft: Draft, sheet: int, corner: int, surface: int, shades: int) -> None:
+    """Lay one block's face on a sheet, to be merged."""
+    axis = (surface >> _FACING_SHIFT & 7) >> 1
+    plane = corner >> 8 * axis & 255
+    u, v = corner >> 8 * ((axis + 1) % 3) & 255, corner >> 8 * ((axis + 2) % 3) & 255
+    draft.surfaces[sheet, plane, u, v] = surface
+    draft.shades[sheet, plane, u, v] = shades
+    draft.used[sheet, plane] = True
+
+
+@inner
+def merge_faces(draft: Draft, longest: int) -> None:
+    """Turn the sheets into quads and leave them blank. Planes that hide others come first."""
+    for sheet in range(SHEETS):
+        faces_up_its_axis = (sheet - WALLS) & 1 and sheet != TOPS
+        for order in range(SIZE + 1):
+            plane = SIZE - order if faces_up_its_axis else order
+            if draft.used[sheet, plane]:
+                draft.used[sheet, plane] = False
+                _merge_plane(draft, sheet, plane, longest)
+
+
+@inner
+def _merge_plane(draft: Draft, sheet: int, plane: int, longest: int) -> None:
+    surfaces, shades = draft.surfaces[sheet, plane], draft.shades[sheet, plane]
+    for u in range(SIZE):
+        for v in range(SIZE):
+            face = np.int64(surfaces[u, v])
+            if face:
+                width, height = _take_rectangle(surfaces, shades, u, v, longest)
+                axis = (face >> _FACING_SHIFT & 7) >> 1
+                corner = plane * unit(axis) + u * unit(axis + 1) + v * unit(axis + 2)
+                places = rectangle(corner, axis, width, height)
+                add_quad(draft, places, face, (0, 0, 0, 0), shades[u, v])
+
+
+@inline
+def _take_rectangle(
+    surfaces: NDArray[np.int32], shades: NDArray[np.int64], u: int, v: int, longest: int
+) -> tuple[int, int]:
+    """Clear the run of faces like that at (u, v), and the runs beside it; return their size."""
+    face, lit = surfaces[u, v], shades[u, v]
+    a, b = lit & SHADE_MASK, lit >> SHADE_BITS & SHADE_MASK
+    c, d = lit >> 2 * SHADE_BITS & SHADE_MASK, lit >> 3 * SHADE_BITS
+    # A face may stretch only along an axis on which its shade does not change.
+    widest = min(longest, SIZE - u) if a == b and d == c else 1
+    tallest = min(longest, SIZE - v) if a == d and b == c else 1
+    width, height = 0, tallest
+    while width < widest:
+        run = 0
+        while run < height and surfaces[u + width, v + run] == face:
+            if shades[u + width, v + run] != lit:
+                break
+            run += 1
+        if width and run < height:
+            break
+        for along in range(run):
+            surfaces[u + width, v + along] = 0
+        width, height = width + 1, run
+    return width, height

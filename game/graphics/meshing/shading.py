@@ -1,0 +1,55 @@
+"""The shade at the corners of a face: smoothed light, ambient occlusion and depth of water."""
+
+from game.graphics.meshing.layout import BRIGHTEST, CUBE, LEAVES, Room, Y, stride
+from game.graphics.meshing.quads import EVERY_CORNER, SHADE_BITS, UNOCCLUDED, shade
+from worldgen.jit import inline, inner
+
+
+@inner
+def face_shades(room: Room, cell: int, axis: int, near: bool) -> int:
+    """The shades of a face across an axis, as seen from the cell in front of it."""
+    depth = _depth(room, cell)
+    if not near:
+        return _coarse_shade(room, cell, depth) * EVERY_CORNER
+    u, v = stride((axis + 1) % 3), stride((axis + 2) % 3)
+    shades = 0
+    for corner in range(4):
+        along_u, along_v = u if corner in (1, 2) else -u, v if corner >= 2 else -v
+        shades |= _corner_shade(room, cell, along_u, along_v, depth) << SHADE_BITS * corner
+    return shades
+
+
+@inner
+def even_shades(room: Room, cell: int) -> int:
+    """The shades of a quad that has only the light of its own cell."""
+    return shade(room.sky[cell], room.glow[cell], UNOCCLUDED, _depth(room, cell)) * EVERY_CORNER
+
+
+@inline
+def _coarse_shade(room: Room, cell: int, depth: int) -> int:
+    """Far away, faces take one of a few even shades, so that many more of them merge."""
+    sky = room.sky[cell]
+    if sky < BRIGHTEST:
+        sky = sky // 3 * 3 + (sky > 2)
+    return shade(sky, room.glow[cell] // 3 * 3, UNOCCLUDED, depth)
+
+
+@inline
+def _corner_shade(room: Room, cell: int, u: int, v: int, depth: int) -> int:
+    """The mean light of the four cells at a corner, less those that `cell` cannot see."""
+    sky = glow = cells = openness = 0
+    for other in (cell, cell + u, cell + v, cell + u + v):
+        form = room.forms[other]
+        if form != CUBE and (other != cell + u + v or cells > 1):
+            sky, glow, cells = sky + room.sky[other], glow + room.glow[other], cells + 1
+            openness += form != LEAVES and other != cell
+    return shade((2 * sky + cells) // (2 * cells), (2 * glow + cells) // (2 * cells), openness, depth)
+
+
+@inner
+def _depth(room: Room, cell: int) -> int:
+    """How many cells of flowing liquid there are from this one up, as far as the room shows."""
+    depth = 0
+    while depth < BRIGHTEST and room.looks[room.ids[cell + depth * Y]].slopes:
+        depth += 1
+    return depth

@@ -1,0 +1,135 @@
+"""The chunks around a moving eye: which need a mesh, and which groups of each to draw."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.graphics.meshing.layout import CAVE, DAY
+from game.graphics.meshing.mesh import Mesh
+from game.graphics.meshing.visibility import Grid, trace
+from game.sim.chunks import LAYERS
+from game.sim.coords import CHUNK, ChunkPos
+
+# The air just outside the world owns the world's outermost faces.
+LOWEST, HIGHEST = LAYERS.start - 1, LAYERS.stop
+
+NEAR = 44  # blocks within which a chunk gets a near mesh; plants have shrunk away by then
+STILL_NEAR = 56  # and within which it keeps one
+CAVE_SIGHT = 48  # from daylight, natural caves end in a dark lid at this distance
+STRIDE = 4  # the eye moves this far before distances are worked out again
+
+_NO_MESH, _FAR_MESH, _NEAR_MESH = range(3)
+
+Point = tuple[float, float, float]
+Job = tuple[ChunkPos, bool]  # a chunk to mesh, and whether as near
+
+
+class Survey:
+    """A square of chunk columns that follows the eye."""
+
+    def __init__(self, view_distance: int) -> None:
+        self.view_distance = view_distance
+        self._radius = -(-view_distance // CHUNK) + 1
+        side = 2 * self._radius + 1
+        shape = (side, HIGHEST - LOWEST + 1, side)
+        self._corner = (0, LOWEST, 0)
+        self._eye = (0, 0, 0)  # its chunk, in the grid
+        self._records = np.zeros((4, *shape), np.int64)
+        links, self._details, self._groups, self._drawn = self._records
+        allowed, reached = np.zeros((2, *shape), np.uint8)
+        self._grid = Grid(links, allowed, reached, np.zeros(shape, np.int64))
+        self._distances = np.zeros(shape)
+        self._in_range = np.zeros(shape, np.bool_)
+
+    def follow(self, eye: Point) -> bool:
+        """Centre on the eye. Return whether the square moved, and so may have left meshes out."""
+        x, y, z = (int(along // CHUNK) for along in eye)
+        self._eye = self._radius, min(max(y, LOWEST), HIGHEST) - LOWEST, self._radius
+        corner = (x - self._radius, LOWEST, z - self._radius)
+        moved = corner != self._corner
+        if moved:
+            self._slide(1, corner[0] - self._corner[0])
+            self._slide(3, corner[2] - self._corner[2])
+            self._corner = corner
+        across, up, along = np.ix_(*map(_gaps, eye, corner, self._distances.shape))
+        self._distances = np.sqrt(across**2 + up**2 + along**2)
+        self._in_range[:] = np.hypot(across, along) < self.view_distance
+        return moved
+
+    def left_out(self, positions: Iterable[ChunkPos]) -> list[ChunkPos]:
+        """Those of some chunks that are outside the square."""
+        xs, zs = self._spans()
+        return [at for at in positions if at[0] not in xs or at[2] not in zs]
+
+    def record(self, position: ChunkPos, mesh: Mesh) -> None:
+        """Note a chunk's new mesh, of which nothing is drawn yet."""
+        detail = _NEAR_MESH if mesh.near else _FAR_MESH
+        self._records[:, *self._index(position)] = mesh.links, detail, mesh.groups, 0
+
+    def look(self, regions: int, from_gloom: bool, built_on: set[tuple[int, int]]) -> None:
+        """Trace the view from some regions of the eye's chunk.
+
+        The dark is drawn to the end of the view when the eye is in it, and in the columns that are
+        `built_on`, where it may be a lamplit hall.
+        """
+        caves = (self._distances < CAVE_SIGHT) | from_gloom
+        xs, zs = self._spans()
+        for x, z in built_on:
+            if x in xs and z in zs:
+                caves[x - xs.start, :, z - zs.start] = True
+        self._grid.allowed[:] = self._in_range * (1 << DAY | caves << CAVE)
+        trace(self._grid, self._eye, regions)
+
+    def jobs(self, most: int) -> list[Job]:
+        """The nearest chunks that lack the mesh they should have."""
+        needed = self._grid.reached != 0
+        # Digging must never open on a chunk that has no mesh.
+        needed |= self._distances < CHUNK / 2
+        near = self._distances < np.where(self._details == _NEAR_MESH, STILL_NEAR, NEAR)
+        wrong = needed & (self._details != np.where(near, _NEAR_MESH, _FAR_MESH))
+        cells = self._nearest(wrong, most)
+        return list(zip(self._positions(cells), near.take(cells).tolist()))
+
+    def progress(self) -> float:
+        """The share of the view's area that lies nearer than the first gap in it."""
+        gaps = (self._grid.reached != 0) & (self._details == _NO_MESH)
+        if not gaps.any():
+            return 1.0
+        return min(float(self._distances[gaps].min() / self.view_distance) ** 2, 0.99)
+
+    def take_redraws(self, most: int) -> list[tuple[ChunkPos, int]]:
+        """Chunks that should show other groups: all that show none yet, and the nearest others."""
+        wanted = self._grid.shown & self._groups
+        wrong, blank = wanted != self._drawn, self._drawn == 0
+        cells = np.concatenate([np.flatnonzero(wrong & blank), self._nearest(wrong & ~blank, most)])
+        self._drawn.put(cells, wanted.take(cells))
+        return list(zip(self._positions(cells), wanted.take(cells).tolist()))
+
+    def _spans(self) -> tuple[range, range]:
+        (west, _, north), side = self._corner, 2 * self._radius + 1
+        return range(west, west + side), range(north, north + side)
+
+    def _slide(self, axis: int, steps: int) -> None:
+        records = np.moveaxis(self._records, axis, 0)[:: 1 if steps > 0 else -1]
+        kept = records[abs(steps) :].copy()
+        records[: len(kept)] = kept
+        records[len(kept) :] = 0
+
+    def _index(self, position: ChunkPos) -> ChunkPos:
+        return position[0] - self._corner[0], position[1] - LOWEST, position[2] - self._corner[2]
+
+    def _nearest(self, chosen: NDArray[np.bool_], most: int) -> NDArray[np.intp]:
+        cells = np.flatnonzero(chosen)
+        return cells[self._distances.take(cells).argsort(kind="stable")[:most]]
+
+    def _positions(self, cells: NDArray[np.intp]) -> list[ChunkPos]:
+        indices = np.unravel_index(cells, self._distances.shape)
+        return list(zip(*((index + low).tolist() for index, low in zip(indices, self._corner))))
+
+
+def _gaps(eye: float, first: int, count: int) -> NDArray[np.float64]:
+    """Along one axis, the least distance to each chunk from anywhere in the eye's stride."""
+    start = eye // STRIDE * STRIDE
+    lows = (first + np.arange(count)) * CHUNK
+    return np.maximum(np.maximum(lows - start - STRIDE, start - lows - CHUNK), 0)

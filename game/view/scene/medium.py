@@ -1,0 +1,41 @@
+"""What the eye looks through: air, a liquid, or the inside of a block."""
+
+import math
+from typing import NamedTuple
+
+from PIL import ImageColor
+
+from game.sim.blocks import Kind
+from game.sim.coords import in_world
+from game.sim.sight import liquid_at
+from game.sim.world import World
+from game.view.scene.viewpoint import Point
+
+
+class Medium(NamedTuple):
+    colour: tuple[float, ...]
+    cover: float  # how much of the sky it hides
+    sight: float  # blocks until it hides everything
+
+
+AIR = Medium((0.0, 0.0, 0.0), 0.0, 900.0)
+
+
+def medium_at(world: World, eye: Point, daylight: float) -> Medium:
+    """The medium around an eye that has a share of full daylight."""
+    if not in_world(*eye):
+        return AIR
+    block = world.blocks.type_by_id[world.block_at(*map(math.floor, eye))]
+    if block.look == "cube":
+        return Medium(_dimmed(block.color, 0.2), 1.0, 0.1)
+    if block.look == "none" or not (name := liquid_at(world, eye)):
+        return AIR
+    liquid = world.blocks.types[name]
+    if liquid.kind is Kind.LAVA:
+        return Medium(_dimmed(liquid.color, 0.9), 1.0, 2.0)
+    sight = 44.0 if "water" in liquid.tags else 10.0
+    return Medium(_dimmed(liquid.color, 0.25 + 0.5 * daylight), 0.92, sight)
+
+
+def _dimmed(colour: str, brightness: float) -> tuple[float, ...]:
+    return tuple(channel / 255 * brightness for channel in ImageColor.getrgb(colour))

@@ -1,0 +1,149 @@
+"""Streams a world's chunks into the scene as the eye moves and the blocks change."""
+
+import math
+
+from game.graphics.meshing.builder import Builder
+from game.graphics.meshing.landscape import Landscape
+from game.graphics.meshing.layout import BRIGHTEST, CAVE, DAY
+from game.graphics.meshing.looks import wardrobe_of
+from game.graphics.meshing.mesh import Mesh
+from game.graphics.meshing.survey import STRIDE, Survey
+from game.sim.chunks import Chunk
+from game.sim.coords import CHUNK, ChunkPos
+from game.sim.world import World
+from game.view.scene.chunk_node import ChunkNode
+from game.view.scene.geometry import texture_array
+from game.view.scene.viewpoint import Point, Viewpoint
+
+# The most that one frame takes on.
+UPLOADS = 12
+FIRST_UPLOADS = 96  # until the view is first whole, filling it matters more than an even pace
+REDRAWS = 48
+JOBS = 192
+
+GLOOM = 5  # in less sky light than this, the eye is taken to be underground
+
+
+class Terrain:
+    """The meshes of one land, and of the edits that any world makes to it."""
+
+    def __init__(self, viewpoint: Viewpoint, world: World, view_distance: int) -> None:
+        self.key = world.land.name, world.land.seed, view_distance
+        self.survey = Survey(view_distance)
+        self.nodes: dict[ChunkPos, ChunkNode] = {}
+        self._viewpoint = viewpoint
+        self._meshes: dict[ChunkPos, Mesh] = {}
+        self._world: World | None = None
+        self._blocks = world.blocks
+        self._edited: dict[ChunkPos, Chunk] = {}
+        self._built_on: set[tuple[int, int]] = set()
+        self._stride: tuple[float, ...] = ()
+        self._outlook = (0, False)
+        self._unsettled = True
+        self._uploads = FIRST_UPLOADS
+        looks, layers = wardrobe_of(world.blocks)
+        viewpoint.root.set_shader_input("block_layers", texture_array(layers))
+        self.builder = Builder(Landscape(world.land.chunk, looks))
+
+    @property
+    def complete(self) -> bool:
+        return not self._unsettled and self.builder.idle
+
+    def update(self, world: World, eye: Point) -> None:
+        self._pass_on_changes(world)
+        self._follow(eye)
+        for position, mesh in self.builder.take(self._uploads).items():
+            self._hold(position, mesh)
+        outlook = self._outlook_from(eye)
+        if self._unsettled or outlook != self._outlook:
+            self._outlook = outlook
+            self._redraw()
+
+    def light_at(self, point: Point) -> tuple[int, int]:
+        """The sky light and the glow at a point."""
+        position, cell = _locate(point)
+        mesh = self._meshes.get(position)
+        return mesh.light_at(*cell) if mesh else (BRIGHTEST, 0)
+
+    def close(self) -> None:
+        self.builder.close()
+        self._drop(list(self._meshes))
+
+    def _pass_on_changes(self, world: World) -> None:
+        stale = world.take_stale()
+        if world is self._world and not stale and world.blocks is self._blocks:
+            return
+        edited = world.edited_chunks()
+        if world is not self._world:
+            self._world, stale = world, self._edited.keys() | edited.keys()
+        changes = {at: edited.get(at) for at in stale if edited.get(at) is not self._edited.get(at)}
+        for position, chunk in changes.items():
+            if chunk is None:
+                del self._edited[position]
+            else:
+                self._edited[position] = chunk
+                self._built_on.add(position[::2])
+        looks = None
+        if world.blocks is not self._blocks:
+            self._blocks = world.blocks
+            looks, layers = wardrobe_of(world.blocks)
+            self._viewpoint.root.set_shader_input("block_layers", texture_array(layers))
+        self.builder.change(changes, looks)
+
+    def _follow(self, eye: Point) -> None:
+        stride = tuple(along // STRIDE for along in eye)
+        if stride != self._stride:
+            self._stride, self._unsettled = stride, True
+            self.builder.eye = _locate(eye)[0]
+            if self.survey.follow(eye):
+                self._drop(self.survey.left_out(self._meshes))
+
+    def _hold(self, position: ChunkPos, mesh: Mesh) -> None:
+        self._unsettled = True
+        if self.survey.left_out([position]):
+            self.builder.forget([position])
+            return
+        self._remove_node(position)
+        self._meshes[position] = mesh
+        self.survey.record(position, mesh)
+
+    def _drop(self, positions: list[ChunkPos]) -> None:
+        self.builder.forget(positions)
+        for position in positions:
+            del self._meshes[position]
+            self._remove_node(position)
+
+    def _remove_node(self, position: ChunkPos) -> None:
+        if node := self.nodes.pop(position, None):
+            node.path.remove_node()
+
+    def _outlook_from(self, eye: Point) -> tuple[int, bool]:
+        """The regions that the eye may be in, and whether it is underground."""
+        mesh = self._meshes.get(_locate(eye)[0])
+        sky, _ = self.light_at(eye)
+        if not (mesh and mesh.near):
+            return 1 << DAY | 1 << CAVE, False
+        return 1 << (DAY if sky else CAVE), sky < GLOOM
+
+    def _redraw(self) -> None:
+        self.survey.look(*self._outlook, self._built_on)
+        jobs, redraws = self.survey.jobs(JOBS), self.survey.take_redraws(REDRAWS)
+        self.builder.ask(jobs)
+        for position, groups in redraws:
+            self._node(position).show(groups)
+        self._unsettled = bool(jobs or redraws)
+        if not jobs:
+            self._uploads = UPLOADS
+
+    def _node(self, position: ChunkPos) -> ChunkNode:
+        if position not in self.nodes:
+            self.nodes[position] = node = ChunkNode(self._meshes[position])
+            x, y, z = position
+            self._viewpoint.place(node.path, (x * CHUNK, y * CHUNK, z * CHUNK))
+        return self.nodes[position]
+
+
+def _locate(point: Point) -> tuple[ChunkPos, ChunkPos]:
+    """The chunk that a point is in, and its cell there."""
+    x, y, z = map(math.floor, point)
+    return (x // CHUNK, y // CHUNK, z // CHUNK), (x % CHUNK, y % CHUNK, z % CHUNK)
