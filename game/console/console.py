@@ -1,8 +1,9 @@
 """The console: runs, checks and completes lines for one simulation."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from copy import copy
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,7 +16,7 @@ from game.sim.coords import BlockPos
 from game.sim.player import Player
 
 if TYPE_CHECKING:
-    from game.console.scripts import Call
+    from game.console.running import Call
     from game.sim.simulation import Simulation
 
 # Told what is being done, how much is done, and of how much (None if unknown). It may raise
@@ -47,10 +48,12 @@ class Console:
     def run(self, line: str) -> str:
         """The reply to one line. A refused line raises `CommandError` and changes nothing."""
         reader = Reader(self, line)
-        if _is_blank(reader):
+        if reader.is_blank:
             return ""
         try:
-            return self.parse(reader).run(self, *reader.values)
+            command = self.parse(reader)
+            with self.sim.one_step() if command.one_step else nullcontext():
+                return command.run(self, *reader.values)
         except CommandError as error:
             if not error.line:
                 error.line, error.span = line, reader.blame(error.message)
@@ -76,7 +79,7 @@ class Console:
         """The mistake in a line that is still being typed, leaving aside its unfinished end."""
         reader = Reader(self, line[: _last_word(self, line)])
         try:
-            if not _is_blank(reader):
+            if not reader.is_blank:
                 self.parse(reader)
         except CommandError as error:
             return error if error.word else None
@@ -108,6 +111,12 @@ class Console:
         twin.sim = sim
         return twin
 
+    @contextmanager
+    def ticking(self, doing: str) -> Iterator[None]:
+        """A `with` block whose ticks report progress, and which changes nothing if cancelled."""
+        with self.sim.atomic(), self.sim.reporting(partial(self.progress, doing)):
+            yield
+
     @property
     def origin(self) -> Player:
         """The player as `~` and `^` see them."""
@@ -119,18 +128,14 @@ class Console:
         return [*(call.script.folder for call in self.scripts[-1:]), self.folder]
 
 
-def _is_blank(reader: Reader) -> bool:
-    return not reader.matches or reader.matches[0][0].startswith("#")
-
-
 def _last_word(console: Console, line: str) -> int:
     """Where the word at the very end of a line starts."""
     words = Reader(console, line).matches
     return words[-1].start() if words and words[-1].end() == len(line) else len(line)
 
 
-def _matching(offers: list[str], partial: str) -> list[str]:
+def _matching(offers: list[str], begun: str) -> list[str]:
     """The offers that start with what is typed; failing that, those that contain it."""
-    typed = partial.lower().removeprefix("minecraft:").lstrip('"')
+    typed = begun.lower().removeprefix("minecraft:").lstrip('"')
     starting = [offer for offer in offers if offer.lower().lstrip('"').startswith(typed)]
     return starting or [offer for offer in offers if typed in offer.lower() and len(typed) > 2]

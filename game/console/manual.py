@@ -1,4 +1,4 @@
-"""The tables of docs/commands.md, from the tree: `python -m game.console.manual docs/commands.md`."""
+"""Writes the generated tables: `python -m game.console.manual docs/commands.md`."""
 
 import re
 import sys
@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from game.console.tree import root
+from game.sim.gamerules import GAMERULES, spell
 
 
 def command_table() -> str:
@@ -14,9 +15,14 @@ def command_table() -> str:
     return _table(("Command", "What it does"), rows)
 
 
+def gamerule_table() -> str:
+    rows = [(f"`{r.name}`", spell(r.default), r.allowed, r.help) for r in GAMERULES.values()]
+    return _table(("Rule", "Default", "Values", "Meaning"), rows)
+
+
 def updated(page: str) -> str:
     """The page with each table between its two marks brought up to date."""
-    tables = {"commands": command_table}
+    tables = {"commands": command_table, "gamerules": gamerule_table}
     marked = re.compile(r"(<!-- table of (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
     return marked.sub(lambda match: match[1] + tables[match[2]]() + match[3], page)
 

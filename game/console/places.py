@@ -2,17 +2,13 @@
 
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from game.console.arguments import DECIMAL, INTEGER, Argument, Word
 from game.console.errors import CommandError
 from game.console.reader import Reader
 from game.errors import RefusalError
 from game.sim.coords import BlockPos, Box, checked
-from game.sim.player import Vector
-
-if TYPE_CHECKING:
-    from game.sim.player import Player
+from game.sim.player import Player, Vector
 
 SELECTION = "selection"  # the word that stands for the box between the player's two corners
 
@@ -31,17 +27,9 @@ class Coordinate(Word[float]):
         if INTEGER.fullmatch(word):
             # As in Minecraft, a point given in whole numbers is the middle of a block's floor.
             return int(word) if self.whole or self.axis == 1 else int(word) + 0.5
-        if word.startswith("~"):
-            return reader.console.origin.position[self.axis] + self.offset(word)
-        if self.whole or not DECIMAL.fullmatch(word):
-            raise self.refusal(word, f"a {'whole ' * self.whole}number, or ~ and a distance")
-        return float(word)
-
-    def offset(self, word: str) -> float:
-        """The number after a word's `~` or `^`."""
-        if not DECIMAL.fullmatch(word[1:] or "0"):
-            raise self.refusal(word, f"{word[0]} alone or with a number")
-        return float(word[1:] or "0")
+        if self.whole and not word.startswith("~"):
+            raise self.refusal(word, "a whole number, or ~ and a distance")
+        return relative(self, word, reader.console.origin.position[self.axis])
 
     def suggest(self, reader: Reader) -> Iterable[str]:
         target = reader.console.target
@@ -80,7 +68,8 @@ class Point(Word[Vector]):
     def local(self, words: list[str], reader: Reader) -> Vector:
         if not all(word.startswith("^") for word in words):
             raise RefusalError("Use ^ for all three coordinates or for none.")
-        return _seen_from(reader.console.origin, *map(Coordinate.offset, self.axes, words))
+        distances = (relative(axis, word, 0, "^") for axis, word in zip(self.axes, words))
+        return _seen_from(reader.console.origin, *distances)
 
     def inside(self, point: Vector) -> Vector:
         checked(map(math.floor, point))
@@ -151,6 +140,13 @@ class Block(Word[str]):
 class Filter(Block):
     """Blocks to look for: a name for all its states, a name with properties, or a `#tag`."""
 
+    def __init__(self, usage: str = "BLOCK", followed_by: Iterable[str] = ()) -> None:
+        super().__init__(usage)
+        self.followed_by = frozenset(followed_by)
+
+    def fits(self, word: str) -> bool:
+        return word not in self.followed_by
+
     def parse(self, word: str, reader: Reader) -> str:
         reader.console.sim.blocks.matching(word)
         return word.lower().replace("minecraft:", "", 1)
@@ -159,7 +155,15 @@ class Filter(Block):
         return [*super().suggest(reader), *(f"#{tag}" for tag in reader.console.sim.blocks.tags)]
 
 
-def _seen_from(player: "Player", left: float, up: float, ahead: float) -> Vector:
+def relative(argument: Word[float], word: str, origin: float, mark: str = "~") -> float:
+    """A number; or, after the mark, that much more than `origin`."""
+    number = word.removeprefix(mark) or "0"
+    if not (word and DECIMAL.fullmatch(number)):
+        raise argument.refusal(word, f"a number, with or without {mark} before it")
+    return float(number) + origin * word.startswith(mark)
+
+
+def _seen_from(player: Player, left: float, up: float, ahead: float) -> Vector:
     """Minecraft's `^` coordinates: distances along the player's own axes."""
     yaw, pitch = math.radians(player.yaw), math.radians(player.pitch)
     level = ahead * math.cos(pitch) + up * math.sin(pitch)

@@ -21,13 +21,17 @@ class Reader:
         self.console = console
         self.line = line
         lead = _LEAD.match(line)
-        self.start = lead.end() if lead else 0
-        self.matches = list(WORD.finditer(line, self.start))
+        self.matches = list(WORD.finditer(line, lead.end() if lead else 0))
         self.index = 0
         self.values: list[Any] = []  # of the arguments read so far
         self.expected: list[Argument[Any]] = []  # those that the next word could begin
         self.partial = ""  # when completing: what is typed of the next word
         self.overwrite = False
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether the line is empty or a comment."""
+        return not self.matches or self.line[self.matches[0].start()] == "#"
 
     def peek(self) -> str:
         """The next word in lower case, or "" at the end of the line."""

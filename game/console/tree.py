@@ -37,6 +37,7 @@ class Command:
     arguments: tuple[Argument[Any], ...]
     run: Callable[..., str]
     slow: bool | Callable[..., bool]
+    one_step: bool
 
     @cached_property
     def writes(self) -> bool:
@@ -137,16 +138,18 @@ def command(
     name: str,
     *arguments: Argument[Any],
     slow: bool | Callable[..., bool] = False,
+    one_step: bool = True,
     aliases: Iterable[str] = (),
 ) -> Callable[[Handler], Handler]:
     """Declare a command. Its function gets the console and each argument's value, and replies.
 
     The docstring is the help. `slow` marks a command that may take longer than a frame, always or
-    by a function of the same parameters; any command on a large box counts as slow.
+    by a function of the same parameters; any command on a large box counts as slow. All that a
+    command edits is one undo step, unless it sets `one_step` false and sees to that itself.
     """
 
     def declare(run: Handler) -> Handler:
-        declared = Command(name, arguments, run, slow)
+        declared = Command(name, arguments, run, slow, one_step)
         for spelling in (name, *aliases):
             _ROOT.add(spelling, declared)
         return run

@@ -1,0 +1,84 @@
+"""Commands about commands: running a script of them, and help."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from copy import copy
+from itertools import groupby
+from pathlib import Path
+
+from game.console.arguments import Maybe, Rest
+from game.console.commands.gamerules import explain
+from game.console.console import Console
+from game.console.files import InFile
+from game.console.reader import Reader
+from game.console.running import Survey, replies
+from game.console.script import SUFFIXES, Script
+from game.console.tree import Node, command, root
+from game.console.wording import counted
+from game.errors import RefusalError, unknown
+from game.sim.gamerules import GAMERULES
+
+
+@command("script", InFile(*SUFFIXES), slow=True, one_step=False)
+def run_script(console: Console, path: Path) -> str:
+    """Run a script or a Minecraft function file, as one undo step.
+
+    If a line fails, the world goes back to how it was before the first.
+    """
+    script = Script.read(path)
+    # A script that itself says undo means its own last line, as it does under `tidecell run`.
+    grouped = nullcontext() if Survey(console, script).uses_undo else console.sim.one_step()
+    with _all_or_nothing(console), grouped:
+        said = [reply for _, reply in replies(console, script)]
+    return "\n".join([*filter(None, said), f"Ran {counted(len(said), 'line')} of {script.name}."])
+
+
+@contextmanager
+def _all_or_nothing(console: Console) -> Iterator[None]:
+    sim = console.sim
+    player, clock, selection = sim.player.copy(), copy(sim.clock), console.selection
+    try:
+        with sim.atomic():
+            yield
+    except BaseException:
+        vars(sim.player).update(vars(player))
+        sim.clock, console.selection = clock, selection
+        raise
+
+
+def _topics(reader: Reader) -> Iterable[str]:
+    typed = Reader(reader.console, reader.line)
+    typed.skip()
+    return root().descend(typed).children
+
+
+@command("help", Maybe(Rest("COMMAND", _topics), ""))
+def help_(console: Console, topic: str) -> str:
+    """List the commands, or explain a command or a game rule."""
+    if not topic:
+        return _overview()
+    if topic.lower() in GAMERULES:
+        return explain(GAMERULES[topic.lower()])
+    reader = Reader(console, topic)
+    node = root().descend(reader)
+    if not node.name or (reader.peek() and not node.command):
+        raise RefusalError(unknown("command", reader.peek() or topic, node.children))
+    commands = list(node.commands()) or [node.command]
+    whole = len(commands) == 1
+    return "\n".join(
+        f"{one.usage}\n  {' '.join(one.help) if whole else one.help[0]}".replace("`", "")
+        for one in commands
+        if one
+    )
+
+
+def _overview() -> str:
+    firsts = [(_topic_of(node), name) for name, node in root().children.items()]
+    topics = groupby(sorted(pair for pair in firsts if pair[0]), lambda pair: pair[0])
+    lines = [f"{topic}: {', '.join(name for _, name in names)}" for topic, names in topics]
+    return "\n".join([*lines, "help COMMAND explains one. Tab completes."])
+
+
+def _topic_of(node: Node) -> str:
+    """The topic of a first word, or "" if it is only another name for a command."""
+    return next((command.topic for command in node.commands()), "")

@@ -1,0 +1,62 @@
+"""A long command that runs on a copy of the simulation, so that the window stays alive."""
+
+from concurrent.futures import Future
+from threading import Event, Thread
+
+from game.console.console import Console
+from game.console.errors import CancelledError
+
+
+class Job:
+    """One line, started at once in a thread. Leave the simulation alone until `finish`."""
+
+    def __init__(self, console: Console, line: str) -> None:
+        self.line = line
+        self.progress: tuple[str, int, int | None] = line, 0, None  # doing what, done, of how many
+        self._console = console
+        self._player, self._selection = console.sim.player.copy(), console.selection
+        self._twin = console.on(console.sim.copy())
+        self._twin.progress = self._report
+        self._cancelled = Event()
+        self._reply: Future[str] = Future()
+        Thread(target=self._work, name="command", daemon=True).start()
+
+    @property
+    def done(self) -> bool:
+        return self._reply.done()
+
+    def cancel(self) -> None:
+        """Stop at the next report of progress. Work that makes none ends, and is thrown away."""
+        self._cancelled.set()
+
+    def finish(self) -> str:
+        """Wait, take over the copy and return the reply; or raise what the command raised."""
+        reply = self._reply.result()
+        self._check_wanted()
+        self._console.sim.adopt(self._twin.sim)
+        self._carry_over()
+        return reply
+
+    def _work(self) -> None:
+        try:
+            self._reply.set_result(self._twin.run(self.line))
+        except BaseException as error:
+            self._reply.set_exception(error)
+
+    def _report(self, doing: str, done: int, total: int | None) -> None:
+        self._check_wanted()
+        self.progress = doing, done, total
+
+    def _check_wanted(self) -> None:
+        if self._cancelled.is_set():
+            raise CancelledError("Cancelled. The world is as it was.")
+
+    def _carry_over(self) -> None:
+        """The player walked on meanwhile, so take from the copy only what the command changed."""
+        player, before = self._console.sim.player, vars(self._player)
+        changed = {k: v for k, v in vars(self._twin.sim.player).items() if v != before[k]}
+        vars(player).update(changed)
+        if "position" in changed:
+            player.teleport(player.position)
+        if self._twin.selection != self._selection:
+            self._console.selection = self._twin.selection
