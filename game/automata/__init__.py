@@ -1,0 +1,28 @@
+"""Cellular automata in one and two dimensions. This package knows nothing of the world."""
+
+from game.automata.automaton import Automaton
+from game.automata.errors import PatternError, RuleError
+from game.automata.families.custom import CustomRule
+from game.automata.making import create, warm_up, warm_up_life
+from game.automata.patterns.pattern import Pattern
+from game.automata.patterns.reading import parse_pattern, read_pattern
+from game.automata.patterns.rle import write_rle
+from game.automata.rule import Rule
+from game.automata.spelling import parse_rule, rule_names
+
+__all__ = [
+    "Automaton",
+    "CustomRule",
+    "Pattern",
+    "PatternError",
+    "Rule",
+    "RuleError",
+    "create",
+    "parse_pattern",
+    "parse_rule",
+    "read_pattern",
+    "rule_names",
+    "warm_up",
+    "warm_up_life",
+    "write_rle",
+]

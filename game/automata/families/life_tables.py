@@ -1,0 +1,57 @@
+"""Turn a table of 512 outcomes into the numbers that the Life kernel runs."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from game.automata.families.life_notation import Table
+from game.automata.families.neighbourhoods import ARRANGEMENTS, SELF
+from game.automata.kernels.life import ALL, ALWAYS, FIRST_CELL, FIRST_NODE, NEVER, TILE, Tables
+
+Node = tuple[int, int]  # the slots to choose between: if a cell is clear, and if it is set
+
+# Orders in which a diagram may test the cells, which are numbered in reading order: round the ring
+# with the middle first or last, and row by row. A good order can halve the diagram.
+_RINGS = [(0, 1, 2, 5, 8, 7, 6, 3), (1, 2, 5, 8, 7, 6, 3, 0), (0, 2, 8, 6, 1, 5, 7, 3)]
+_ORDERS = [*((4, *ring) for ring in _RINGS), *((*ring, 4) for ring in _RINGS), tuple(range(9))]
+
+
+@lru_cache(maxsize=64)
+def tables(table: Table, states: int) -> Tables:
+    """The polynomial of a rule that only counts; the smallest diagram found of any other."""
+    outcomes = {(each.bit_count(), bool(each & SELF)): table[each] for each in ARRANGEMENTS}
+    if all(outcomes[each.bit_count(), bool(each & SELF)] == table[each] for each in ARRANGEMENTS):
+        nothing = np.zeros((0, 2), np.int32)
+        return Tables(_polynomial(outcomes), nothing, nothing, TILE * FIRST_NODE, states)
+    diagrams = (_diagram(table, order) for order in _ORDERS)
+    nodes, levels, answer = min(diagrams, key=lambda diagram: len(diagram[0]))
+    places = TILE * np.array(nodes, np.int32)
+    return Tables(_polynomial({}), places, np.array(levels, np.int32), TILE * answer, states)
+
+
+def _polynomial(outcomes: dict[tuple[int, bool], int]) -> tuple[np.uint64, ...]:
+    """The coefficients, as masks, of the outcome as an XOR of products of the input's bits.
+
+    The input is twice the block's total plus the middle cell.
+    """
+    values = [outcomes.get((code >> 1, bool(code & 1)), 0) for code in range(20)]
+    sums = [sum(values[part] for part in range(20) if part & code == part) for code in range(20)]
+    return tuple(ALL if total % 2 else np.uint64(0) for total in sums)
+
+
+def _diagram(table: Table, order: tuple[int, ...]) -> tuple[list[Node], list[tuple[int, int]], int]:
+    """The nodes, levels and answering slot of a reduced binary decision diagram."""
+    outcomes = np.frombuffer(table, np.uint8).reshape([2] * 9).transpose(order).ravel()
+    slots = [ALWAYS if outcome else NEVER for outcome in outcomes.tolist()]
+    nodes: list[Node] = []
+    levels = []
+    for cell in reversed(order):
+        pairs = list(zip(slots[::2], slots[1::2]))
+        slot_of = {(NEVER, ALWAYS): FIRST_CELL + cell} | {(a, b): a for a, b in pairs if a == b}
+        for pair in pairs:
+            if pair not in slot_of:
+                slot_of[pair] = FIRST_NODE + len(nodes)
+                nodes.append(pair)
+        slots = [slot_of[pair] for pair in pairs]
+        levels.append((TILE * (FIRST_CELL + cell), len(nodes)))
+    return nodes or [(NEVER, NEVER)], levels, slots[0]

@@ -1,0 +1,54 @@
+"""What ants and walkers have in common: things that move over the cells and outlive a rule."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.automata.automaton import Arrays, Automaton, SomeRule
+from game.automata.errors import PatternError
+from game.automata.rule import Rule
+
+MOST_MOVERS = 10_000
+
+
+class Movers(Automaton[SomeRule]):
+    """A row of `movers` starts with the column and row of one of them."""
+
+    @property
+    def movers(self) -> NDArray[Any]:
+        return self._movers.copy()
+
+    def start(self) -> None:
+        self.clear()
+
+    def take_over(self, other: Automaton[Rule]) -> None:
+        super().take_over(other)
+        if isinstance(other, Movers):
+            kept = other.movers[: len(self._movers)]
+            kept[:, :2] += self.width // 2 - other.width // 2, self.height // 2 - other.height // 2
+            inside = self._inside(kept)
+            self._movers[: len(kept)][inside] = kept[inside]
+
+    def arrays(self) -> Arrays:
+        return super().arrays() | {"movers": self.movers}
+
+    def restore(self, generation: int, arrays: Mapping[str, NDArray[Any]]) -> None:
+        super().restore(generation, arrays)
+        movers = arrays["movers"]
+        if not (self._inside(movers).all() and (abs(movers[:, 2:]) <= 3).all()):
+            raise PatternError(f"The saved movers of a {self.rule.title} grid are damaged.")
+        self._movers[...] = movers
+
+    def _allocate(self) -> None:
+        super()._allocate()
+        self._movers = self._new_movers()
+
+    @abstractmethod
+    def _new_movers(self) -> NDArray[Any]: ...
+
+    def _inside(self, movers: NDArray[Any]) -> NDArray[np.bool_]:
+        places = movers[:, :2]
+        return np.all((places >= 0) & (places < (self.width, self.height)), axis=1)

@@ -1,0 +1,227 @@
+"""Life and its relatives, on bit planes.
+
+The grid is cut into strips 64 cells wide, one word to a row, and each strip into tiles of 32 rows.
+Generations alternate between two sides. A tile is computed only if it or a neighbour differs from
+two generations before; otherwise the side being written holds the answer already. So empty space,
+still lifes and blinkers cost nothing.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.automata.kernels.lanes import (
+    FEW,
+    MANY,
+    Lanes,
+    any_bit,
+    load_few,
+    load_many,
+    lowest_bit,
+    store,
+)
+from worldgen.jit import inline, kernel
+
+Words = NDArray[np.uint64]
+
+TILE = MANY  # rows
+MARGIN = FEW  # words above and below a strip; the nearest to the cells are what lies past the edge
+ALL = np.uint64(2**64 - 1)
+ONE = np.uint64(1)
+# The scratch array holds one tile for each slot: never, always, the nine cells, then the nodes.
+NEVER, ALWAYS, FIRST_CELL, FIRST_NODE = 0, 1, 2, 11
+
+
+class Grid(NamedTuple):
+    # [side, plane, strip, MARGIN + row]. Plane 0 is the living and the rest are the bits of a dying
+    # cell's age. After the last strip comes an empty one, which is what lies past a dead edge.
+    planes: Words
+    stirred: Words  # [side, strip, word]: a bit for each tile at, above or below a change
+    living: NDArray[np.int64]  # [side, strip]: a cache of counts, -1 where stale
+    real_rows: Words  # [MARGIN + row]: ALL within the grid, 0 past it
+    scratch: Words
+    width: int
+    height: int
+    wraps: bool
+
+
+class Tables(NamedTuple):
+    """A rule as a polynomial in a cell and its count or, failing that, as a decision diagram."""
+
+    terms: tuple[np.uint64, ...]  # for each product of the count's bits: alone, and times the cell
+    nodes: NDArray[np.int32]  # [node, (if clear, if set)], as places in the scratch array
+    levels: NDArray[np.int32]  # [level, (the place of the cell tested, the end of its nodes)]
+    answer: int  # where in the scratch array the verdict is left
+    states: int
+
+
+class Strip(NamedTuple):
+    """The living cells of a strip and of its neighbours."""
+
+    left: Words
+    middle: Words
+    right: Words
+    left_unused: int  # high bits that hold no cell, as in the last strip of some grids
+    unused: int
+
+
+@kernel
+def advance(grid: Grid, rule: Tables, side: int, generations: int) -> None:
+    """Step on from the generation that `side` holds."""
+    strips, words = grid.stirred.shape[1:]
+    for _ in range(generations):
+        for strip in range(strips):
+            _step_strip(grid, rule, side, strip)
+        for strip in range(strips):
+            for word in range(words):
+                grid.stirred[side, strip, word] = 0
+        side = 1 - side
+
+
+@inline
+def _step_strip(grid: Grid, rule: Tables, side: int, strip: int) -> None:
+    stirred, last = grid.stirred[side], grid.stirred.shape[1] - 1
+    left, right = strip - 1 if strip else last, strip + 1 if strip < last else 0
+    for word in range(stirred.shape[1]):
+        awake = stirred[left, word] | stirred[strip, word] | stirred[right, word]
+        if not awake:
+            continue
+        cells = _strip(grid, side, left, strip, right)
+        while awake:
+            tile = 64 * word + lowest_bit(awake)
+            awake &= awake - ONE
+            top = MARGIN + TILE * tile
+            if len(rule.levels):
+                _judge_by_diagram(cells, top, rule, grid.scratch)
+            else:
+                _judge_by_count(cells, top, rule, grid.scratch)
+            if _commit(grid, rule, side, strip, top, ALL >> np.uint64(cells.unused)):
+                _stir(grid.stirred[1 - side, strip], tile, (grid.height - 1) // TILE)
+        grid.living[1 - side, strip] = -1
+        if grid.wraps:
+            rows = grid.planes[1 - side, 0, strip]
+            rows[MARGIN - 1] = rows[MARGIN + grid.height - 1]
+            rows[MARGIN + grid.height] = rows[MARGIN]
+
+
+@inline
+def _strip(grid: Grid, side: int, left: int, strip: int, right: int) -> Strip:
+    living, last, unused = grid.planes[side, 0], grid.stirred.shape[1] - 1, -grid.width & 63
+    return Strip(
+        living[left if grid.wraps or strip > 0 else last + 1],
+        living[strip],
+        living[right if grid.wraps or strip < last else last + 1],
+        unused if left == last else 0,
+        unused if strip == last else 0,
+    )
+
+
+@inline
+def _judge_by_count(cells: Strip, top: int, rule: Tables, scratch: Words) -> None:
+    """Find which cells of a tile would live, from the total of each 3x3 block."""
+    for offset in range(0, TILE, FEW):
+        row = top + offset
+        left1, left2 = _column_total(cells.left, row)
+        middle1, middle2 = _column_total(cells.middle, row)
+        right1, right2 = _column_total(cells.right, row)
+        ones, carry = _add(_west(cells, left1, middle1), middle1, _east(cells, middle1, right1))
+        pairs, quads = _add(_west(cells, left2, middle2), middle2, _east(cells, middle2, right2))
+        twos, fours, eights = pairs ^ carry, quads ^ (pairs & carry), quads & pairs & carry
+        cell, terms = load_few(cells.middle, row), rule.terms
+        low = _two_terms(terms, 0, cell, ones) ^ (twos & _two_terms(terms, 4, cell, ones))
+        high = _two_terms(terms, 8, cell, ones) ^ (twos & _two_terms(terms, 12, cell, ones))
+        verdict = low ^ (fours & high) ^ (eights & _two_terms(terms, 16, cell, ones))
+        store(scratch, rule.answer + offset, verdict)
+
+
+@inline
+def _column_total(words: Words, row: int) -> tuple[Lanes, Lanes]:
+    return _add(load_few(words, row - 1), load_few(words, row), load_few(words, row + 1))
+
+
+@inline
+def _add(a: Lanes, b: Lanes, c: Lanes) -> tuple[Lanes, Lanes]:
+    """The low and high bits of the sum of three bits."""
+    return a ^ b ^ c, (a & b) | (c & (a ^ b))
+
+
+@inline
+def _two_terms(terms: tuple[np.uint64, ...], first: int, cell: Lanes, ones: Lanes) -> Lanes:
+    even = (cell & terms[first + 1]) ^ terms[first]
+    odd = (cell & terms[first + 3]) ^ terms[first + 2]
+    return even ^ (ones & odd)
+
+
+@inline
+def _west(cells: Strip, left: Lanes, middle: Lanes) -> Lanes:
+    return (middle << 1) | ((left << cells.left_unused) >> 63)
+
+
+@inline
+def _east(cells: Strip, middle: Lanes, right: Lanes) -> Lanes:
+    return (middle >> 1) | ((right << 63) >> cells.unused)
+
+
+@inline
+def _judge_by_diagram(cells: Strip, top: int, rule: Tables, scratch: Words) -> None:
+    """Find which cells of a tile would live, each node choosing between two earlier ones."""
+    for line in range(3):
+        row, place = top + line - 1, TILE * (FIRST_CELL + 3 * line)
+        middle = load_many(cells.middle, row)
+        store(scratch, place, _west(cells, load_many(cells.left, row), middle))
+        store(scratch, place + TILE, middle)
+        store(scratch, place + 2 * TILE, _east(cells, middle, load_many(cells.right, row)))
+    node = np.uint64(0)  # unsigned, so that indexing need not test for a negative
+    for level in range(len(rule.levels)):
+        cell, end = load_many(scratch, rule.levels[level, 0]), np.uint64(rule.levels[level, 1])
+        while node < end:
+            if_clear = load_many(scratch, rule.nodes[node, 0])
+            if_set = load_many(scratch, rule.nodes[node, 1])
+            chosen = if_clear ^ (cell & (if_clear ^ if_set))
+            store(scratch, TILE * (FIRST_NODE + np.int64(node)), chosen)
+            node += ONE
+
+
+@inline
+def _commit(grid: Grid, rule: Tables, side: int, strip: int, top: int, columns: np.uint64) -> bool:
+    """Write a tile's next generation, and tell whether it differs from the one that it replaces."""
+    now, then = grid.planes[side], grid.planes[1 - side]
+    real = load_many(grid.real_rows, top) & columns
+    living = load_many(grid.scratch, rule.answer) & real
+    changed = False
+    if rule.states > 2:
+        living, changed = _age(now, then, strip, top, living, real, rule.states)
+    return changed | any_bit(_replace(then[0, strip], top, living) & real)
+
+
+@inline
+def _age(
+    now: Words, then: Words, strip: int, top: int, verdict: Lanes, real: Lanes, states: int
+) -> tuple[Lanes, bool]:
+    """Age the dying of a Generations rule. Return the living, and whether any age changed."""
+    dying, oldest = real & 0, real
+    for plane in range(1, len(now)):
+        bit = load_many(now[plane, strip], top)
+        dying = dying | bit
+        oldest = oldest & (bit ^ ((states - 2 >> plane - 1 & 1) - 1))
+    carry = dying | (load_many(now[0, strip], top) & real & ~verdict)
+    differences = real & 0
+    for plane in range(1, len(now)):
+        bit = load_many(now[plane, strip], top)
+        differences = differences | _replace(then[plane, strip], top, (bit ^ carry) & ~oldest)
+        carry = carry & bit
+    return verdict & ~dying, any_bit(differences)
+
+
+@inline
+def _replace(words: Words, top: int, tile: Lanes) -> Lanes:
+    differences = load_many(words, top) ^ tile
+    store(words, top, tile)
+    return differences
+
+
+@inline
+def _stir(stirred: Words, tile: int, last: int) -> None:
+    for near in (tile - 1 if tile else last, tile, tile + 1 if tile < last else 0):
+        stirred[np.uint64(near >> 6)] |= ONE << np.uint64(near & 63)

@@ -1,0 +1,83 @@
+"""Make an automaton for a rule of any family."""
+
+from typing import Any
+
+from game.automata.automaton import Automaton
+from game.automata.families.ant import AntRule, Ants
+from game.automata.families.custom import Custom, CustomRule
+from game.automata.families.elementary import Elementary, ElementaryRule
+from game.automata.families.larger import Larger, LargerRule
+from game.automata.families.life import Life, LifeRule
+from game.automata.families.sand import Sand, SandRule
+from game.automata.families.turing import Turing, TuringRule
+from game.automata.families.walk import Walk, WalkRule
+from game.automata.rule import Rule
+from game.automata.spelling import parse_bounded_rule
+
+USUAL_SIDE = 128
+
+_AUTOMATA: dict[type[Rule], type[Automaton[Any]]] = {
+    AntRule: Ants,
+    CustomRule: Custom,
+    ElementaryRule: Elementary,
+    LargerRule: Larger,
+    LifeRule: Life,
+    SandRule: Sand,
+    TuringRule: Turing,
+    WalkRule: Walk,
+}
+
+
+def create(
+    rule: str | Rule,
+    width: int = USUAL_SIDE,
+    height: int | None = None,
+    edges: str | None = None,
+    seed: int = 0,
+) -> Automaton[Rule]:
+    """An automaton in its family's starting state.
+
+    The grid is square unless `height` is given. `edges` is "wrap" or "dead", by default whichever
+    suits the family. A suffix on the rule, such as `:T20,10`, overrides both size and edges.
+    """
+    if not isinstance(rule, Rule):
+        rule, bounds = parse_bounded_rule(rule)
+        width, height, edges = bounds or (width, height, edges)
+    height = width if height is None else height
+    automaton = blank(rule, width, height, rule.usual_edges if edges is None else edges, seed)
+    automaton.start()
+    return automaton
+
+
+def blank(rule: Rule, width: int, height: int, edges: str, seed: int) -> Automaton[Rule]:
+    """An automaton with every cell in state 0."""
+    return _AUTOMATA[type(rule)](rule, width, height, edges, seed)
+
+
+def converted(
+    old: Automaton[Rule], rule: Rule, width: int, height: int, edges: str
+) -> Automaton[Rule]:
+    """An automaton that carries on from `old` if their family is one, and otherwise starts anew."""
+    new = blank(rule, width, height, edges, old.seed)
+    if rule.family == old.rule.family:
+        new.take_over(old)
+    else:
+        new.start()
+    return new
+
+
+def warm_up_life() -> None:
+    """Compile the kernels of Life-like, Hensel, MAP and Generations rules."""
+    _exercise("/2/3")
+
+
+def warm_up() -> None:
+    """Compile the kernels of every family."""
+    for rule in ("/2/3", "W30", "ant", "forest_fire", "turing", "sand", "walk", "bosco"):
+        _exercise(rule)
+
+
+def _exercise(rule: str) -> int:
+    automaton = create(rule, 4)
+    automaton.step()
+    return automaton.population

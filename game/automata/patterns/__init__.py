@@ -1,0 +1,1 @@
+"""Pattern files: reading them, writing RLE, and the built-in classics."""

@@ -1,0 +1,109 @@
+"""Read a pattern in any format, from a file or from pasted text."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+
+from game.automata.automaton import Cells
+from game.automata.errors import PatternError, RuleError, quoted
+from game.automata.patterns.drawings import read_life_105, read_life_106, read_plaintext
+from game.automata.patterns.macrocell import read_macrocell
+from game.automata.patterns.pattern import LIFE, Pattern
+from game.automata.patterns.rle import read_rle
+from game.automata.spelling import OwnRules, parse_bounded_rule
+
+MOST_BYTES = 512 * 2**20  # of a file, once decompressed
+
+Reader = Callable[[str], tuple[Cells, str]]
+
+
+def read_pattern(path: str | PathLike[str], own: OwnRules | None = None) -> Pattern:
+    """The pattern in an RLE, plaintext, Life 1.05, Life 1.06 or macrocell file, perhaps gzipped."""
+    file = Path(path)
+    try:
+        return parse_pattern(_contents(file).decode("utf-8-sig", errors="replace"), own)
+    except PatternError as error:
+        raise PatternError(f"{file.name}: {error}") from None
+    except (OSError, EOFError, ValueError, zlib.error) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise PatternError(f"Cannot read {file}: {reason}.") from None
+
+
+def parse_pattern(text: str, own: OwnRules | None = None) -> Pattern:
+    """The pattern in some text, whose format is told by its content."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\N{NO-BREAK SPACE}", " ").rstrip("\x1a")  # from web pages, and from DOS
+    cells, spelling = _reader(text)(text)
+    if history := re.fullmatch(r"(.+?)(?:history|super)(:.*)?", spelling, re.IGNORECASE):
+        spelling = history.expand(r"\1\2")
+        cells &= 1  # the other bits are annotations
+    pattern = Pattern(cells, _canonical(spelling or LIFE, int(cells.max()), own), bool(spelling))
+    pattern.cells.flags.writeable = False
+    return pattern
+
+
+def _contents(file: Path) -> bytes:
+    if file.exists() and not file.is_file():
+        raise PatternError("That is not a file.")
+    with file.open("rb") as stream:
+        if not stream.peek(2).startswith(b"\x1f\x8b"):
+            _check_length(file.stat().st_size)
+            return stream.read()
+        stream.seek(-4, 2)
+        _check_length(int.from_bytes(stream.read(), "little"))  # as the archive declares it
+        stream.seek(0)
+        with gzip.open(stream) as archive:
+            _check_length(archive.seek(MOST_BYTES + 1))  # as it really is, keeping none of it
+            archive.seek(0)
+            return archive.read()
+
+
+def _check_length(length: int) -> None:
+    if length > MOST_BYTES:
+        raise PatternError(f"The file holds more than the limit of {MOST_BYTES // 2**20} MiB.")
+
+
+def _reader(text: str) -> Reader:
+    start = text.lstrip()[:200]
+    if table := re.match(r"@RULE\s+(\S+)", start):
+        raise PatternError(f"This is Golly's table for the rule {table[1]}; tables are not read.")
+    if start.startswith("PK\x03\x04"):
+        raise PatternError("This is a zip archive; unpack the pattern first.")
+    if start.upper().startswith("[M2]"):
+        return read_macrocell
+    if start.lower().startswith("#mcell"):
+        raise PatternError("This is an MCell file, which is not read; Golly can save it as RLE.")
+    if not (first := re.search(r"^[ \t]*+([^#\s].*)", text, re.MULTILINE)):
+        if not re.match(r"#life", start, re.IGNORECASE):
+            raise PatternError("There is no pattern here.")
+        return read_life_106
+    line = first[1].rstrip()
+    if re.fullmatch(r"[+-]?\d+[ \t,]+[+-]?\d+", line) or start.lower().startswith("#life 1.06"):
+        return read_life_106
+    if line.startswith("!"):  # a comment of plaintext, unless an RLE header follows
+        return read_plaintext
+    is_drawn = re.fullmatch(r"[.*OoXx \t]+", line) and not re.search(r"^[^#!\n]*[$!]", text, re.M)
+    if is_drawn or start.lower().startswith("#life 1.05"):
+        return read_life_105 if re.search(r"^[ \t]*#[PRNL]", text, re.MULTILINE) else read_plaintext
+    return read_rle
+
+
+def _canonical(spelling: str, highest_state: int, own: OwnRules | None) -> str:
+    try:
+        rule, bounds = parse_bounded_rule(spelling, own)
+    except RuleError as error:
+        if str(error).startswith("Unknown rule"):
+            raise PatternError(
+                f"The rule {quoted(spelling)} is not known, and Golly's .rule tables are not read."
+            ) from None
+        raise PatternError(f"The pattern's rule is wrong. {error}") from None
+    if highest_state >= len(rule.states):
+        raise PatternError(
+            f"The pattern has cells in state {highest_state}, "
+            f"but {rule.title} has only states 0 to {len(rule.states) - 1}."
+        )
+    title, space, parameters = str(rule).partition(" ")
+    return f"{title}{bounds or ''}{space}{parameters}"

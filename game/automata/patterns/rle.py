@@ -1,0 +1,61 @@
+"""Run-length encoded patterns, as Golly and LifeWiki write them."""
+
+import re
+
+import numpy as np
+
+from game.automata.automaton import Automaton, Cells
+from game.automata.kernels.runs import NO_FAULT, decode, encode
+from game.automata.patterns.pattern import empty_cells, fault
+from game.automata.rule import Rule
+from game.automata.spelling import Bounds
+
+_LINE = re.compile(r"\S.*")
+_HEADER = re.compile(r"(x|y|rule)[ \t]*=", re.IGNORECASE)
+_SIDE = re.compile(r"([xy])[ \t]*=[ \t]*([^\s,;]*)", re.IGNORECASE)
+_RULE = re.compile(r"rule[ \t]*=(.*)", re.IGNORECASE)
+
+
+def read_rle(text: str) -> tuple[Cells, str]:
+    """The cells, and the rule as written or else nothing."""
+    rule, sides, body = "", {"x": 0, "y": 0}, len(text)
+    for line in _LINE.finditer(text):
+        if line[0].startswith("#r"):
+            rule = line[0][2:]
+        elif _HEADER.match(line[0]):
+            named = _RULE.search(line[0])
+            rule = named[1] if named else rule
+            for side in _SIDE.finditer(
+                text, line.start(), line.end() - len(named[0] if named else "")
+            ):
+                if not re.fullmatch("[0-9]{1,18}", side[2]):
+                    raise fault(text, side.start(2), f"{side[1]} must be a whole number of cells.")
+                sides[side[1].lower()] = int(side[2])
+        elif not line[0].startswith("#"):
+            body = line.start()
+            break
+    return _decoded(text, body, sides["x"], sides["y"]), rule.strip().rstrip(",")
+
+
+def write_rle(automaton: Automaton[Rule]) -> str:
+    """The whole grid. The rule's suffix gives its size and edges, so that it runs on alike."""
+    width, height = automaton.width, automaton.height
+    title, space, parameters = str(automaton.rule).partition(" ")
+    title = title.replace("wireworld", "WireWorld")  # Golly looks for a file of that name
+    rule = f"{title}{Bounds(width, height, automaton.edges)}{space}{parameters}"
+    body = np.empty(3 * height * (width + 4), np.uint8)
+    length = encode(automaton.cells, len(automaton.rule.states) == 2, body)
+    return (
+        f"#CXRLE Pos={-(width // 2)},{-(height // 2)} Gen={automaton.generation}\n"
+        f"x = {width}, y = {height}, rule = {rule}\n{body[:length].tobytes().decode()}\n"
+    )
+
+
+def _decoded(text: str, body: int, least_width: int, least_height: int) -> Cells:
+    symbols = np.frombuffer(text[body:].encode("ascii", "replace"), np.uint8)
+    width, height, at = decode(symbols, np.zeros((0, 0), np.uint8))
+    if at != NO_FAULT:
+        raise fault(text, body + at, f"{text[body + at]!r} is not a cell of an RLE pattern.")
+    cells = empty_cells(max(width, least_width), max(height, least_height))
+    decode(symbols, cells)
+    return cells

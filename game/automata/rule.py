@@ -1,0 +1,124 @@
+"""What the rules of every family have in common."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar, NamedTuple, Self
+
+from game.automata.errors import RuleError, quoted
+from game.errors import unknown
+
+MOST_STATES = 256
+
+Colour = tuple[int, int, int]
+WHITE, BLACK, RED = (255, 255, 255), (0, 0, 0), (224, 32, 32)
+
+
+class State(NamedTuple):
+    name: str
+    colour: Colour
+
+
+class Rule(ABC):
+    """An immutable transition. `str(rule)` is its canonical spelling, which `parse_rule` reads."""
+
+    usual_edges: ClassVar[str] = "wrap"
+    usual_rate: ClassVar[int] = 20  # generations a second at which it is good to watch
+
+    @property
+    @abstractmethod
+    def family(self) -> str:
+        """The rules of one family can take over each other's cells."""
+
+    @property
+    @abstractmethod
+    def states(self) -> tuple[State, ...]:
+        """The name and colour of each state, from 0."""
+
+    @property
+    @abstractmethod
+    def title(self) -> str:
+        """The canonical spelling without the parameters."""
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        """What may follow the title as `key=value`, with the present values."""
+        return {}
+
+    def with_parameters(self, changes: Mapping[str, str]) -> Self:
+        """This rule with some parameters changed, the values being as a player types them."""
+        rule = self
+        for key, value in changes.items():
+            if not self.parameters:
+                raise RuleError(f"{self.title} has no parameters, so {quoted(key)} means nothing.")
+            if key not in self.parameters:
+                raise RuleError(unknown(f"{self.title} parameter", key, self.parameters))
+            rule = rule._with_parameter(key, value)
+        return rule
+
+    def _with_parameter(self, key: str, value: str) -> Self:
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return " ".join([self.title, *(f"{key}={text}" for key, text in self.parameters.items())])
+
+
+def number(what: str, text: str, low: float, high: float) -> float:
+    """A typed number, refused unless it lies from `low` to `high`."""
+    is_number = re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", text[:60], re.I | re.ASCII)
+    if len(text) > 60 or not is_number or not low <= float(text) <= high:
+        raise RuleError(f"{what} must be a number from {low:,} to {high:,}, not {quoted(text)}.")
+    return float(text)
+
+
+def whole(what: str, text: str, low: int, high: int) -> int:
+    """A typed whole number, refused unless it lies from `low` to `high`."""
+    if not re.fullmatch(r"[+-]?[0-9]{1,20}", text) or not low <= int(text) <= high:
+        raise RuleError(
+            f"{what} must be a whole number from {low:,} to {high:,}, not {quoted(text)}."
+        )
+    return int(text)
+
+
+def choice(what: str, text: str, choices: Mapping[str, object] | tuple[str, ...]) -> str:
+    """A typed word in lower case, refused unless it is one of the choices."""
+    if text.lower() not in choices:
+        raise RuleError(unknown(what, text, choices))
+    return text.lower()
+
+
+def spelled(value: float) -> str:
+    """The shortest text that `number` reads back exactly."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def parse_colour(text: str) -> Colour:
+    if not re.fullmatch(r"#[0-9a-fA-F]{6}", text):
+        raise RuleError(f"A colour is written #rrggbb, not {quoted(text)}.")
+    red, green, blue = bytes.fromhex(text[1:])
+    return red, green, blue
+
+
+def spelled_colour(colour: Colour) -> str:
+    return "#" + bytes(colour).hex()
+
+
+def gradient(count: int, *stops: Colour) -> list[Colour]:
+    """Colours evenly spaced along the stops, from the first to the last."""
+    colours = []
+    for index in range(count):
+        along = index / max(count - 1, 1) * (len(stops) - 1)
+        stop = min(int(along), len(stops) - 2)
+        red, green, blue = (
+            round(near + (far - near) * (along - stop))
+            for near, far in zip(*stops[stop : stop + 2])
+        )
+        colours.append((red, green, blue))
+    return colours
+
+
+def living_states(count: int) -> tuple[State, ...]:
+    """Dead, alive, and the states of dying that bring the total to `count`."""
+    dying = gradient(count - 2, (40, 90, 200), (200, 225, 250))
+    ages = (State(f"dying{age}", colour) for age, colour in enumerate(dying, 1))
+    return State("dead", WHITE), State("alive", BLACK), *ages
