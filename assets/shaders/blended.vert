@@ -29,10 +29,10 @@ void main() {
     if (liquid && facing() == UP) {
         vec3 ray = normalize(offset);
         float grazing = 1.0 - abs(ray.y);
-        sheen = grazing * grazing * grazing;
+        sheen = pow(grazing, 5.0);
         float mirrored = 0.42 * sheen * field(words.z, 0, 15u) / 15.0;
         haze += sky_colour(vec3(ray.x, abs(ray.y), ray.z)) * light.g * mirrored;
         light *= 1.0 - mirrored;
     }
-    gl_Position = p3d_ModelViewProjectionMatrix * vec4(at, 1.0);
+    gl_Position = lost_in_fog(offset) ? OFF_SCREEN : p3d_ModelViewProjectionMatrix * vec4(at, 1.0);
 }

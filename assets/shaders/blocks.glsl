@@ -16,6 +16,7 @@ const int SWAYING = 1, FLICKERING = 2, DRIFTING = 3, RIPPLING = 4, FALLING = 5, 
 const int WEST = 0, EAST = 1, DOWN = 2, UP = 3, NORTH = 4, SOUTH = 5, SPRITE = 6;
 const float FULL_HEIGHT = 192.0;
 const float DARKEST = 0.16;
+const vec4 OFF_SCREEN = vec4(2.0, 2.0, 2.0, 1.0);
 
 float field(uint word, int shift, uint mask) { return float(int(word >> shift & mask)); }
 
@@ -32,6 +33,14 @@ vec3 place() {
 vec2 corner() {
     int index = int(words.x >> 24);
     return vec2(index == 1 || index == 2, index >= 2) * 2.0 - 1.0;
+}
+
+// Whether all of this vertex's quad lies beyond the view. Its four vertices agree.
+bool lost_in_fog(vec3 offset) {
+    vec2 diagonal = vec2(field(words.z, 16, 255u), field(words.z, 24, 255u)) - place().xz;
+    vec2 opposite = offset.xz + diagonal * vec2(1.0, -1.0);
+    vec2 nearest = clamp(vec2(0.0), min(offset.xz, opposite), max(offset.xz, opposite));
+    return length(nearest) > scene_fog.y;
 }
 
 // A picture lies upright on a wall, and is never mirrored.

@@ -7,7 +7,11 @@ const float SHRINK_FROM = 34.0, GONE_AT = 44.0;  // only near meshes have plants
 vec3 blade(vec3 cell) {
     vec2 end = corner();
     float top = max(end.y, 0.0), phase = dot(cell, vec3(0.785, 0.0, 1.178));
-    vec3 spread = vec3(end.x, 0.0, drop() == 0.0 ? end.x : -end.x) * 0.45 + vec3(0.0, top, 0.0);
+    vec3 along = vec3(1.0, 0.0, drop() == 0.0 ? 1.0 : -1.0);
+    vec3 offset = from_eye(vec4(cell + vec3(0.5, 0.0, 0.5), 1.0));
+    // Backs are not drawn, so a blade turns its front to the eye.
+    if (offset.x * along.z + offset.z > 0.0) end.x = -end.x;
+    vec3 spread = 0.45 * end.x * along + vec3(0.0, top, 0.0);
     uv = end * 0.495 + 0.5;
     if (motion() == FLICKERING) {
         float beat = clock() * 9.0 + phase * 5.0 + drop() * 2.0;
@@ -18,7 +22,7 @@ vec3 blade(vec3 cell) {
         bool in_water = field(words.z, 10, 15u) > 0.0;
         float bend = sin(clock() * 1.4 + phase + (cell.y + top) * 0.785);
         spread.xz += bend * (in_water ? 0.09 : 0.05 * top);
-        spread *= 1.0 - smoothstep(SHRINK_FROM, GONE_AT, length(from_eye(vec4(cell, 1.0))));
+        spread *= 1.0 - smoothstep(SHRINK_FROM, GONE_AT, length(offset));
     }
     return cell + vec3(0.5, 0.0, 0.5) + spread;
 }

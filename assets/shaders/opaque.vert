@@ -13,5 +13,5 @@ void main() {
     vec2 growth = corner() * 0.00006 * length(offset);
     int axis = facing() >> 1;
     at += axis == 0 ? vec3(0.0, growth) : axis == 1 ? vec3(growth.y, 0.0, growth.x) : vec3(growth, 0.0);
-    gl_Position = p3d_ModelViewProjectionMatrix * vec4(at, 1.0);
+    gl_Position = lost_in_fog(offset) ? OFF_SCREEN : p3d_ModelViewProjectionMatrix * vec4(at, 1.0);
 }

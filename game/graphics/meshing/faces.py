@@ -109,7 +109,9 @@ def _add_cell(room: Room, draft: Draft, cell: int, corner: int, rim: int, near: 
         if group >= 0:
             layer = _layer(room, other, facing)
             face = surface(layer, STEADY, facing, REGION_GROUPS * region + group)
-            add_face(draft, WALLS + facing, wall, face, face_shades(room, cell, side >> 1, near))
+            # A crown of leaves is all edges; smooth shades on its flanks would hardly show.
+            smooth = near and (group != CUT_OUT or facing == UP)
+            add_face(draft, WALLS + facing, wall, face, face_shades(room, cell, side >> 1, smooth))
         beyond, way = region_of(room, other), side if rim >> side & 1 else INSIDE
         if room.forms[other] != CUBE and (way != INSIDE or beyond != region):
             links |= link(region, way, beyond)

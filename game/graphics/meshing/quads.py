@@ -1,6 +1,7 @@
 """Quads as the shader reads them, and the greedy merge of equal faces into larger ones.
 
-A vertex is three words: its place, its surface and its shade.
+A vertex is three words: its place, its surface, and its shade with the x and z of the opposite
+vertex, from which the shader tells that a whole quad is lost in the fog.
 """
 
 from typing import NamedTuple
@@ -90,7 +91,8 @@ def add_quad(draft: Draft, places: Four, surface: int, drops: Four, shades: int)
         corner = first + turn * vertex & 3
         draft.vertices[quad, vertex, 0] = places[corner] | corner << 24
         draft.vertices[quad, vertex, 1] = lowered(surface, drops[corner])
-        draft.vertices[quad, vertex, 2] = shades >> SHADE_BITS * corner & SHADE_MASK
+        own_shade, opposite = shades >> SHADE_BITS * corner & SHADE_MASK, places[corner ^ 2]
+        draft.vertices[quad, vertex, 2] = own_shade | (opposite & 255) << 16 | opposite >> 16 << 24
 
 
 @inline

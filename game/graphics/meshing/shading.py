@@ -4,12 +4,14 @@ from game.graphics.meshing.layout import BRIGHTEST, CUBE, LEAVES, Room, Y, strid
 from game.graphics.meshing.quads import EVERY_CORNER, SHADE_BITS, UNOCCLUDED, shade
 from worldgen.jit import inline, inner
 
+_COARSE_SKY = (0, 2, 2, 2, 2, 7, 7, 7, 7, 7, 12, 12, 12, 12, 15, 15)
+
 
 @inner
-def face_shades(room: Room, cell: int, axis: int, near: bool) -> int:
+def face_shades(room: Room, cell: int, axis: int, smooth: bool) -> int:
     """The shades of a face across an axis, as seen from the cell in front of it."""
     depth = _depth(room, cell)
-    if not near:
+    if not smooth:
         return _coarse_shade(room, cell, depth) * EVERY_CORNER
     u, v = stride((axis + 1) % 3), stride((axis + 2) % 3)
     shades = 0
@@ -27,10 +29,8 @@ def even_shades(room: Room, cell: int) -> int:
 
 @inline
 def _coarse_shade(room: Room, cell: int, depth: int) -> int:
-    """Far away, faces take one of a few even shades, so that many more of them merge."""
-    sky = room.sky[cell]
-    if sky < BRIGHTEST:
-        sky = sky // 3 * 3 + (sky > 2)
+    """One of a few even shades, so that many more faces merge."""
+    sky = _COARSE_SKY[room.sky[cell]]
     return shade(sky, room.glow[cell] // 3 * 3, UNOCCLUDED, depth)
 
 

@@ -43,7 +43,6 @@ def _passes() -> list[tuple[int, RenderState]]:
     opaque.set_bin("land", 0)
     cut_out.set_shader(engine.shader("cut_out"))
     cut_out.set_bin("foliage", 0)
-    cut_out.set_two_sided(True)
     blended.set_shader(engine.shader("blended"))
     blended.set_transparency(TransparencyAttrib.M_alpha)
     blended.set_depth_write(False)

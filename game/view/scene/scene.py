@@ -18,7 +18,7 @@ CLOCK_PERIOD = 3600  # seconds after which animations start again, so that float
 # spares the fragment shader all that it hides.
 _BINS = [
     ("land", CullBinManager.BT_front_to_back, 21),
-    ("foliage", CullBinManager.BT_front_to_back, 22),
+    ("foliage", CullBinManager.BT_front_to_back, 19),
     ("sky", CullBinManager.BT_fixed, 25),
 ]
 
