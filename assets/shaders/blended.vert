@@ -16,6 +16,13 @@ vec3 puff(vec3 cell) {
     return cell + 0.5 + 0.15 * vec3(sin(phase), sin(phase * 0.6), cos(phase)) + spread;
 }
 
+// A liquid is seen from within too, but the backs of glass would only clutter the view through it.
+bool faces_away(vec3 offset) {
+    int axis = facing() >> 1;
+    float ahead = axis == 0 ? offset.x : axis == 1 ? offset.y : -offset.z;
+    return ahead > 0.0 == ((facing() & 1) == 1);
+}
+
 void main() {
     vec3 at = place() - vec3(0.0, drop() / FULL_HEIGHT, 0.0);
     bool liquid = motion() >= RIPPLING;
@@ -34,5 +41,6 @@ void main() {
         haze += sky_colour(vec3(ray.x, abs(ray.y), ray.z)) * light.g * mirrored;
         light *= 1.0 - mirrored;
     }
-    gl_Position = lost_in_fog(offset) ? OFF_SCREEN : p3d_ModelViewProjectionMatrix * vec4(at, 1.0);
+    bool hidden = lost_in_fog(offset) || (!liquid && facing() != SPRITE && faces_away(offset));
+    gl_Position = hidden ? OFF_SCREEN : p3d_ModelViewProjectionMatrix * vec4(at, 1.0);
 }

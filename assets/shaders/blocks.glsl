@@ -12,10 +12,10 @@ flat out float layer;
 out vec3 light;
 out vec3 haze;
 
-const int SWAYING = 1, FLICKERING = 2, DRIFTING = 3, RIPPLING = 4, FALLING = 5, FLOWING = 8;
+const int SHINING = 1, FLICKERING = 3, RIPPLING = 5, FALLING = 6, FLOWING = 8;
 const int WEST = 0, EAST = 1, DOWN = 2, UP = 3, NORTH = 4, SOUTH = 5, SPRITE = 6;
 const float FULL_HEIGHT = 192.0;
-const float DARKEST = 0.16;
+const float DARKEST = 0.2;
 const vec4 OFF_SCREEN = vec4(2.0, 2.0, 2.0, 1.0);
 
 float field(uint word, int shift, uint mask) { return float(int(word >> shift & mask)); }
@@ -77,10 +77,11 @@ void shade(vec3 offset) {
 
     vec3 daylight = mix(vec3(0.86, 0.93, 1.08), vec3(1.04, 1.02, 0.97), sky);
     daylight *= mix(DARKEST, 1.0, sky * sky);
-    daylight /= 1.0 + depth * vec3(0.42, 0.15, 0.08);  // water takes the red first
-    vec3 lamplight = glow * glow * mix(vec3(1.25, 0.7, 0.35), vec3(1.15, 0.95, 0.7), glow);
-    vec3 lit = daylight + lamplight * max(1.0 - daylight, 0.1);
-    lit = glow == 1.0 ? vec3(1.1) : lit * occlusion * face_brightness();
+    daylight /= 1.0 + depth * vec3(0.9, 0.16, 0.1);  // water takes the red first
+    vec3 lamplight = glow * glow * mix(vec3(2.0, 1.1, 0.5), vec3(1.7, 1.3, 0.85), glow);
+    vec3 lit = daylight + lamplight * max(1.0 - daylight, 0.08);
+    bool shines = motion() == SHINING || (motion() >= FLICKERING && glow == 1.0);
+    lit = shines ? vec3(1.1) : lit * occlusion * face_brightness();
 
     vec4 fog = fog_along(offset);
     layer = field(words.y, 0, 2047u);

@@ -5,7 +5,7 @@ void main() {
     vec3 at = place() - vec3(0.0, drop() / FULL_HEIGHT, 0.0);
     vec3 offset = from_eye(vec4(at, 1.0));
     uv = face_uv(at);
-    if (motion() != 0) uv += slide(0.25);
+    if (motion() >= RIPPLING) uv += slide(0.25);
     shade(offset);
 
     // A merged quad meets smaller ones along its edges, where rounding would let specks of sky

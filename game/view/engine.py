@@ -1,6 +1,7 @@
 """Starts Ursina, the same way on versions 7 and 8. Importing this module compiles nothing."""
 
 import io
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -33,6 +34,11 @@ default-directnotify-level error
 def start(size: tuple[int, int], *, offscreen: bool = False, vsync: bool = False) -> Any:
     """The Ursina app. A process has only one, so later calls return the first."""
     loadPrcFileData("", _CONFIG)
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        # Left to itself, Panda3D would try display :0, which may be someone else's.
+        if not offscreen:
+            raise _no_display(offscreen)
+        loadPrcFileData("", "load-display p3headlessgl")
     ConfigVariableBool("sync-video").value = vsync
     with _own_asset_folder(), redirect_stdout(io.StringIO()):
         import ursina

@@ -107,8 +107,7 @@ def _add_cell(room: Room, draft: Draft, cell: int, corner: int, rim: int, near: 
         wall = corner + (side & 1) * unit(side >> 1)
         group = _wall_group(room, cell, other, facing, near)
         if group >= 0:
-            layer = _layer(room, other, facing)
-            face = surface(layer, STEADY, facing, REGION_GROUPS * region + group)
+            face = _wall_surface(room, other, facing, REGION_GROUPS * region + group)
             # A crown of leaves is all edges; smooth shades on its flanks would hardly show.
             smooth = near and (group != CUT_OUT or facing == UP)
             add_face(draft, WALLS + facing, wall, face, face_shades(room, cell, side >> 1, smooth))
@@ -135,9 +134,10 @@ def _wall_group(room: Room, cell: int, other: int, facing: int, near: bool) -> i
 
 
 @inline
-def _layer(room: Room, cell: int, facing: int) -> int:
+def _wall_surface(room: Room, cell: int, facing: int, group: int) -> int:
     look = room.looks[room.ids[cell]]
-    return look.top if facing == UP else look.bottom if facing == DOWN else look.side
+    layer = look.top if facing == UP else look.bottom if facing == DOWN else look.side
+    return surface(layer, look.motion, facing, group)
 
 
 @inner

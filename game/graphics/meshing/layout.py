@@ -23,7 +23,7 @@ SPRITE = INSIDE
 NOTHING, CUBE, LEAVES, GLASS, LIQUID, CROSS, PUFF = range(7)
 
 # Motions: how the shader animates a quad. FLOWING is the first of eight points of the compass.
-STEADY, SWAYING, FLICKERING, DRIFTING, RIPPLING, FALLING = range(6)
+STEADY, SHINING, SWAYING, FLICKERING, DRIFTING, RIPPLING, FALLING = range(7)
 FLOWING = 8
 
 FULL_HEIGHT = 192  # of a liquid; sixty-fourths of it are whole numbers

@@ -7,6 +7,7 @@ from game.graphics.meshing.layout import (
     FALLING,
     FLOWING,
     FULL_HEIGHT,
+    LEAVES,
     NOTHING,
     OPAQUE,
     REGION_GROUPS,
@@ -80,7 +81,7 @@ def _hidden_height(room: Room, cell: int, side: int) -> int:
     if joined and not look.slopes and side != DOWN:
         beside = _height(room, other)
         return beside if beside < _height(room, cell) else FULL_HEIGHT
-    return FULL_HEIGHT if joined or room.forms[other] == CUBE else 0
+    return FULL_HEIGHT if joined or room.forms[other] in (CUBE, LEAVES) else 0
 
 
 @inline

@@ -20,6 +20,7 @@ _FORMS = {
     "gas": layout.PUFF,
 }
 _MOTIONS = {"cross": layout.SWAYING, "fire": layout.FLICKERING, "gas": layout.DRIFTING}
+_GLASS_OPACITY, _GAS_OPACITY, _LIQUID_OPACITY = 20, 120, 180
 _LID = Texture("stone"), "cube"
 
 Layers = dict[tuple[Texture, str], int]  # by picture and look
@@ -46,7 +47,7 @@ def _look(block: BlockType, blocks: Blocks, layers: Layers) -> tuple[int, ...]:
     fluid = blocks.ids[liquid.states[0]] if liquid.look == "liquid" else 0
     slopes, murky = liquid.kind in (Kind.WATER, Kind.LAVA), liquid.kind is Kind.LAVA
     faces, surface = _layers(block, blocks, layers), _layers(liquid, blocks, layers)[0]
-    motion = _MOTIONS.get(block.look, layout.STEADY)
+    motion = _MOTIONS.get(block.look, layout.SHINING if block.glow else layout.STEADY)
     return _FORMS[block.look], block.glow, motion, 0, fluid, slopes, murky, *faces, surface
 
 
@@ -67,8 +68,10 @@ def _prepared(picture: Pixels, look: str) -> Pixels:
         # Mipmaps mix in the colour of holes, and far leaves show it as the shade within the tree.
         image[holes, :3] = image[~holes, :3].mean(axis=0) * (0.55 if look == "leaves" else 1)
     if look == "glass":
-        image[holes, 3] = 28
+        image[holes, 3] = _GLASS_OPACITY
+    elif look == "liquid":
+        image[..., 3] = _LIQUID_OPACITY
     elif look == "gas":
         rows, columns = np.indices((SIZE, SIZE)) - (SIZE - 1) / 2
-        image[..., 3] = image[..., 3] * np.clip(2.2 - 4.4 * np.hypot(rows, columns) / SIZE, 0, 1)
+        image[..., 3] = _GAS_OPACITY * np.clip(2.6 - 5.2 * np.hypot(rows, columns) / SIZE, 0, 1)
     return image

@@ -11,7 +11,7 @@ from game.view.scene.terrain import Terrain
 from game.view.scene.viewpoint import Point, Viewpoint
 
 FADE_FROM = 0.7  # of the view distance, where the land starts to fade into the sky
-DARKEST = 0.16  # the brightness of a cave; `blocks.glsl` has it too
+DARKEST = 0.2  # the brightness of a cave; `blocks.glsl` has it too
 CLOCK_PERIOD = 3600  # seconds after which animations start again, so that float32 stays fine
 
 # Panda3D's own "opaque" bin is 20, and its "transparent" one 30. Drawing the nearest land first
