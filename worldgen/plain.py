@@ -18,7 +18,7 @@ class Flat(Terrain):
     """A lawn at y = -1, so that the player stands at y = 0."""
 
     palette = ("air", "bedrock", "stone", "dirt", "grass_block")
-    _layers = np.repeat(np.uint8([1, 2, 3, 4]), [1, 59, 3, 1])  # from the bottom up
+    _layers = np.repeat(np.arange(1, 5, dtype=np.uint8), [1, 59, 3, 1])  # from the bottom up
 
     def blocks(self, chunk: ChunkPos) -> Cells | int:
         start = chunk[1] * CHUNK - BOTTOM

@@ -32,7 +32,7 @@ def ground():
     stone = shaded("stone", clouds("stone", 4, 8) + 0.5 * grain("stone"), 0.05)
     dirt = shaded("dirt", clouds("dirt", 8, 8) + specks("dirt", 9) * 2.2, 0.06)
     turf = shaded("grass_block", 0.6 * clouds("turf", 8, 8) + 0.7 * grain("turf"), 0.045)
-    fringe = 4 + np.round(grain("fringe")[0] * 0.8)
+    fringe = 8 + np.round(grain("fringe")[0])  # deep, so that a hillside is green from below
     bank = np.where(fringe[:, None] == ROW[..., None], dirt * [0.8, 0.8, 0.8, 1], dirt)
     return {
         "stone": stone,

@@ -1,13 +1,13 @@
 """Winding tunnels, caverns, and the lava in them.
 
-A tunnel runs where two fields of noise are both near zero, and a cavern opens where a third is high.
+A tunnel runs where two fields of noise are both near zero; a cavern opens where a third is high.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from worldgen.dice import mix, roll
-from worldgen.hills.noise import blend, ramp, space_noise
+from worldgen.hills.noise import blend, ramp, space_noise, whole
 from worldgen.hills.palette import Block
 from worldgen.hills.survey import MARGIN, Columns
 from worldgen.jit import inline, inner
@@ -103,11 +103,11 @@ def sink_pool(dice: np.uint64, columns: Columns, origin: ChunkPos, cells: Cells)
     span = CHUNK - 2 * (_POOL + 1)
     bits = roll(mix(dice, _POOLS), origin[0], origin[1], origin[2])
     for attempt in range(60):
-        spot = np.int64(mix(bits, attempt) >> np.uint64(1))
+        spot = whole(mix(bits, attempt))
         x = _POOL + 1 + spot % span
         y = _POOL + 1 + spot // span % span
         z = _POOL + 1 + spot // span**2 % span
-        floor = cells[x, y + 1, z] == Block.AIR and cells[x, y, z] > Block.BEDROCK
+        floor = cells[x, y + 1, z] == Block.AIR and cells[x, y, z] != Block.AIR
         if floor and _is_buried(columns, x, origin[1] + y + _POOL, z):
             _dig_pool(cells, x, y, z)
             return

@@ -3,7 +3,7 @@
 import numpy as np
 
 from worldgen.dice import fraction, mix
-from worldgen.hills.noise import ramp
+from worldgen.hills.noise import ramp, whole
 from worldgen.hills.palette import Block
 from worldgen.hills.survey import SEA_LEVEL, Columns
 from worldgen.hills.trees import SIZES, Species
@@ -33,7 +33,8 @@ def cover(dice: np.uint64, west: int, north: int, columns: Columns) -> None:
                 column["plant"], column["stalk"] = _water_plant(column, luck)
             elif column["top"] == Block.GRASS_BLOCK and column["roof"] <= column["height"]:
                 column["plant"], column["stalk"] = _land_plant(column, luck), 1
-                plot = np.int64(mix(mix(plots, x // PLOT), z // PLOT) >> np.uint64(1))
+                plot = whole(mix(mix(plots, x // PLOT), z // PLOT))
+                # Trunks keep to four rows of a plot's six, so that no two stand close.
                 if x % PLOT == plot & 3 and z % PLOT == plot >> 2 & 3:
                     species = _species(column, luck, highest == lowest)
                     column["tree"] = species * SIZES + (plot >> 4) % SIZES if species else 0
@@ -53,7 +54,7 @@ def _ground(column: np.void, lowest: int) -> tuple[Block, Block, int]:
         return Block.SAND, Block.SANDSTONE, 3
     if felt_height > SNOW_LINE and drop <= _STEEP:
         return Block.SNOW_BLOCK, Block.SNOW_BLOCK, 2
-    if drop >= _STEEP or felt_height > TREE_LINE:
+    if drop + (patch > 0.1) >= _STEEP or felt_height > TREE_LINE:
         return Block.STONE, Block.STONE, 1
     if height <= SEA_LEVEL + 2.0 * ramp(column["inland"], 0.18, 0.0) + patch:
         return Block.SAND, Block.SANDSTONE, 3
@@ -71,7 +72,7 @@ def _roof(column: np.void, lowest: int) -> int:
     """Caves keep clear of water and of loose ground, and break through only at their mouths."""
     if lowest < SEA_LEVEL + 2 or column["top"] == Block.SAND or column["top"] == Block.GRAVEL:
         return lowest - 3
-    return column["height"] - 3 + int(9 * ramp(column["mouth"], 0.2, 0.5))
+    return column["height"] - 3 + int(9 * ramp(column["mouth"], 0.15, 0.4))
 
 
 @inner
@@ -90,7 +91,7 @@ def _water_plant(column: np.void, luck: float) -> tuple[Block, int]:
 def _land_plant(column: np.void, luck: float) -> Block:
     """Flowers grow in drifts on open ground, and ferns in the shade."""
     patch, shade = column["patch"], ramp(column["woods"], -0.1, 0.3)
-    if 1 - luck < 0.003 + 0.1 * ramp(abs(patch), 0.45, 0.8) * (1 - shade):
+    if 1 - luck < 0.005 + 0.11 * ramp(abs(patch), 0.35, 0.7) * (1 - shade):
         if patch > 0:
             return Block.POPPY if column["mouth"] > -0.1 else Block.DANDELION
         return Block.CORNFLOWER if column["mouth"] > -0.1 else Block.DANDELION
@@ -102,11 +103,11 @@ def _land_plant(column: np.void, luck: float) -> Block:
 @inner
 def _species(column: np.void, luck: float, level: bool) -> int:
     """Spruce takes the cold and the heights, birch the middle, oak the warm lowland."""
-    if luck > 0.025 + 0.75 * ramp(column["woods"], -0.05, 0.35):
+    if luck > 0.045 + 0.73 * ramp(column["woods"], -0.05, 0.35):
         if level and luck > 0.93:
             return Species.BOULDER.value if luck > 0.98 else Species.BUSH.value
         return Species.NONE.value
-    chill = _felt_height(column) - 14.0 * column["warmth"] + 14 * (luck * 64 % 1)
-    if chill > 96:
+    chill = _felt_height(column) - 22.0 * column["warmth"] + 14 * (luck * 64 % 1)
+    if chill > 98:
         return Species.SPRUCE.value
-    return Species.BIRCH.value if chill > 85 else Species.OAK.value
+    return Species.BIRCH.value if chill > 84 else Species.OAK.value

@@ -52,14 +52,17 @@ class Home(NamedTuple):
 @lru_cache(maxsize=256)
 def home(seed: int) -> Home:
     """A seed's first dice that put mostly dry land, with a good shore, around the origin."""
-    for attempt in count():
-        dice = np.uint64(int.from_bytes(sha256(f"{seed} {attempt}".encode()).digest()[:8]))
-        if survey(dice, 0, 0, STEP)["height"].min() > SEA_LEVEL:
-            columns = survey(dice, -HOME, -HOME, 2 * HOME)
-            dry = np.count_nonzero(columns["height"] >= SEA_LEVEL)
-            if 0.6 < dry / columns.size < 0.9 and (shore := best_shore(columns, -HOME)):
-                break
-    return Home(dice, shore)
+    digests = (sha256(f"{seed} {attempt}".encode()).digest() for attempt in count())
+    tries = (np.uint64(int.from_bytes(digest[:8])) for digest in digests)
+    return next(Home(dice, shore) for dice in tries if (shore := _home_shore(dice)))
+
+
+def _home_shore(dice: np.uint64) -> Shore | None:
+    if survey(dice, 0, 0, STEP)["height"].min() <= SEA_LEVEL:
+        return None
+    columns = survey(dice, -HOME, -HOME, 2 * HOME)
+    dry = np.count_nonzero(columns["height"] >= SEA_LEVEL) / columns.size
+    return best_shore(columns, -HOME) if 0.6 < dry < 0.9 else None
 
 
 def survey(dice: np.uint64, west: int, north: int, side: int) -> Columns:

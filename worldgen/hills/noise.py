@@ -54,6 +54,12 @@ def _signed(bits: np.uint64, part: int) -> float:
 
 
 @inline
+def whole(bits: np.uint64) -> int:
+    """Random bits as a plain number that is not negative, to be cut into small choices."""
+    return int(np.int64(bits >> np.uint64(1)))
+
+
+@inline
 def _falloff(distance: float) -> float:
     return 1 - distance * distance * (3 - 2 * abs(distance))
 

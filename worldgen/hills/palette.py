@@ -4,6 +4,8 @@ from enum import IntEnum
 
 
 class Block(IntEnum):
+    """Kernels test for runs of these: the two rocks, and the plants from grass to cornflower."""
+
     AIR = 0
     WATER = 1
     LAVA = 2

@@ -10,17 +10,26 @@ from worldgen.jit import inline, inner, kernel
 
 STEP = 4  # blocks between samples of the broad fields; columns between them are interpolated
 
-# The broad fields, and the wavelength in blocks and number of octaves of each.
-WARP_X, WARP_Z, INLAND, HILLS, RANGES, RIDGES, RIVERS, LAKES, WARMTH, WOODS, PATCH, MOUTH = range(
-    12
-)
+# The broad fields, each with its wavelength in blocks and its number of octaves.
+WARP_X, WARP_Z, INLAND, HILLS, RANGES, RIDGES = range(6)
+RIVERS, LAKES, WARMTH, WOODS, PATCH, MOUTH = range(6, 12)
 FIELDS = np.array(
     [
-        *[(70, 2), (70, 2), (620, 5), (85, 3), (380, 2), (160, 4)],
-        *[(380, 3), (130, 2), (430, 2), (130, 2), (26, 1), (44, 1)],
+        (70, 2),  # WARP_X
+        (70, 2),  # WARP_Z
+        (620, 5),  # INLAND: the coast is near zero
+        (85, 3),  # HILLS
+        (380, 2),  # RANGES: where there are mountains
+        (160, 4),  # RIDGES: their crests are at zero
+        (380, 3),  # RIVERS run along zero
+        (130, 2),  # LAKES lie where it is high
+        (430, 2),  # WARMTH
+        (130, 2),  # WOODS
+        (26, 1),  # PATCH
+        (44, 1),  # MOUTH
     ]
 )
-_CRAGS = len(FIELDS)
+_CRAGS = len(FIELDS)  # the one field that is too fine to interpolate
 _WARP = 16  # blocks by which the fields are pushed about, so that coasts and rivers wander
 
 Fields = NDArray[np.float64]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from worldgen.dice import mix, roll
+from worldgen.hills.noise import whole
 from worldgen.hills.palette import Block
 from worldgen.hills.survey import MARGIN, SEA_LEVEL, Columns
 from worldgen.jit import inline, inner
@@ -40,7 +41,7 @@ def scatter_ores(dice: np.uint64, origin: ChunkPos, cells: Cells) -> None:
     for i in range(west // LODE, (west + CHUNK - 1) // LODE + 1):
         for j in range(bottom // LODE, (bottom + CHUNK - 1) // LODE + 1):
             for k in range(north // LODE, (north + CHUNK - 1) // LODE + 1):
-                bits = np.int64(roll(mix(dice, _ORES), i, j, k) >> np.uint64(1))
+                bits = whole(roll(mix(dice, _ORES), i, j, k))
                 x = i * LODE - west + (bits & 7)
                 y = j * LODE - bottom + (bits >> 3 & 7)
                 z = k * LODE - north + (bits >> 6 & 7)

@@ -44,8 +44,8 @@ def best_shore(columns: Columns, corner: int) -> Shore | None:
     height = columns["height"]
     firm = (columns["roof"] <= height) & (height >= SEA_LEVEL) & (height <= SEA_LEVEL + 3)
     tallies = [_Tally(marked) for marked in (~firm, columns["tree"] > 0, height < SEA_LEVEL)]
-    inner = (slice(_SIGHT, -_SIGHT, 2),) * 2
-    spots = _SIGHT + 2 * np.array(np.nonzero(firm[inner] & (height[inner] >= SEA_LEVEL + 2)))
+    middle = (slice(_SIGHT, -_SIGHT, 2),) * 2
+    spots = _SIGHT + 2 * np.array(np.nonzero(firm[middle] & (height[middle] >= SEA_LEVEL + 2)))
     shores = []
     for dx, dz, yaw, facing in _HEADINGS:
         for hand in (1, -1):  # the water is on the right, or on the left
@@ -54,7 +54,7 @@ def best_shore(columns: Columns, corner: int) -> Shore | None:
             if scores.any():
                 x, z = spots[:, scores.argmax()].tolist()
                 far_x, far_z = x + AHEAD * dx, z + AHEAD * dz
-                ground = int(height[far_x - 6 : far_x + 7, far_z - 6 : far_z + 7].max())
+                ground = max(int(height[far_x + n * dz, far_z + n * dx]) for n in range(-6, 7))
                 feet = corner + x + 0.5, float(height[x, z] + 1), corner + z + 0.5
                 clearing = Clearing(corner + far_x, ground + 1, corner + far_z, facing)
                 shores.append(Shore(scores.max(), Spawn(*feet, yaw + hand * _GLANCE), clearing))
@@ -71,6 +71,7 @@ def _scores(
 
     sea = count(water, (4, _SIGHT - 1), (6, _SIGHT - 1))
     woods = count(trees, (4, _SIGHT - 1), (1 - _SIGHT, 0))
-    fit = count(rough, (-2, AHEAD + 2), (-6, 4)) + count(trees, (-4, AHEAD + 4), (-9, 9)) == 0
-    fit &= (sea > 600) & (count(water, (0, AHEAD), (5, 10)) > 20)
+    # The way to the clearing is firm and open; the sea fills much of the view, and begins nearby.
+    fit = count(rough, (0, AHEAD), (-6, 2)) + count(trees, (-3, AHEAD + 3), (-9, 9)) == 0
+    fit &= (sea > 500) & (count(water, (0, AHEAD), (3, 10)) > 20)
     return fit * (sea + 40 * np.minimum(woods, 15))
