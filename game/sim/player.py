@@ -4,7 +4,8 @@ import math
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
-from game.sim.coords import BlockPos, Direction
+from game.errors import RefusalError
+from game.sim.coords import EDGE, BlockPos, Direction
 from worldgen.terrain import Terrain
 
 Vector = tuple[float, float, float]
@@ -12,6 +13,7 @@ Vector = tuple[float, float, float]
 TOOLS = ("bucket", "panel", "sling")  # what a hotbar may hold besides blocks
 HOTBAR = ("water", "sponge", "bucket", "stone", "glass", "sand", "lava", "panel", "sling")
 WIDTH = 0.6
+_VECTORS = ("position", "previous", "velocity")
 
 
 class Pose(NamedTuple):
@@ -114,5 +116,19 @@ class Player:
 
     @classmethod
     def load(cls, data: dict[str, Any]) -> Self:
-        vectors = {key: tuple(data[key]) for key in ("position", "previous", "velocity")}
-        return cls(**data | vectors).copy()
+        """The player that `dump` described."""
+        vectors: dict[str, Any] = {key: tuple(data[key]) for key in _VECTORS}
+        player = cls(**data | vectors).copy()
+        if not player._is_sound():
+            raise RefusalError("The saved player is damaged.")
+        return player
+
+    def _is_sound(self) -> bool:
+        numbers = [self.yaw, self.pitch, *self.position, *self.previous, *self.velocity]
+        return (
+            all(len(getattr(self, key)) == 3 for key in _VECTORS)
+            and all(abs(number) <= 2 * EDGE for number in numbers)
+            and self.pose in POSES
+            and len(self.hotbar) == len(HOTBAR)
+            and self.selected in range(len(HOTBAR))
+        )

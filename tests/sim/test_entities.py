@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from game.automata.headings import STYLES
+from game.automata.kernels.headings import STYLES
 from game.errors import RefusalError
 from game.sim.entities import Entities, motion
-from game.sim.entities.actions import MOST_WALKERS, Kill, Shoot, Summon, gather
+from game.sim.entities.actions import MOST_PEBBLES, MOST_WALKERS, Kill, Shoot, Summon, gather
 from game.sim.entities.table import MOST_ITEMS
 from game.sim.simulation import Simulation
 
@@ -192,6 +192,14 @@ def test_a_pebble_shatters_only_what_is_brittle(block, left):
     assert [event.what for event in sim.take_events()] == ["shattered"] * (block == "glass")
     assert ("pebble" in sim.why((6, 1, 0)).cause) == (block == "glass")
     assert not sim.entities
+
+
+def test_pebbles_in_the_air_are_limited():
+    sim = Simulation()
+    for _ in range(MOST_PEBBLES):
+        sim.apply(Shoot(HOME, (1, 0, 0)))
+    with pytest.raises(RefusalError, match="256 pebbles"):
+        sim.apply(Shoot(HOME, (1, 0, 0)))
 
 
 def test_kill_takes_one_kind_or_all():

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from game.errors import RefusalError
 from game.sim.coords import EDGE, BlockPos, Direction
 from game.sim.movement import LOWEST, Controls, step
 from game.sim.player import Player
@@ -224,6 +225,14 @@ def test_a_player_survives_json_pickle_and_copy():
     assert twins == (player, player)
     player.copy().hold("oil")
     assert player.hotbar[:2] == ["water", "sponge"]
+
+
+@pytest.mark.parametrize(
+    "damage", [{"pose": "lying"}, {"selected": 9}, {"position": [0, math.nan, 0]}, {"hotbar": []}]
+)
+def test_a_damaged_player_is_refused(damage):
+    with pytest.raises(RefusalError, match="damaged"):
+        Player.load(Player().dump() | damage)
 
 
 def test_the_player_stands_still_at_the_spawn_and_leaves_the_digest_alone():

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from game.automata.headings import STYLES
+from game.automata.kernels.headings import STYLES
 from game.errors import RefusalError, unknown
 from game.sim.actions import Action
 from game.sim.coords import EDGE, checked
@@ -18,6 +18,7 @@ from game.sim.state import State
 from game.sim.surroundings import Vector
 
 MOST_WALKERS = 10_000
+MOST_PEBBLES = 256
 MOST_SPEED = 20.0  # blocks a second, of a walker and of its drift
 MOST_HOLD = 1_000_000
 _TICKS_A_SECOND = 20
@@ -88,6 +89,8 @@ class Shoot(Action):
         length = math.sqrt(x * x + y * y + z * z)
         if not (0 < length < math.inf and all(abs(at) <= EDGE + 1 for at in self.origin)):
             raise RefusalError("A shot needs a direction, and a start within the world's edge.")
+        if np.count_nonzero(state.entities.rows["kind"] == PEBBLE) >= MOST_PEBBLES:
+            raise RefusalError(f"At most {MOST_PEBBLES} pebbles can be in the air at once.")
         velocity = np.multiply(self.direction, pebbles.SPEED / length)
         state.entities.add(new_rows(PEBBLE, 1, position=self.origin, velocity=velocity))
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from game.automata.headings import heading
+from game.automata.kernels.headings import heading
 from game.sim.collision import Size, X, Y, Z, move
 from game.sim.coords import BOTTOM
 from game.sim.currents import immerse, stilled

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from game.sim.state import State
 
 _ROOM = FASTEST + WIDTHS.max()  # how far from its position a body can touch a block in one tick
+_BOX_WORK = 600  # what reading a box of blocks costs, in the units of `State.work`
 
 
 class Watch:
@@ -35,8 +36,7 @@ class Watch:
         edited = world.edited_chunks()
         corners = zip(around.origin, around.ids.shape)
         spans = [range(low // CHUNK, (low + side - 1) // CHUNK + 1) for low, side in corners]
-        for position in product(*spans):
-            self._seen.setdefault(position, edited.get(position))
+        self._seen |= {(x, y, z): edited.get((x, y, z)) for x, y, z in product(*spans)}
 
     def is_quiet(self, world: World) -> bool:
         """Whether something is watched and none of it has changed. If not, the watch is over."""
@@ -53,12 +53,14 @@ def advance(rows: Rows, state: "State", clock: int, watch: Watch) -> None:
     pebbles = rows["kind"] == PEBBLE
     for index in np.flatnonzero(pebbles):
         fly(rows[index], state)
+        state.work += 2 * _BOX_WORK
     world = state.world
     if not watch.is_quiet(world):
         rows["resting"] = False
     for which, low, high in _by_chunk(rows, np.flatnonzero(~(pebbles | rows["resting"]))):
         around = surroundings(world, low, high)
         move_bodies(around, rows, which, state.seed, state.time, clock)
+        state.work += _BOX_WORK
         if world.settled and rows["resting"][which].any():
             watch.add(world, around)
 

@@ -1,7 +1,7 @@
 """What is known about one entity."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 ITEM, WALKER, PEBBLE = range(3)
 KINDS = ("item", "walker", "pebble")
@@ -29,13 +29,13 @@ ROW = np.dtype(
     ],
     align=True,
 )
-DECISIVE = ROW.names[: ROW.names.index("previous")] if ROW.names else ()
+DECISIVE = [name for name in ROW.names or () if name not in ("previous", "resting", "gone")]
 
 Rows = NDArray[np.void]
 
 
-def new_rows(kind: int, count: int, **columns: object) -> Rows:
-    """Rows of one kind, with zero in the columns that are not given."""
+def new_rows(kind: ArrayLike, count: int, **columns: ArrayLike) -> Rows:
+    """Rows with zero in the columns that are not given."""
     rows = np.zeros(count, ROW)
     rows["kind"] = kind
     for name, values in columns.items():

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from game.automata.headings import STYLES
+from game.automata.kernels.headings import STYLES
 from game.errors import RefusalError
 from game.sim.coords import EDGE
 from game.sim.entities.motion import Watch, advance

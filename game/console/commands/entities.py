@@ -1,0 +1,65 @@
+"""Commands about walkers, pebbles and dropped items."""
+
+from typing import Any
+
+from game.automata.kernels.headings import STYLES
+from game.console.arguments import Choice, Integer, Maybe, Number, Options, Several, Word
+from game.console.console import Console
+from game.console.places import POINT
+from game.console.reader import Reader
+from game.console.tree import Reply, command
+from game.console.wording import counted
+from game.sim.entities.actions import MOST_HOLD, MOST_SPEED, MOST_WALKERS, Kill, Shoot, Summon
+from game.sim.entities.rows import KINDS
+from game.sim.player import Vector
+
+
+class Drift(Word[tuple[float, float]]):
+    """Blocks a second to the east and to the south."""
+
+    usage = "X,Z"
+    examples = ("1,0", "-0.5,2")
+
+    def parse(self, word: str, reader: Reader) -> tuple[float, float]:
+        if word.count(",") != 1:
+            raise self.refusal(word, "two speeds with a comma between")
+        speed = Number("A drift", -MOST_SPEED, MOST_SPEED)
+        east, south = (speed.parse(part, reader) for part in word.split(","))
+        return east, south
+
+
+_WALK = Options(
+    {
+        "style": Choice(*STYLES),
+        "count": Integer("N", 1, MOST_WALKERS),
+        "speed": Number("SPEED", 0, MOST_SPEED),
+        "hold": Integer("TICKS", 1, MOST_HOLD),
+        "drift": Drift(),
+    }
+)
+_DIRECTION = Several(*(Number(name, -1000, 1000) for name in ("DX", "DY", "DZ")))
+
+
+@command("summon walker", Maybe(POINT), _WALK)
+def summon_walker(console: Console, at: Vector | None, options: dict[str, Any]) -> str:
+    """Let loose red balls that wander, collide with blocks and ride currents.
+
+    `jitter` takes one of four directions at every tick, `held` keeps one for `hold` ticks, and
+    `free` keeps any angle for as long. Speed and drift are in blocks a second.
+    """
+    count = console.sim.apply(Summon(at or console.origin.position, **options))
+    return Reply(f"Summoned {counted(count, 'walker')}.", count=count)
+
+
+@command("shoot", Maybe(Several(POINT, _DIRECTION)))
+def shoot(console: Console, shot: tuple[Vector, Vector] | None) -> str:
+    """Sling a pebble, which shatters glass: from a point along a direction, or as you look."""
+    console.sim.apply(Shoot(*(shot or (console.origin.eyes, console.origin.look))))
+    return "Shot a pebble."
+
+
+@command("kill", Choice(*KINDS, "all", "@e"))
+def kill(console: Console, kind: str) -> str:
+    """Remove the dropped items, the walkers, the pebbles, or all three."""
+    count = console.sim.apply(Kill(kind if kind in KINDS else None))
+    return Reply(f"Removed {count:,}.", count=count)
