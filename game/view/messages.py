@@ -1,0 +1,43 @@
+"""What the game has said to the player."""
+
+import time
+from collections import deque
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+Tone = Literal["typed", "reply", "error", "note"]
+LINES_KEPT = 1000
+LONGEST_SHOWN = 2000  # characters of one line; standard output gets them all
+
+
+class Line(NamedTuple):
+    text: str
+    tone: Tone
+    time: float
+    blame: range = range(0)  # the characters that an error points at
+
+
+class Messages:
+    def __init__(self) -> None:
+        self.lines: deque[Line] = deque(maxlen=LINES_KEPT)
+        self.toast = Line("", "note", 0)  # one short line over the hotbar, which the next replaces
+
+    def add(self, text: str, tone: Tone = "note", blame: range = range(0)) -> None:
+        now = time.monotonic()
+        for line in text.splitlines()[-LINES_KEPT:]:
+            self.lines.append(Line(line[:LONGEST_SHOWN], tone, now, blame))
+
+    def reply(self, text: str, tone: Tone = "reply") -> None:
+        """Show a reply of the console, and echo it on standard output."""
+        if text:
+            self.add(text, tone)
+            echo(text)
+
+    def flash(self, text: str) -> None:
+        self.toast = Line(text, "note", time.monotonic())
+
+
+def echo(text: str) -> None:
+    # Play goes on when whatever was reading the output has gone, or cannot spell the text.
+    with suppress(OSError, UnicodeError):
+        print(text, flush=True)
