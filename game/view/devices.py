@@ -68,7 +68,7 @@ class Devices:
         from_x, from_y = self._anchor or (x, y)
         self._anchor = x, y
         middle = self._window.get_x_size() // 2, self._window.get_y_size() // 2
-        strayed = _CAPTURE == WindowProperties.M_confined and (x, y) != middle
+        strayed = WindowProperties.M_confined == _CAPTURE and (x, y) != middle
         if strayed and self._window.move_pointer(0, *middle):
             self._anchor = middle
         return x - from_x, y - from_y
@@ -84,11 +84,12 @@ class Devices:
 
     def _down(self, name: str, repeat: bool = False) -> None:
         name, ctrl = _NAMES.get(name, name), "ctrl" in self.held
-        if len(name) == 1 and not ctrl or name in _SIDED:
+        if (len(name) == 1 and not ctrl) or name in _SIDED:
             return  # a letter counts by its meaning only in a chord such as Ctrl+Z
         if len(name) > 1:
             self.held.add(name)
-        self._events.append(Key(name, ctrl and name != "ctrl", "shift" in self.held, repeat))
+        shift = "shift" in self.held
+        self._events.append(Key(name, ctrl and name != "ctrl", shift, repeat, self.pointer))
 
     def _repeat(self, name: str) -> None:
         self._down(name, repeat=True)
@@ -100,3 +101,5 @@ class Devices:
     def _typed(self, char: str) -> None:
         if char.isprintable():
             self._events.append(char)
+        elif char == "\n" and "ctrl" not in self.held:  # the line feed that typing tools send
+            self._events.append(Key("enter"))

@@ -14,6 +14,7 @@ class Key(NamedTuple):
     ctrl: bool = False
     shift: bool = False
     repeat: bool = False  # sent again because the key is still down
+    at: tuple[float, float] = (0, 0)  # the pixel under the pointer
 
     @property
     def chord(self) -> str:
@@ -69,6 +70,7 @@ BINDABLE = (
     *("home", "end", "page_up", "page_down", "up", "down", "left", "right", "caps_lock"),
 )
 SLOT_KEYS = tuple(digits[1:])
+SCROLLS = {"wheel_up": -1, "up": -1, "wheel_down": 1, "down": 1}  # rows down a list
 _LABELS = {"mouse1": "Left click", "mouse2": "Middle click", "mouse3": "Right click"}
 
 

@@ -33,6 +33,12 @@ class Messages:
             self.add(text, tone)
             echo(text)
 
+    def point_at(self, line: str, blame: range) -> None:
+        """Show a line with its bad word underlined, in place if it has just been typed."""
+        if self.lines and self.lines[-1][:2] == (line, "typed"):
+            self.lines.pop()
+        self.add(line.replace("\t", " "), "typed", blame)
+
     def flash(self, text: str) -> None:
         self.toast = Line(text, "note", time.monotonic())
 

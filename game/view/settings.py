@@ -63,9 +63,9 @@ def read_settings(path: Path) -> Settings:
         raise RefusalError(f"{path}, {mistake}") from None
 
 
-def write_settings(path: Path, settings: Settings) -> None:
-    """Change only the lines that differ. A file with a mistake is refused and left alone."""
-    old = read_settings(path)
+def write_changes(path: Path, old: Settings, settings: Settings) -> None:
+    """Write only the lines that differ. A file with a mistake is refused and left alone."""
+    read_settings(path)
     lines = (_text_of(path) or _template()).split("\n")
     for name in OPTIONS:
         if getattr(settings, name) != getattr(old, name):

@@ -8,16 +8,19 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 # Modules with a `warm_up()`, the slowest to compile first.
-FOR_PLAY = ()
-FOR_LATER = ()
+FOR_PLAY = ("game.sim.warm_up", "game.graphics.meshing.warmup", "worldgen")
+FOR_LATER = ("game.sim.entities.actions",)
+
+Result = TypeVar("Result")
 
 
 class _NotCachedError(Exception):
@@ -27,25 +30,54 @@ class _NotCachedError(Exception):
 class WarmUp:
     def __init__(self) -> None:
         self.compiled = self.to_compile = 0  # counts of modules
+        self._last_done = time.monotonic()
+        self._loaded: set[str] = set()
+        self._threads = ThreadPoolExecutor(2, "warm-up")
         self._children: list[subprocess.Popen[str]] = []
         self._stopped = False
 
-    def load(self, modules: Sequence[str], children: int = 2, niceness: int = 0) -> None:
-        """Make the modules' kernels callable. This blocks, so call it on a thread."""
-        missing = [module for module in modules if not self._stopped and not _load_cached(module)]
-        self.compiled, self.to_compile = 0, len(missing)
-        waiting = iter(missing)
-        with ThreadPoolExecutor(children) as threads:
-            for _ in missing[:children]:
-                threads.submit(self._compile_in_child, waiting, niceness)
-        for module in missing:
-            if not self._stopped:
-                import_module(module).warm_up()  # compiles here only if the child could not
+    @property
+    def progress(self) -> float:
+        """The share of modules compiled. It creeps on between them, to show that work goes on."""
+        creep = 1 - 0.9 ** (time.monotonic() - self._last_done)
+        return min((self.compiled + creep) / max(self.to_compile, 1), 1)
+
+    def load_and_then(self, modules: Sequence[str], work: Callable[[], Result]) -> Future[Result]:
+        """On a thread, make the modules' kernels callable as soon as can be, and then do `work`."""
+
+        def both() -> Result:
+            self._load(modules, children=2, niceness=0)
+            return work()
+
+        return self._threads.submit(both)
+
+    def load_in_background(self, modules: Sequence[str]) -> None:
+        self._threads.submit(self._load, modules, children=1, niceness=10)
 
     def stop(self) -> None:
         self._stopped = True
         for child in self._children:
             child.kill()
+        self._threads.shutdown()
+
+    def _load(self, modules: Sequence[str], children: int, niceness: int) -> None:
+        new = [module for module in modules if module not in self._loaded]
+        self._loaded.update(new)
+        missing = [module for module in self._until_stopped(new) if not _load_cached(module)]
+        self.compiled, self.to_compile = 0, len(missing)
+        waiting = iter(missing)
+        with ThreadPoolExecutor(children) as threads:
+            for _ in missing[:children]:
+                threads.submit(self._compile_in_child, waiting, niceness)
+        for module in self._until_stopped(missing):
+            import_module(module).warm_up()  # compiles here only if the child could not
+        self.to_compile = 0
+
+    def _until_stopped(self, modules: Iterable[str]) -> Iterator[str]:
+        for module in modules:
+            if self._stopped:
+                raise CancelledError
+            yield module
 
     def _compile_in_child(self, waiting: Iterable[str], niceness: int) -> None:
         # -P keeps a `game` folder in the working directory from standing in for this package.
@@ -61,11 +93,10 @@ class WarmUp:
         ):
             assert child.stdin and child.stdout
             self._children.append(child)
-            for module in waiting:
-                if not self._stopped:
-                    print(module, file=child.stdin, flush=True)
-                    child.stdout.readline()
-                    self.compiled += 1
+            for module in self._until_stopped(waiting):
+                print(module, file=child.stdin, flush=True)
+                child.stdout.readline()
+                self.compiled, self._last_done = self.compiled + 1, time.monotonic()
 
 
 def _load_cached(module: str) -> bool:

@@ -2,7 +2,7 @@ import pytest
 
 from game.errors import RefusalError
 from game.view.keys import DEFAULT_KEYS, Key, action_of
-from game.view.settings import OPTIONS, Settings, read_settings, write_settings
+from game.view.settings import OPTIONS, Settings, read_settings, write_changes
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def test_every_setting_survives_the_file(path):
         assert getattr(settings, name) != getattr(Settings, name)
     settings.bind("forward", "s")
     settings.bind("why", "\\")
-    write_settings(path, settings)
+    write_changes(path, Settings(), settings)
     assert read_settings(path) == settings
     assert settings.keys["back"] == "w"
 
@@ -38,7 +38,7 @@ def test_a_change_keeps_the_players_comments(path):
     path.write_text("# mine\ninvert = false  # for now\n")
     settings = Settings(invert=True, view_distance=64)
     settings.bind("jump", "j")
-    write_settings(path, settings)
+    write_changes(path, Settings(), settings)
     assert "# mine\ninvert = true  # for now\n" in path.read_text()
     assert read_settings(path) == settings
 
@@ -64,7 +64,7 @@ def test_a_mistake_names_its_line_and_the_file_is_left_alone(path, line, message
     with pytest.raises(RefusalError, match=message):
         read_settings(path)
     with pytest.raises(RefusalError, match=message):
-        write_settings(path, Settings(invert=True))
+        write_changes(path, Settings(), Settings(invert=True))
     assert path.read_text() == text
 
 

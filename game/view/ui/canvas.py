@@ -74,7 +74,7 @@ class Canvas:
     def __init__(self, size: tuple[int, int], zoom: float = 1, pointer: Point = (-1, -1)) -> None:
         fit = min(size[0] / REFERENCE[0], size[1] / REFERENCE[1])
         # A small window keeps its text readable for as long as the widest screen still fits.
-        self.scale = max(min(max(fit, 1) * zoom, fit * 1.5), 0.25)
+        self.scale = max(min(max(fit, 1) * zoom, fit * 1.5), 0.1)
         self.area = Rect(0, 0, size[0] / self.scale, size[1] / self.scale)
         self.pointer = (pointer[0] / self.scale, pointer[1] / self.scale)
         self.marks: list[Mark] = []

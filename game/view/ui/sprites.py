@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Protocol
 
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from game.view.ui.theme import Font, typeface
@@ -27,6 +28,29 @@ class Disc:
         large = Image.new("L", (self.radius * 8,) * 2)
         ImageDraw.Draw(large).ellipse((0, 0, large.width - 1, large.height - 1), 255)
         return _white(large.reduce(4))
+
+
+@dataclass(frozen=True)
+class Ball:
+    """A glossy sphere, lit from the upper left."""
+
+    color: tuple[int, int, int]
+    size: int = 64
+
+    def draw(self) -> Image.Image:
+        y, x = (np.indices((self.size,) * 2) + 0.5) / self.size * 2 - 1
+        z = np.sqrt(np.maximum(1 - x * x - y * y, 0))
+        lit = np.maximum(0.7 * z - 0.45 * x - 0.55 * y, 0)[..., None]
+        shade = np.multiply(self.color, 0.45 + 0.55 * lit) + 200 * lit**40
+        image = Image.fromarray(np.minimum(shade, 255).astype(np.uint8))
+        image.putalpha(Disc(self.size // 2).draw().getchannel("A"))
+        return image
+
+
+@dataclass(frozen=True)
+class Square:
+    def draw(self) -> Image.Image:
+        return _white(Image.new("L", (8, 8), 255))
 
 
 @dataclass(frozen=True)

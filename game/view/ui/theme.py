@@ -17,10 +17,20 @@ GOLD = (255, 212, 110, 255)
 ALARM = (255, 138, 128, 255)
 SHADOW = (0, 0, 0, 170)
 GLASS = (12, 20, 30, 190)  # behind text that lies over the world
+SMOKE = (12, 20, 30, 228)  # behind many lines of it
 CARD = (20, 30, 43, 255)
 NIGHT = (12, 19, 29, 255)
 BUTTON = (39, 55, 74, 255)
 HOVER = (56, 84, 110, 255)
+_DEPTHS = (
+    (255, 244, 130, 255),
+    (255, 190, 60, 255),
+    (255, 125, 70, 255),
+    (245, 85, 150, 255),
+    (185, 110, 250, 255),
+    (110, 225, 150, 255),
+    (240, 240, 240, 255),
+)
 
 
 class Font(NamedTuple):
@@ -42,5 +52,6 @@ def typeface(font: Font) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(path, font.size, layout_engine=ImageFont.Layout.BASIC)
 
 
-def faded(color: Color, opacity: float) -> Color:
-    return color[0], color[1], color[2], round(color[3] * min(max(opacity, 0), 1))
+def depth_color(depth: int) -> Color:
+    """The colour of the cells that a search finds at one depth: yellow first, then redder."""
+    return _DEPTHS[(depth - 1) % len(_DEPTHS)]

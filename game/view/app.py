@@ -1,0 +1,68 @@
+"""`tidecell play`: opens the window, and visits one world after another until it is closed."""
+
+from concurrent.futures import wait
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from game.view.home import Home
+from game.view.screens.loading import paint_loading
+from game.view.warmup import FOR_LATER, FOR_PLAY, WarmUp
+from game.view.window import Window
+
+if TYPE_CHECKING:
+    from game.sim.simulation import Simulation
+    from game.view.visit import Visit
+
+DEFAULT_SIZE = (1280, 720)
+_FIRST_LAUNCH = "This happens once. Later launches skip it."
+
+
+def play(
+    home: Home,
+    *,
+    script: Path | None = None,
+    size: tuple[int, int] | None = None,
+    view_distance: int | None = None,
+    max_fps: int | None = None,
+) -> None:
+    """Play until the player quits. An option left out comes from their settings."""
+    window, warm_up = Window(size or DEFAULT_SIZE), WarmUp()
+    given = {"view_distance": view_distance, "max_fps": max_fps}
+    options = {name: value for name, value in given.items() if value is not None}
+    try:
+        sim = _open(home, window, warm_up)
+        while sim:
+            from game.view.visit import Visit  # needs the engine started and numba imported
+
+            with closing(Visit(window, home, sim, options)) as visit:
+                visit.arrive(script)
+                warm_up.load_in_background(FOR_LATER)
+                (home, sim), script = _stay(visit, window, warm_up), None
+    finally:
+        warm_up.stop()
+
+
+def _stay(visit: "Visit", window: Window, warm_up: WarmUp) -> tuple[Home, "Simulation | None"]:
+    """Play until another world is open, and return it; or no world, when the player quits."""
+    while next_home := visit.run():
+        with visit.session.refusals_shown(visit.session.warn):
+            return next_home, _open(next_home, window, warm_up)
+    return visit.session.home, None
+
+
+def _open(home: Home, window: Window, warm_up: WarmUp) -> "Simulation | None":
+    """Open a world behind the loading screen; None if the window is closed first."""
+    opening = warm_up.load_and_then(FOR_PLAY, home.open)
+    window.show_world(False)
+    while not (opening.done() or window.is_closing):
+        canvas = window.canvas()
+        if warm_up.to_compile:
+            done, total = warm_up.compiled, warm_up.to_compile
+            doing = f"Compiling the kernels: {done} of {total} parts done"
+            paint_loading(canvas, doing, warm_up.progress, _FIRST_LAUNCH)
+        else:
+            paint_loading(canvas, "Opening the world", 0)
+        window.show(canvas, max_fps=0)
+        wait([opening], timeout=0.2)
+    return None if window.is_closing else opening.result()

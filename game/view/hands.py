@@ -1,0 +1,138 @@
+"""What the player aims at, and what a click does to it."""
+
+from __future__ import annotations
+
+import math
+
+from game.errors import RefusalError
+from game.sim.blocks import SOLID_KINDS, BlockType, Kind
+from game.sim.coords import BlockPos, in_world
+from game.sim.entities.actions import Shoot
+from game.sim.sight import REACH, Hit, cells_along, first_hit, target
+from game.sim.signs import Sign
+from game.sim.simulation import Simulation
+from game.view.effects import Effects
+from game.view.faces import sign_face
+from game.view.inspector import Inspector
+
+BOARD_REACH = 48.0  # panels and signs are used from further away than blocks
+_GIVES_WAY = (Kind.PLANT, Kind.FIRE, Kind.SEAGRASS)  # a block is placed in these, not beside them
+
+
+class Hands:
+    """At most one of `hit`, `panel` and `sign` is set: whichever is nearest under the crosshair."""
+
+    def __init__(self, sim: Simulation, effects: Effects, inspector: Inspector) -> None:
+        self.hit: Hit | None = None
+        self.panel: Panel | None = None
+        self.sign: Sign | None = None
+        self.sponge_site: BlockPos | None = None  # where the sponge in hand would go
+        self._sim, self._effects, self._inspector = sim, effects, inspector
+        self._aimed: object = None
+
+    def follow(self) -> None:
+        """Aim again if the player or the world has moved."""
+        sim, player = self._sim, self._sim.player
+        now = (
+            player.eyes,
+            player.look,
+            player.held,
+            sim.time,
+            sim.world,
+            sim.history.timeline.cursor,
+        )
+        if now != self._aimed:
+            self._aimed = now
+            self._aim()
+
+    def _aim(self) -> None:
+        sim, eyes, look = self._sim, self._sim.player.eyes, self._sim.player.look
+        self.hit, self.panel, self.sign = target(sim.world, eyes, look), None, None
+        distance, board = self._nearest_board()
+        if self.hit:
+            is_in_sight = distance < self.hit.distance
+        else:
+            is_in_sight = distance < BOARD_REACH and not self._is_walled_off(distance)
+        if is_in_sight:
+            self.hit = None
+            self.sign, self.panel = (board, None) if isinstance(board, Sign) else (None, board)
+        self.sponge_site = self._site() if sim.player.held == "sponge" and not is_in_sight else None
+
+    def _nearest_board(self) -> tuple[float, Panel | Sign | None]:
+        sim, eyes, look = self._sim, self._sim.player.eyes, self._sim.player.look
+        faces = [(sign_face(sign), sign) for sign in sim.signs.values()]
+        meetings = [(face.distance_along(eyes, look), board) for face, board in faces]
+        return min(meetings, key=lambda meeting: meeting[0], default=(math.inf, None))
+
+    def _is_walled_off(self, distance: float) -> bool:
+        world, player = self._sim.world, self._sim.player
+        cells = cells_along(player.eyes, player.look, distance - 0.1)
+        return any(
+            world.blocks.type_by_id[world.block_at(*hit.block)].look == "cube" for hit in cells
+        )
+
+    def first_in_sight(self) -> BlockPos | None:
+        """The first cell within reach that is not air, liquids included."""
+        sim = self._sim
+        hit = first_hit(
+            sim.world, sim.player.eyes, sim.player.look, REACH, sim.blocks.kinds != Kind.AIR
+        )
+        return hit.block if hit else None
+
+    def nearest_panel(self) -> str | None:
+        return None
+
+    def strike(self) -> str | None:
+        """Break the block aimed at. With the panel tool, remove a panel and return its name."""
+        if self.hit:
+            block = self._type_at(self.hit.block)
+            self._sim.dig(self.hit.block)
+            self._effects.broke(self.hit.block, block)
+        return None
+
+    def use(self) -> BlockType | None:
+        """Use the tool in hand, or place the block in hand and return it."""
+        player = self._sim.player
+        if player.held == "bucket":
+            self.scoop()
+        elif player.held == "sling":
+            self._sim.apply(Shoot(player.eyes, player.look))
+        elif player.held == "panel":
+            self._put_up_panel()
+        elif site := self._site():
+            return self._place(site, player.held)
+        else:
+            raise RefusalError("Nothing is within reach: aim at the ground closer by.")
+        return None
+
+    def scoop(self) -> None:
+        sim = self._sim
+        hit = target(sim.world, sim.player.eyes, sim.player.look, sources=True)
+        if not hit or (block := self._type_at(hit.block)).look != "liquid":
+            raise RefusalError("Aim at a source to scoop it up.")
+        sim.set(hit.block, "air")
+        self._effects.broke(hit.block, block)
+
+    def _site(self) -> BlockPos | None:
+        """Where a block would go: against the one aimed at, or else into the first source."""
+        sim = self._sim
+        if not self.hit:
+            source = target(sim.world, sim.player.eyes, sim.player.look, sources=True)
+            return source.block if source else None
+        if self._type_at(self.hit.block).kind in _GIVES_WAY:
+            return self.hit.block
+        site = self.hit.block.relative(self.hit.face)
+        return site if in_world(*site) and self._type_at(site).kind not in SOLID_KINDS else None
+
+    def _place(self, site: BlockPos, held: str) -> BlockType | None:
+        block, displaced = self._sim.blocks.type_of(held), self._type_at(site)
+        if block.kind in SOLID_KINDS and self._sim.player.overlaps(site):
+            return None
+        if block.kind is Kind.SPONGE:
+            self._inspector.remember(self._inspector.search_at(site))
+        self._sim.place(site, held)
+        self._effects.placed(site, block, displaced)
+        return block
+
+    def _type_at(self, position: BlockPos) -> BlockType:
+        return self._sim.blocks.type_by_id[self._sim.world.block_at(*position)]

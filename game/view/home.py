@@ -1,0 +1,46 @@
+"""Where the world in the window comes from, and where it goes."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from game.sim.simulation import Simulation
+
+
+class Home:
+    """A scratch world, which is kept nowhere. A home that saves is a subclass.
+
+    Any method may raise `RefusalError`. The window shows the message, and play goes on if it can.
+    """
+
+    file: Path | None = None
+
+    def __init__(self, terrain: str = "hills", seed: int = 0) -> None:
+        self.terrain, self.seed = terrain, seed
+
+    @property
+    def title(self) -> str:
+        return "This is a scratch world: it is not saved."
+
+    def open(self) -> "Simulation":
+        """The world. This is called on a thread behind the loading screen, with kernels ready."""
+        from game.view.start import new_world  # brings in numba, which the window must not wait for
+
+        return new_world(self.terrain, self.seed)
+
+    def autosave(self, sim: "Simulation") -> None:
+        """Called between ticks on every frame, so it must return at once."""
+
+    def save(self, sim: "Simulation") -> None:
+        """Save to `file` before returning. The console may call this on a thread, with a copy."""
+
+    def close(self, sim: "Simulation") -> None:
+        """Called once on every way out: the menu, the window's cross, a signal or a crash."""
+
+    def others(self) -> list["Home"]:
+        """The saved worlds that the menu offers, not yet opened."""
+        return []
+
+    def fresh(self, terrain: str, seed: int) -> "Home":
+        """The home of a new world that the player asked for in the menu."""
+        return Home(terrain, seed)

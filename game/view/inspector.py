@@ -1,0 +1,80 @@
+"""What the player has asked to see of the simulation's workings."""
+
+from dataclasses import dataclass
+from time import perf_counter
+
+from game.sim.coords import BlockPos
+from game.sim.preview import Absorbed
+from game.sim.simulation import Simulation
+
+OVERLAYS = ("", "chunk borders", "booked updates", "currents")
+REPLAY_SECONDS = 8.0  # for a search of any length that is not tiny
+SLOWEST_REPLAY = 4.0  # cells a second
+LINGER = 8.0  # seconds that a finished replay stays
+PREVIEW_PERIOD = 0.25  # seconds, while the aim is still and the water is not
+
+
+@dataclass
+class Search:
+    """One sponge's search, and how far its replay has got."""
+
+    sponge: BlockPos
+    cells: list[Absorbed]
+    model: str
+    seconds: float = 0.0
+
+    @property
+    def rate(self) -> float:
+        return max(len(self.cells) / REPLAY_SECONDS, SLOWEST_REPLAY)
+
+    @property
+    def count(self) -> int:
+        """How many cells the replay has taken."""
+        return min(int(self.seconds * self.rate) + 1, len(self.cells))
+
+
+class Inspector:
+    def __init__(self, sim: Simulation) -> None:
+        self.shows_figures = False
+        self.overlay = ""
+        self.preview: Search | None = None  # of the sponge in the player's hand
+        self.replay: Search | None = None
+        self._sim = sim
+        self.last: Search | None = None
+        self._preview_age = self._preview_cost = 0.0
+
+    def next_overlay(self) -> None:
+        self.overlay = OVERLAYS[(OVERLAYS.index(self.overlay) + 1) % len(OVERLAYS)]
+
+    def search_at(self, sponge: BlockPos) -> Search:
+        model = str(self._sim.gamerules["sponge_model"])
+        return Search(sponge, self._sim.preview_sponge(sponge), model)
+
+    def remember(self, search: Search) -> None:
+        """Keep the search of a sponge that was just placed, for `toggle_replay`."""
+        self.last, self.replay = search if search.cells else None, None
+
+    def toggle_replay(self) -> bool:
+        """Start or stop replaying the last sponge's search; False if there has been none."""
+        if self.last:
+            self.last.seconds = 0.0
+            self.replay = None if self.replay else self.last
+        return self.last is not None
+
+    def advance(self, seconds: float, sponge_site: BlockPos | None) -> None:
+        if replay := self.replay:
+            replay.seconds += seconds
+            if replay.seconds > len(replay.cells) / replay.rate + LINGER:
+                self.replay = None
+        self._preview_age += seconds
+        if sponge_site is None or self.replay:
+            self.preview = None
+        elif self._is_preview_due(sponge_site):
+            start = perf_counter()
+            self.preview = self.search_at(sponge_site)
+            self._preview_age, self._preview_cost = 0.0, perf_counter() - start
+
+    def _is_preview_due(self, site: BlockPos) -> bool:
+        """However great a sponge's capacity, previews take a tenth of the time at most."""
+        has_moved = not self.preview or self.preview.sponge != site
+        return self._preview_age >= max(10 * self._preview_cost, 0 if has_moved else PREVIEW_PERIOD)

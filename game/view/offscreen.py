@@ -1,0 +1,27 @@
+"""Pictures of a simulation with no window, and no display either."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PIL import ImageOps
+
+from game.view import engine
+from game.view.meshes import grab
+from game.view.settings import Settings
+
+if TYPE_CHECKING:
+    from game.sim.simulation import Simulation
+
+
+def screenshot(sim: "Simulation", path: Path | str, size: tuple[int, int] = (1280, 720)) -> None:
+    """Write what the player sees as a PNG. A process renders at the first size that it asks for."""
+    app = engine.start(size, offscreen=True)
+    from game.view.stage import Stage  # Ursina must be started before this is imported
+
+    stage = Stage(app.win, Settings())
+    try:
+        stage.finish(sim)
+        app.graphicsEngine.render_frame()
+        ImageOps.fit(grab(app.win), size).save(path, "PNG")
+    finally:
+        stage.scene.close()

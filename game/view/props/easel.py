@@ -1,0 +1,9 @@
+class Easel:
+    def __init__(s, r):
+        pass
+
+    def update(s, *a):
+        pass
+
+    def remove(s):
+        pass

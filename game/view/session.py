@@ -1,0 +1,128 @@
+"""One visit to one world: all that the screens share, and the passing of time. It draws nothing."""
+
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from game.console.console import Console
+from game.console.host import Host
+from game.errors import RefusalError
+from game.paths import config_folder, data_folder
+from game.sim.simulation import Simulation
+from game.view.body import Body
+from game.view.commands import Commands
+from game.view.editor import History
+from game.view.effects import Effects
+from game.view.hands import Hands
+from game.view.hints import Hints
+from game.view.home import Home
+from game.view.inspector import Inspector
+from game.view.messages import Messages, Tone
+from game.view.pacing import Metronome, within
+from game.view.settings import Settings, read_settings, write_changes
+
+if TYPE_CHECKING:
+    from game.view.screens.screen import Screen
+
+TICK_BUDGET = 0.025  # seconds of one frame that ticks may take
+REWIND_RATE = 40  # ticks a second
+
+
+class Session:
+    def __init__(self, sim: Simulation, home: Home, host: Host) -> None:
+        self.sim, self.home = sim, home
+        self.messages, self.hints, self.effects = Messages(), Hints(), Effects()
+        self.console = Console(sim, host)
+        self.commands = Commands(self.console, self.messages, self.hints.ran)
+        self.history = History(data_folder() / "window_history.txt")
+        self.inspector = Inspector(sim)
+        self.hands = Hands(sim, self.effects, self.inspector)
+        self.body = Body(sim)
+        self.screens: list[Screen] = []
+        self.shows_hud, self.is_rewinding, self.is_over = True, False, False
+        self.next_home: Home | None = None
+        self.tick_times: deque[float] = deque([0.0], maxlen=20)
+        self.ticks = Metronome()
+        self._rewinds = Metronome()
+        self.settings_file: Path = config_folder() / "settings.toml"
+        self.settings, self.settings_fault = Settings(), ""
+        try:
+            self.settings = read_settings(self.settings_file)
+        except RefusalError as mistake:
+            self.settings_fault = f"{mistake} The defaults apply until it is mended."
+            self.warn(self.settings_fault)
+
+    def advance(self, seconds: float) -> None:
+        """Move the player and the world on by the length of a frame."""
+        self.commands.poll()
+        self.body.advance(seconds, may_pick_up=not (self.commands.job or self.is_rewinding))
+        self._advance_world(seconds)
+        for event in self.sim.take_events():
+            if event.what == "message":
+                self.messages.add(event.text)
+            else:
+                self.effects.show(event, self.sim)
+        self.effects.sparks.advance(min(seconds, 0.1))
+        self.hands.follow()
+        self.console.target = self.hands.hit and self.hands.hit.block
+        self.inspector.advance(seconds, self.hands.sponge_site)
+        if self.settings.hints and not self.hints.current:
+            self.change_settings(lambda settings: settings.nudge("hints", 1))
+            self.hints.restart()
+        with self.refusals_shown(self.warn):
+            self.home.autosave(self.sim)
+
+    @property
+    def is_running(self) -> bool:
+        """Whether time is going forwards by itself."""
+        return not (self.sim.clock.frozen or self.is_rewinding or self.commands.job)
+
+    def _advance_world(self, seconds: float) -> None:
+        clock, commands = self.sim.clock, self.commands
+        if self.is_rewinding and not commands.job:
+            if ticks := min(self._rewinds.steps(seconds, REWIND_RATE), self.sim.ticks_kept):
+                self.sim.back(ticks)
+        elif commands.is_playing_script:
+            for _ in within(TICK_BUDGET, self.ticks.steps(seconds, clock.rate)):
+                commands.advance_script()
+        elif self.is_running:
+            for _ in within(TICK_BUDGET, self.ticks.steps(seconds, clock.rate)):
+                start = time.perf_counter()
+                self.sim.tick()
+                self.tick_times.append(time.perf_counter() - start)
+
+    @contextmanager
+    def refusals_shown(self, show: Callable[[str], None] | None = None) -> Iterator[None]:
+        try:
+            yield
+        except RefusalError as refusal:
+            (show or self.messages.flash)(str(refusal))
+
+    def check_free(self) -> None:
+        """Refuse an edit while a long command runs, since its copy will replace the world."""
+        if self.commands.job:
+            raise RefusalError("The world is busy with a command. Esc cancels it.")
+
+    def change_settings(self, change: Callable[[Settings], None]) -> None:
+        """Make a change now and in the file, which the command line's options never reach."""
+        before = deepcopy(self.settings)
+        change(self.settings)
+        try:
+            write_changes(self.settings_file, before, self.settings)
+        except RefusalError as mistake:
+            self.settings_fault = str(mistake)
+
+    def warn(self, text: str, tone: Tone = "error") -> None:
+        self.messages.add(text, tone)
+        print(text, file=sys.stderr)
+
+    def leave(self, next_home: Home | None = None) -> None:
+        """Quit, or go to another world. A save that fails is refused, and the player stays."""
+        if self.home.file:
+            self.home.save(self.sim)
+        self.is_over, self.next_home = True, next_home

@@ -1,0 +1,75 @@
+"""The window itself: its size, its frames and the ways of closing it."""
+
+import signal
+import time
+from typing import Any
+
+from panda3d.core import WindowProperties
+from PIL import Image
+
+from game.view import engine
+from game.view.devices import Devices
+from game.view.meshes import grab
+from game.view.ui.canvas import Canvas
+from game.view.ui.layer import Layer
+
+
+class Window:
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.is_closing = False
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            if hasattr(signal, name):
+                signal.signal(getattr(signal, name), self._close)
+        self._app = engine.start(size)
+        self.output = self._app.win
+        self.output.set_close_request_event("close requested")
+        self._app.accept("close requested", self._close)
+        self._app.finalizeExit = self._close  # the window was destroyed without being asked
+        self._app.ignore("aspectRatioChanged")  # Ursina would report it on standard output
+        self._app.mouse.enabled = False  # it would cast a ray on every frame
+        self.devices, self.layer = Devices(self._app), Layer(self.output)
+        self._windowed_size = size
+        self._frame_began = time.perf_counter()
+
+    def canvas(self, zoom: float = 1) -> Canvas:
+        return Canvas(self.layer.size, zoom, self.devices.pointer)
+
+    def show(self, canvas: Canvas, max_fps: float) -> float:
+        """Draw a frame, wait until the next is due, and return the seconds since the last."""
+        self.layer.show(canvas)
+        self._app.taskMgr.mgr.poll()  # what `app.step()` does, less taking over Ctrl+C
+        if max_fps:
+            time.sleep(max(self._frame_began + 1 / max_fps - time.perf_counter(), 0))
+        self._hear_events()
+        began, self._frame_began = self._frame_began, time.perf_counter()
+        return self._frame_began - began
+
+    def photograph(self) -> Image.Image:
+        """The world as it would be drawn now, without the interface."""
+        self.layer.root.hide()
+        self.show_world(True)
+        self._app.graphicsEngine.render_frame()
+        self.layer.root.show()
+        return grab(self.output)
+
+    def show_world(self, wanted: bool) -> None:
+        """Draw the world, or spare the work while a screen covers it."""
+        self._app.camNode.active = wanted
+
+    def toggle_fullscreen(self) -> None:
+        properties, pipe = WindowProperties(), self._app.pipe
+        properties.fullscreen = not self.output.is_fullscreen()
+        if properties.fullscreen:
+            self._windowed_size = self.layer.size
+            properties.size = pipe.get_display_width(), pipe.get_display_height()
+        else:
+            properties.size = self._windowed_size
+        self.output.request_properties(properties)
+
+    def _hear_events(self) -> None:
+        """Deliver the input that came during this frame now, and not after the next."""
+        self._app.dgTrav.traverse(self._app.dataRootNode)
+        self._app.eventMgr.doEvents()
+
+    def _close(self, *_: Any) -> None:
+        self.is_closing = True
