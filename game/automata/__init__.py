@@ -4,6 +4,7 @@ from game.automata.automaton import Automaton
 from game.automata.errors import PatternError, RuleError
 from game.automata.families.custom import CustomRule
 from game.automata.making import create, warm_up, warm_up_life
+from game.automata.patterns.classics import classic, classics
 from game.automata.patterns.pattern import Pattern
 from game.automata.patterns.reading import parse_pattern, read_pattern
 from game.automata.patterns.rle import write_rle
@@ -17,6 +18,8 @@ __all__ = [
     "PatternError",
     "Rule",
     "RuleError",
+    "classic",
+    "classics",
     "create",
     "parse_pattern",
     "parse_rule",

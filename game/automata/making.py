@@ -11,6 +11,8 @@ from game.automata.families.life import Life, LifeRule
 from game.automata.families.sand import Sand, SandRule
 from game.automata.families.turing import Turing, TuringRule
 from game.automata.families.walk import Walk, WalkRule
+from game.automata.patterns.reading import parse_pattern
+from game.automata.patterns.rle import write_rle
 from game.automata.rule import Rule
 from game.automata.spelling import parse_bounded_rule
 
@@ -75,6 +77,7 @@ def warm_up() -> None:
     """Compile the kernels of every family."""
     for rule in ("/2/3", "W30", "ant", "forest_fire", "turing", "sand", "walk", "bosco"):
         _exercise(rule)
+    parse_pattern(write_rle(create("life", 4)))
 
 
 def _exercise(rule: str) -> int:

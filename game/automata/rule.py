@@ -23,6 +23,7 @@ class Rule(ABC):
     """An immutable transition. `str(rule)` is its canonical spelling, which `parse_rule` reads."""
 
     usual_edges: ClassVar[str] = "wrap"
+    states_are_amounts: ClassVar[bool] = False  # whether a higher state is more of something
     usual_rate: ClassVar[int] = 20  # generations a second at which it is good to watch
 
     @property
@@ -44,6 +45,15 @@ class Rule(ABC):
     def parameters(self) -> dict[str, str]:
         """What may follow the title as `key=value`, with the present values."""
         return {}
+
+    def state_number(self, state: int | str) -> int:
+        """The number of a state that is given by its name or its number."""
+        names, text = [each.name for each in self.states], str(state).lower()
+        if text in names:
+            return names.index(text)
+        if re.fullmatch("-?[0-9]+", text):
+            return whole(f"A state of {self.title}", text, 0, len(names) - 1)
+        raise RuleError(unknown(f"{self.title} state", text, names))
 
     def with_parameters(self, changes: Mapping[str, str]) -> Self:
         """This rule with some parameters changed, the values being as a player types them."""

@@ -64,6 +64,12 @@ def parse_bounded_rule(text: str, own: OwnRules | None = None) -> tuple[Rule, Bo
     return rule, _bounds(suffix) if colon else None
 
 
+def spell_bounded(rule: Rule, bounds: Bounds | None) -> str:
+    """The canonical string that `parse_bounded_rule` reads as these."""
+    title, space, parameters = str(rule).partition(" ")
+    return f"{title}{bounds or ''}{space}{parameters}"
+
+
 def rule_names() -> list[str]:
     """The names of the built-in rules and families."""
     return [*_aliases(), *_FAMILIES, *built_in_rules()]

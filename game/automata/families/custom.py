@@ -30,7 +30,6 @@ from game.automata.transitions import (
     Transition,
     parse_transition,
 )
-from game.errors import unknown
 from game.paths import ASSETS
 
 MOST_TRANSITIONS = 256
@@ -110,12 +109,6 @@ class CustomRule(Rule):
         for name in (transition.source, _target(transition), *subjects):
             self.state_number(name)
         return replace(self, transitions=(*self.transitions, transition))
-
-    def state_number(self, name: str) -> int:
-        names = [state.name for state in self.states]
-        if name not in names:
-            raise RuleError(unknown(f"{self.name} state", name, names))
-        return names.index(name)
 
     def _with_parameter(self, key: str, value: str) -> Self:
         chances = dict(self.chances) | {key: number(key, value, 0, 1)}

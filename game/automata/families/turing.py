@@ -40,6 +40,7 @@ class TuringRule(Rule):
 
     family = title = "turing"
     usual_rate = 400
+    states_are_amounts = True
 
     @cached_property
     def states(self) -> tuple[State, ...]:

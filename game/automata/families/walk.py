@@ -26,6 +26,7 @@ class WalkRule(Rule):
 
     family = title = "walk"
     usual_edges = "dead"
+    states_are_amounts = True
 
     @cached_property
     def states(self) -> tuple[State, ...]:

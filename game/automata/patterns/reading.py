@@ -11,9 +11,9 @@ from game.automata.automaton import Cells
 from game.automata.errors import PatternError, RuleError, quoted
 from game.automata.patterns.drawings import read_life_105, read_life_106, read_plaintext
 from game.automata.patterns.macrocell import read_macrocell
-from game.automata.patterns.pattern import LIFE, Pattern
+from game.automata.patterns.pattern import Pattern
 from game.automata.patterns.rle import read_rle
-from game.automata.spelling import OwnRules, parse_bounded_rule
+from game.automata.spelling import OwnRules, parse_bounded_rule, spell_bounded
 
 MOST_BYTES = 512 * 2**20  # of a file, once decompressed
 
@@ -40,9 +40,10 @@ def parse_pattern(text: str, own: OwnRules | None = None) -> Pattern:
     if history := re.fullmatch(r"(.+?)(?:history|super)(:.*)?", spelling, re.IGNORECASE):
         spelling = history.expand(r"\1\2")
         cells &= 1  # the other bits are annotations
-    pattern = Pattern(cells, _canonical(spelling or LIFE, int(cells.max()), own), bool(spelling))
-    pattern.cells.flags.writeable = False
-    return pattern
+    cells.flags.writeable = False
+    if not spelling:
+        return Pattern(cells)
+    return Pattern(cells, _canonical(spelling, int(cells.max()), own), states_rule=True)
 
 
 def _contents(file: Path) -> bytes:
@@ -77,9 +78,11 @@ def _reader(text: str) -> Reader:
     if start.lower().startswith("#mcell"):
         raise PatternError("This is an MCell file, which is not read; Golly can save it as RLE.")
     if not (first := re.search(r"^[ \t]*+([^#\s].*)", text, re.MULTILINE)):
-        if not re.match(r"#life", start, re.IGNORECASE):
-            raise PatternError("There is no pattern here.")
-        return read_life_106
+        if start.lower().startswith("#life"):
+            return read_life_106
+        if re.search(r"\bx ?= ?\d", text):  # a paste that has lost its line ends
+            return read_rle
+        raise PatternError("There is no pattern here.")
     line = first[1].rstrip()
     if re.fullmatch(r"[+-]?\d+[ \t,]+[+-]?\d+", line) or start.lower().startswith("#life 1.06"):
         return read_life_106
@@ -105,5 +108,4 @@ def _canonical(spelling: str, highest_state: int, own: OwnRules | None) -> str:
             f"The pattern has cells in state {highest_state}, "
             f"but {rule.title} has only states 0 to {len(rule.states) - 1}."
         )
-    title, space, parameters = str(rule).partition(" ")
-    return f"{title}{bounds or ''}{space}{parameters}"
+    return spell_bounded(rule, bounds)

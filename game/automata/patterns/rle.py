@@ -6,18 +6,24 @@ import numpy as np
 
 from game.automata.automaton import Automaton, Cells
 from game.automata.kernels.runs import NO_FAULT, decode, encode
-from game.automata.patterns.pattern import empty_cells, fault
+from game.automata.patterns.pattern import Pattern, empty_cells, fault
 from game.automata.rule import Rule
-from game.automata.spelling import Bounds
+from game.automata.spelling import Bounds, spell_bounded
 
 _LINE = re.compile(r"\S.*")
 _HEADER = re.compile(r"(x|y|rule)[ \t]*=", re.IGNORECASE)
 _SIDE = re.compile(r"([xy])[ \t]*=[ \t]*([^\s,;]*)", re.IGNORECASE)
 _RULE = re.compile(r"rule[ \t]*=(.*)", re.IGNORECASE)
+# A header in a paste that has lost its line ends.
+_RUN_TOGETHER = re.compile(
+    r"\bx ?= ?\d+, ?y ?= ?\d+(, ?rule ?= ?\S+( \w+=\S+)*)?(?=\s++[^,])", re.IGNORECASE
+)
 
 
 def read_rle(text: str) -> tuple[Cells, str]:
     """The cells, and the rule as written or else nothing."""
+    if "\n" not in text.strip() and (header := _RUN_TOGETHER.search(text)):
+        text = f"{header[0]}\n{text[header.end() :]}"
     rule, sides, body = "", {"x": 0, "y": 0}, len(text)
     for line in _LINE.finditer(text):
         if line[0].startswith("#r"):
@@ -40,15 +46,27 @@ def read_rle(text: str) -> tuple[Cells, str]:
 def write_rle(automaton: Automaton[Rule]) -> str:
     """The whole grid. The rule's suffix gives its size and edges, so that it runs on alike."""
     width, height = automaton.width, automaton.height
-    title, space, parameters = str(automaton.rule).partition(" ")
-    title = title.replace("wireworld", "WireWorld")  # Golly looks for a file of that name
-    rule = f"{title}{Bounds(width, height, automaton.edges)}{space}{parameters}"
-    body = np.empty(3 * height * (width + 4), np.uint8)
-    length = encode(automaton.cells, len(automaton.rule.states) == 2, body)
+    rule = spell_bounded(automaton.rule, Bounds(width, height, automaton.edges))
+    rule = re.sub("^wireworld:", "WireWorld:", rule)  # Golly looks for a file of that name
     return (
         f"#CXRLE Pos={-(width // 2)},{-(height // 2)} Gen={automaton.generation}\n"
-        f"x = {width}, y = {height}, rule = {rule}\n{body[:length].tobytes().decode()}\n"
+        f"x = {width}, y = {height}, rule = {rule}\n"
+        f"{_body(automaton.cells, len(automaton.rule.states) == 2)}\n"
     )
+
+
+def rle_line(pattern: Pattern) -> str:
+    """A pattern on one line, as it can be pasted into the console."""
+    rule = f", rule = {pattern.rule}" * pattern.states_rule
+    body = _body(pattern.cells, bool(pattern.cells.max() < 2)).replace("\n", "")
+    return f"x = {pattern.width}, y = {pattern.height}{rule} {body}"
+
+
+def _body(cells: Cells, two_states: bool) -> str:
+    cells = np.ascontiguousarray(cells, np.uint8).view()
+    cells.flags.writeable = False
+    text = np.empty(3 * len(cells) * (cells.shape[1] + 4), np.uint8)
+    return text[: encode(cells, two_states, text)].tobytes().decode()
 
 
 def _decoded(text: str, body: int, least_width: int, least_height: int) -> Cells:

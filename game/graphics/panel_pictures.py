@@ -1,0 +1,117 @@
+"""What a panel shows, as indexed pixels: an automaton with its ants or walkers, or a slice."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.automata import Automaton, Rule
+from game.automata.families.ant import Ants
+from game.automata.families.walk import Walk
+from game.automata.rule import RED, Colour, parse_colour
+from game.sim.blocks import FULL, Kind
+from game.sim.panels import AutomatonPanel, Panel, SlicePanel
+from game.sim.world import World
+
+Pixels = NDArray[np.uint8]
+
+SKY = (226, 238, 248)  # air, on a slice
+_ROOMY = 720  # pixels up to which a picture is enlarged to show an arrow, a ball or a level
+_MOST_SCALE = 8
+
+
+class Picture(NamedTuple):
+    pixels: Pixels  # [row, column], row 0 on top: indices into the palette
+    palette: Pixels  # [256, 3]
+    scale: int  # pixels along each side of a cell
+
+
+def picture(panel: Panel, world: World, scale: int | None = None) -> Picture:
+    """A panel's picture, by default a pixel to a cell unless it has something finer to show."""
+    if isinstance(panel, SlicePanel):
+        return _slice_picture(panel, world, scale or _fine_scale(*panel.size))
+    assert isinstance(panel, AutomatonPanel)
+    return automaton_picture(panel.automaton, panel.palette, scale)
+
+
+def picture_version(panel: Panel, world: World) -> Hashable:
+    """A cheap value that is unequal to an earlier one whenever the picture may have changed."""
+    if isinstance(panel, SlicePanel):
+        edited = world.edited_chunks()
+        chunks = tuple(edited.get(position) for position, *_ in panel.section.box.chunks())
+        return panel.section, panel.facing, chunks
+    assert isinstance(panel, AutomatonPanel)
+    return panel.automaton.version, panel.colours
+
+
+def automaton_picture(
+    automaton: Automaton[Rule], colours: Sequence[Colour], scale: int | None = None
+) -> Picture:
+    if not isinstance(automaton, Ants | Walk):
+        return Picture(_enlarged(automaton.cells, scale or 1), _palette(colours), scale or 1)
+    scale = scale or _fine_scale(automaton.width, automaton.height)
+    pixels, movers = _enlarged(automaton.cells, scale).copy(), automaton.movers
+    radius = max(scale, min(pixels.shape) // 80, 2) if len(movers) < 100 else max(scale // 2, 1)
+    if isinstance(automaton, Walk):
+        _mark(pixels, movers[:, :2] * scale, _ball(radius), len(colours))
+    else:
+        for heading in range(4):
+            centres = (movers[movers[:, 2] == heading, :2] + 0.5) * scale
+            _mark(pixels, centres, np.rot90(_arrow(radius + 1), -heading), len(colours))
+    return Picture(pixels, _palette([*colours, RED]), scale)
+
+
+def _slice_picture(panel: SlicePanel, world: World, scale: int) -> Picture:
+    """Each block in its colour; a liquid up to its level."""
+    ids = panel.section.seen(world.read(panel.section.box), panel.facing)
+    present, places = np.unique(ids, return_inverse=True)
+    types = [world.blocks.type_by_id[each] for each in present]
+    own = [SKY if block.kind is Kind.AIR else parse_colour(block.color) for block in types]
+    colours = list(dict.fromkeys([SKY, *own]))[:256]
+    distances = abs(np.array(own)[:, None] - np.array(colours)).sum(axis=2)
+    cells = distances.argmin(axis=1).astype(np.uint8)[places]
+    kinds, amounts = world.blocks.kinds[ids], world.blocks.amounts[ids].astype(int)
+    depths = np.where(
+        amounts, -(-amounts * scale // np.where(kinds == Kind.LIQUID, FULL, 8)), scale
+    )
+    if "y" in panel.section.plane:  # flowing water reaches up to any water above it
+        depths[1:][(kinds[1:] == kinds[:-1]) & (kinds[1:] != Kind.LIQUID)] = scale
+    heights = np.tile(np.arange(scale, 0, -1), len(cells))[:, None]
+    pixels = _enlarged(cells, scale) * (heights <= _enlarged(depths.astype(np.uint8), scale))
+    return Picture(pixels, _palette(colours), scale)
+
+
+def _fine_scale(width: int, height: int) -> int:
+    return min(max(_ROOMY // max(width, height), 1), _MOST_SCALE)
+
+
+def _enlarged(cells: Pixels, scale: int) -> Pixels:
+    return cells if scale == 1 else cells.repeat(scale, axis=1).repeat(scale, axis=0)
+
+
+def _palette(colours: Sequence[Colour]) -> Pixels:
+    palette = np.zeros((256, 3), np.uint8)
+    palette[: len(colours)] = colours
+    return palette
+
+
+def _ball(radius: int) -> NDArray[np.bool_]:
+    y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
+    return x * x + y * y <= radius * radius + radius // 2
+
+
+def _arrow(radius: int) -> NDArray[np.bool_]:
+    """An arrow that points up."""
+    y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
+    return np.where(y <= 0, abs(x) <= y + radius, abs(x) <= radius // 3)
+
+
+def _mark(
+    pixels: Pixels, centres: NDArray[np.float64], shape: NDArray[np.bool_], index: int
+) -> None:
+    """Draw a square shape at each (x, y)."""
+    offsets = np.argwhere(shape) - len(shape) // 2
+    points = (centres[:, None, ::-1].astype(int) + offsets).reshape(-1, 2)
+    rows, columns = points[((points >= 0) & (points < pixels.shape)).all(axis=1)].T
+    pixels[rows, columns] = index

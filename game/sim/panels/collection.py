@@ -1,0 +1,139 @@
+"""The panels of one simulation, and the automata that its players have defined."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from game.automata import Automaton, CustomRule, Rule, parse_rule
+from game.automata.automaton import Arrays
+from game.automata.families.custom import built_in_rules
+from game.automata.making import blank
+from game.errors import RefusalError, unknown
+from game.sim.panels.panel import AutomatonPanel, Panel
+from game.sim.panels.places import Hit, Vector
+from game.sim.panels.settings import SLICE, new_panel, new_slice, settings_of
+
+if TYPE_CHECKING:
+    from game.sim.state import State
+
+MOST_PANELS = 256
+MOST_CELLS = 2**27  # on all panels together
+WORK_UNIT = 100  # of an automaton's work, in one unit of the state's
+
+
+class Panels(Mapping[str, Panel]):
+    """The panels by name. As a truth value, whether a tick would change any of them."""
+
+    def __init__(self) -> None:
+        self._panels: dict[str, Panel] = {}
+        self.own_rules: dict[str, CustomRule] = {}  # players' automata, and built-in ones changed
+
+    def __getitem__(self, name: str) -> Panel:
+        return self._panels[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._panels))
+
+    def __len__(self) -> int:
+        return len(self._panels)
+
+    def __bool__(self) -> bool:
+        return any(panel.running for panel in self.automaton_panels())
+
+    def named(self, name: str) -> Panel:
+        if name not in self._panels:
+            raise RefusalError(unknown("panel", name, self))
+        return self._panels[name]
+
+    def automaton_panel(self, name: str) -> AutomatonPanel:
+        if not isinstance(panel := self.named(name), AutomatonPanel):
+            raise RefusalError(f"'{name}' is a slice of the world, and has no automaton.")
+        return panel
+
+    def automaton_panels(self) -> list[AutomatonPanel]:
+        return [panel for panel in self._panels.values() if isinstance(panel, AutomatonPanel)]
+
+    @property
+    def automata(self) -> dict[str, CustomRule]:
+        """Every automaton that is written as transitions, as it now stands, by name."""
+        return built_in_rules() | self.own_rules
+
+    def aimed_at(self, origin: Vector, direction: Vector) -> tuple[Panel, Hit] | None:
+        """The nearest panel that a ray with a unit direction meets, and where."""
+        hits = [(panel, hit) for panel in self.values() if (hit := panel.hit(origin, direction))]
+        return min(hits, key=lambda pair: pair[1].distance, default=None)
+
+    def put(self, panel: Panel) -> None:
+        """Add a panel, or replace the one of its name."""
+        sizes = [each.size for each in (self._panels | {panel.name: panel}).values()]
+        if len(sizes) > MOST_PANELS:
+            raise RefusalError(f"A world holds at most {MOST_PANELS} panels.")
+        if sum(width * height for width, height in sizes) > MOST_CELLS:
+            raise RefusalError(f"The panels of a world hold at most {MOST_CELLS:,} cells together.")
+        self._panels[panel.name] = panel
+
+    def remove(self, name: str) -> None:
+        del self._panels[self.named(name).name]
+
+    def tick(self, state: "State") -> None:
+        for panel in self.automaton_panels():
+            if panel.running:
+                state.work += panel.tick(state.time) // WORK_UNIT
+
+    def copy(self) -> "Panels":
+        twin = Panels()
+        twin._panels = {name: panel.copy() for name, panel in self._panels.items()}
+        twin.own_rules = dict(self.own_rules)
+        return twin
+
+    @property
+    def nbytes(self) -> int:
+        return sum(panel.automaton.nbytes for panel in self.automaton_panels())
+
+    def dump(self) -> tuple[dict[str, Any], Arrays]:
+        """All that decides the future, as plain data and named arrays."""
+        entries, arrays = [], {}
+        for name, panel in self.items():
+            entry: dict[str, Any] = {"name": name, "rule": SLICE, "settings": settings_of(panel)}
+            if isinstance(panel, AutomatonPanel):
+                now, start = panel.automaton, panel.start
+                entry |= {"rule": str(now.rule), "generation": now.generation}
+                entry |= {"credit": panel.credit, "start_seed": start and start.seed}
+                arrays |= {f"{name}/now/{key}": array for key, array in now.arrays().items()}
+                if start:
+                    arrays |= {
+                        f"{name}/start/{key}": array for key, array in start.arrays().items()
+                    }
+            entries.append(entry)
+        automata = {name: rule.to_data() for name, rule in sorted(self.own_rules.items())}
+        return {"panels": entries, "automata": automata}, arrays
+
+    @classmethod
+    def load(cls, data: Mapping[str, Any], arrays: Arrays) -> "Panels":
+        """The panels that `dump` described."""
+        panels = cls()
+        for name, entry in data.get("automata", {}).items():
+            panels.own_rules[name] = CustomRule.from_data(name, entry)
+        for entry in data.get("panels", []):
+            panels.put(_loaded(entry, arrays, panels.own_rules))
+        return panels
+
+
+def _loaded(entry: Mapping[str, Any], arrays: Arrays, own: Mapping[str, Rule]) -> Panel:
+    name = entry["name"]
+    if entry["rule"] == SLICE:
+        return new_slice(name, entry["settings"])
+    panel = new_panel(name, parse_rule(entry["rule"], own), None, entry["settings"], 0)
+    now = panel.automaton
+    _restore(now, entry["generation"], arrays, f"{name}/now/")
+    if entry["start_seed"] is not None:
+        panel.start = blank(now.rule, now.width, now.height, now.edges, entry["start_seed"])
+        _restore(panel.start, 0, arrays, f"{name}/start/")
+    panel.credit = max(int(entry["credit"]), 0)
+    panel.samples.clear()
+    panel.sample()
+    return panel
+
+
+def _restore(automaton: Automaton[Rule], generation: int, arrays: Arrays, prefix: str) -> None:
+    own = {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
+    automaton.restore(generation, own)
