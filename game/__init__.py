@@ -8,8 +8,21 @@ if TYPE_CHECKING:
     from game.errors import RefusalError
     from game.sim.coords import BlockPos, Direction
     from game.sim.simulation import Simulation
+    from game.storage.errors import WorldFileError
+    from game.storage.loading import load
+    from game.storage.saving import save
 
-__all__ = ["BlockPos", "CommandError", "Console", "Direction", "RefusalError", "Simulation"]
+__all__ = [
+    "BlockPos",
+    "CommandError",
+    "Console",
+    "Direction",
+    "RefusalError",
+    "Simulation",
+    "WorldFileError",
+    "load",
+    "save",
+]
 
 _HOMES = {
     "BlockPos": "game.sim.coords",
@@ -18,6 +31,9 @@ _HOMES = {
     "Direction": "game.sim.coords",
     "RefusalError": "game.errors",
     "Simulation": "game.sim.simulation",
+    "WorldFileError": "game.storage.errors",
+    "load": "game.storage.loading",
+    "save": "game.storage.saving",
 }
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @world_options
 def console(wanted: Wanted) -> None:
     """Type commands in the terminal, with no window."""
-    with headless(wanted) as opened:
+    with headless(wanted, interactive=True) as opened:
         for line in takewhile(_is_command, _lines(opened)):
             _answer(opened, line)
 

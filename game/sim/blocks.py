@@ -219,7 +219,7 @@ class Blocks:
 
 def _amount(state: BlockState, block: BlockType) -> int:
     if block.kind in (Kind.WATER, Kind.LAVA):
-        return 8 - int(state.properties["level"]) % 8
+        return 8 - min(int(state.properties["level"]), 8) % 8  # A schematic may bring 9 to 15.
     if block.kind is Kind.LIQUID:
         return int(state.properties["amount"])
     return 8 if block.kind in (Kind.KELP, Kind.SEAGRASS) else 0

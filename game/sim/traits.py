@@ -20,6 +20,7 @@ KELP = 1 << 12
 SEAGRASS = 1 << 13
 LAND_PLANT = 1 << 14
 SOAKS = 1 << 15  # a sponge takes it
+TALL = 1 << 31  # a land plant that may stand on another
 
 PLANT = KELP | SEAGRASS | LAND_PLANT
 LISTENS = FLOWS | SPONGE | PLANT  # some notice can make it act
@@ -52,4 +53,6 @@ def _traits(state: BlockState, block: BlockType, amount: int) -> int:
         traits |= SOURCE
     if block.kind is Kind.LIQUID and "water" in block.tags:
         traits |= SOAKS
+    if block.kind is Kind.PLANT and "tall" in block.tags:
+        traits |= TALL
     return traits

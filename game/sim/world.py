@@ -93,9 +93,9 @@ class World:
 
     def altered_chunks(self) -> Iterator[tuple[ChunkPos, bytes]]:
         """The position and digest of each chunk that differs from the untouched land, in order."""
-        for position, chunk in sorted(self.edited_chunks().items()):
-            digest = chunk.digest(self.blocks)
-            if digest != self.land.chunk(position).digest(self.blocks):
+        for position in sorted({*self.edited_chunks(), *self.land.inherited()}):
+            digest = self.stored(position).digest(self.blocks)
+            if digest != self.land.untouched(position).digest(self.blocks):
                 yield position, digest
 
     def take_stale(self) -> set[ChunkPos]:

@@ -1,1 +1,1 @@
-"""World files and schematics."""
+"""World files and schematics. `docs/world-format.md` specifies both."""

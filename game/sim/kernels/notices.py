@@ -37,6 +37,7 @@ from game.sim.traits import (
     SOLID,
     SOURCE,
     SPONGE,
+    TALL,
     WATER,
 )
 from worldgen.jit import inline
@@ -115,9 +116,9 @@ def _notify_shapes(bench: Bench, cell: int, written: int, first: int) -> None:
 
 @inline
 def is_rooted(bench: Bench, plant: int) -> bool:
-    """Whether a plant stands on a solid, or kelp on kelp."""
-    below = traits_at(bench, beside(bench, plant, DOWN))
-    return below & (SOLID | traits_at(bench, plant) & KELP) != 0
+    """Whether a plant stands on a solid, kelp on kelp, or a tall plant on a land plant."""
+    own, below = traits_at(bench, plant), traits_at(bench, beside(bench, plant, DOWN))
+    return below & (SOLID | own & KELP | (LAND_PLANT if own & TALL else 0)) != 0
 
 
 @inline

@@ -1,0 +1,126 @@
+"""Commands that save the world, and that carry builds to and from Minecraft."""
+
+from collections import Counter
+from collections.abc import Container, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from game.console.arguments import Choice, Maybe, Options
+from game.console.console import Console
+from game.console.files import InFile, OutFile, plain_errors, writing
+from game.console.places import BOX, POSITION
+from game.console.tree import Reply, command
+from game.errors import RefusalError
+from game.sim.blocks import BlockState, BlockType, Ids, Kind
+from game.sim.coords import BlockPos, Box
+from game.sim.edits import Paste
+from game.storage.foreign import FOREIGN, OURS, data_version_of, exported, imported
+from game.storage.saving import real_path, save
+from game.storage.schematic import Schematic, compacted, read_schematic, write_schematic
+
+_NAMES_SHOWN = 3
+
+
+class WorldFile(OutFile):
+    def is_own(self, path: Path, console: Console) -> bool:
+        own = console.host.world_file
+        return own is not None and path == real_path(own)
+
+
+_WORLD_FILE = WorldFile()
+
+
+@command("save", Maybe(_WORLD_FILE), slow=True)
+def save_world(console: Console, path: Path | None) -> str:
+    """Save the world to its own file, or a copy of it to FILE."""
+    if path is None or _WORLD_FILE.is_own(path, console):
+        console.host.save(console.sim)
+        path = console.host.world_file
+    else:
+        with plain_errors("write", path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        save(console.sim, path)
+    return Reply(f"Saved {path}", file=str(path))
+
+
+@command("schem load", InFile(".schem"), POSITION, slow=True)
+def load_build(console: Console, path: Path, corner: BlockPos) -> str:
+    """Paste a Sponge Schematic, as WorldEdit writes them, with its minimum corner at X Y Z.
+
+    A block that the game does not model keeps its name and properties, and stands in as a plain
+    solid or a washable plant. Entities and block entities, such as a chest's items, are left out.
+    """
+    with plain_errors("read", path):
+        build = read_schematic(path)
+    try:
+        palette, types = imported(build.palette, console.sim.blocks, build.data_version)
+    except RefusalError as refusal:
+        raise RefusalError(f"{path.name} has a damaged palette: {refusal}") from None
+    paste = Paste(corner, build.blocks, palette, tuple(types.values()), name="schem load")
+    changed = console.sim.apply(paste)
+    foreign = {name: block for name, block in types.items() if FOREIGN in block.tags}
+    counts = _tally(build.blocks, palette, foreign)
+    sentences = [
+        f"Loaded {_size(build)} from {path.name} at {corner}; {changed} changed.",
+        _about_stand_ins(counts, foreign),
+        _about_left_out(build),
+    ]
+    return Reply(" ".join(filter(None, sentences)), changed=changed, foreign=counts)
+
+
+@command("schem save", OutFile(".schem"), BOX, Options({"version": Choice("2", "3")}), slow=True)
+def save_build(console: Console, path: Path, box: Box, options: dict[str, str]) -> str:
+    """Write a box as a Sponge Schematic for WorldEdit: version 3, or with `version=2` the older."""
+    blocks = console.sim.blocks
+    cells, states = compacted(*console.sim.read(*box))
+    spelled = [exported(state, blocks) for state in states]
+    merged = {text: index for index, text in enumerate(dict.fromkeys(spelled))}  # log, oak_log
+    if len(merged) < len(states):
+        cells = np.array([merged[text] for text in spelled], np.uint16)[cells]
+    build = Schematic(cells, tuple(merged), data_version_of(map(blocks.type_of, states)))
+    with writing(path) as draft:
+        write_schematic(draft, build, int(options.get("version", 3)))
+    reply = f"Saved {_size(build)} to {path}"
+    if ours := sorted({BlockState(text).name for text in merged if text.startswith(OURS)}):
+        reply += f". Minecraft has no {_some(ours)}, and will paste air there."
+    return Reply(reply, file=str(path))
+
+
+def _size(build: Schematic) -> str:
+    return f"{'x'.join(map(str, build.blocks.shape))} blocks"
+
+
+def _tally(cells: Ids, palette: Sequence[BlockState], names: Container[str]) -> dict[str, int]:
+    """How many cells hold each of some names, the commonest first."""
+    tally = Counter[str]()
+    if names:
+        pieces = np.array_split(cells.ravel("K"), cells.size // 2**20 + 1)  # bincount widens each
+        counts = sum(np.bincount(piece, minlength=len(palette)) for piece in pieces)
+        for state, count in zip(palette, np.asarray(counts).tolist()):
+            tally[state.name] += count
+    return {name: count for name, count in tally.most_common() if name in names}
+
+
+def _about_stand_ins(counts: dict[str, int], types: dict[str, BlockType]) -> str:
+    sentences = []
+    for kind, effect in (
+        (Kind.SOLID, "plain solids: water treats each as a full cube"),
+        (Kind.PLANT, "plants that water washes away"),
+    ):
+        if names := [name for name in counts if types[name].kind is kind]:
+            total = sum(counts[name] for name in names)
+            sentences.append(f"{total} not modelled ({_some(names)}) stand in as {effect}.")
+    return " ".join(sentences)
+
+
+def _about_left_out(build: Schematic) -> str:
+    counts = {"block entities (such as chests' items)": build.block_entities}
+    counts["entities"] = build.entities
+    listed = ", ".join(f"{what}: {count}" for what, count in counts.items() if count)
+    return listed and f"Left out {listed}."
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _NAMES_SHOWN
+    return ", ".join(names[:_NAMES_SHOWN]) + f" and {more} more" * (more > 0)

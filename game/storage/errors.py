@@ -1,0 +1,56 @@
+"""What can be wrong with a world file, each in a sentence that says which."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from game.errors import RefusalError
+
+# What reading malformed data can raise.
+_NONSENSE = (
+    *(ArithmeticError, AttributeError, EOFError, LookupError, MemoryError, RecursionError),
+    *(SyntaxError, TypeError, ValueError, zlib.error),
+)
+_SURROUNDINGS = ("SQLITE_CANTOPEN", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_PERM", "SQLITE_READONLY")
+
+
+class WorldFileError(RefusalError):
+    """A world could not be loaded or saved. The file is as it was."""
+
+
+def damaged(path: Path, why: object) -> WorldFileError:
+    return WorldFileError(f"{path} is damaged ({why!s:.200}). It has been left as it is.")
+
+
+def in_use(path: Path) -> WorldFileError:
+    return WorldFileError(f"{path} is in use: another process has that world open.")
+
+
+@contextmanager
+def decoding(path: Path) -> Iterator[None]:
+    """Take anything that makes no sense for damage."""
+    try:
+        yield
+    except WorldFileError:
+        raise
+    except _NONSENSE as error:
+        raise damaged(path, f"it holds what no world can: {error}".rstrip(".")) from error
+
+
+@contextmanager
+def accessing(verb: str, path: Path) -> Iterator[None]:
+    """Turn what the operating system or SQLite refuses into a sentence."""
+    try:
+        yield
+    except OSError as error:
+        raise WorldFileError(f"Cannot {verb} {path}: {error.strerror or error}.") from error
+    except (sqlite3.Error, UnicodeDecodeError) as error:  # SQLite may quote the damaged bytes.
+        code = getattr(error, "sqlite_errorname", "")
+        if code.startswith("SQLITE_BUSY"):
+            raise in_use(path) from error
+        if code.startswith(_SURROUNDINGS):
+            hint = " Is the disk full?" * (code == "SQLITE_IOERR_WRITE")
+            raise WorldFileError(f"Cannot {verb} {path}: {error}.{hint}") from error
+        raise damaged(path, error) from error

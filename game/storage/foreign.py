@@ -1,0 +1,106 @@
+"""Between our block states and Minecraft's, with stand-ins for the blocks that we do not model."""
+
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from game.errors import RefusalError
+from game.paths import ASSETS
+from game.sim.blocks import Blocks, BlockState, BlockType, Kind, built_in_blocks, split_state
+
+FOREIGN = "foreign"  # the tag of every stand-in
+OURS = "tidecell:"  # the namespace of blocks that Minecraft lacks
+DATA_VERSION = 3955  # Minecraft 1.21.1, whose names the built-in blocks have
+
+_FROM = "data_version_"  # begins the tag that tells which Minecraft a stand-in came from
+_LONGEST_STATE = 400
+_FALLING = [str(level) for level in range(9, 16)]
+_LIQUIDS = Kind.WATER, Kind.LAVA, Kind.LIQUID
+
+
+def imported(
+    palette: Sequence[str], blocks: Blocks, data_version: int
+) -> tuple[tuple[BlockState, ...], dict[str, BlockType]]:
+    """A schematic's palette as our states, and by name the type of each, known or standing in."""
+    entries = [_split(text) for text in palette]
+    keys: dict[str, set[str]] = {}
+    for name, properties in entries:
+        keys.setdefault(name, set()).update(properties)
+    known = {_exported_name(block): block for block in blocks.types.values() if block.minecraft}
+    known |= {
+        _exported_name(block): block for block in blocks.types.values() if not block.minecraft
+    }
+    taken = {name for block in blocks.types.values() for name in (block.name, *block.aliases)}
+    for name in keys.keys() - known.keys():
+        block = known[name] = _stand_in(name, keys[name], data_version)
+        while known[name].name in taken:  # as `grass`, a plant there but the ground here
+            known[name] = replace(block, name=f"minecraft_{known[name].name}", minecraft=name)
+    states = tuple(kept_state(known[name], properties) for name, properties in entries)
+    return states, {known[name].name: known[name] for name in keys}
+
+
+def exported(state: BlockState, blocks: Blocks) -> str:
+    name = _exported_name(blocks.types[state.name])
+    return "minecraft:" * (":" not in name) + name + state.removeprefix(state.name)
+
+
+def data_version_of(types: Iterable[BlockType]) -> int:
+    """The oldest Minecraft that these came from, so that WorldEdit updates their names."""
+    tags = [tag for block in types if FOREIGN in block.tags for tag in block.tags]
+    versions = [int(tag[len(_FROM) :]) for tag in tags if tag.removeprefix(_FROM).isdecimal()]
+    return min(versions, default=DATA_VERSION)
+
+
+def kept_state(block: BlockType, properties: Mapping[str, str]) -> BlockState:
+    """The state with these properties: any at all, unless it is a liquid, which acts on its one."""
+    if block.kind not in _LIQUIDS:
+        return BlockState.of(block.name, properties)
+    own = {key: properties[key] for key in block.state({}).properties if key in properties}
+    return BlockState.of(block.name, own) if own.get("level") in _FALLING else block.state(own)
+
+
+def _split(text: str) -> tuple[str, dict[str, str]]:
+    name, properties = split_state(text[:_LONGEST_STATE])
+    if len(text) > _LONGEST_STATE or name.startswith("minecraft:"):
+        raise RefusalError(f"{text!r:.80} is not a block.")
+    return name, properties
+
+
+def _exported_name(block: BlockType) -> str:
+    """What a schematic calls a block, less any `minecraft:`."""
+    if block.minecraft or FOREIGN in block.tags:
+        return block.minecraft or block.name
+    is_material = block.kind in (Kind.LIQUID, Kind.GAS) or block.name == "gunpowder"
+    return OURS * (is_material or block.name not in built_in_blocks().types) + block.name
+
+
+def _stand_in(name: str, keys: set[str], data_version: int) -> BlockType:
+    table, words = _table(), f"_{name.rpartition(':')[2]}_"
+
+    def ends_in(endings: list[str]) -> bool:
+        return "_potted_" not in words and any(words.endswith(f"_{end}_") for end in endings)
+
+    is_tall = ends_in(table["tall_plants"])
+    is_plant = is_tall or ends_in(table["plants"])
+    plain = "#6fb04c" if is_plant else "#9a9490"
+    look = next((look for word, look in table["looks"].items() if f"_{word}_" in words), plain)
+    block = BlockType(
+        name,
+        look,
+        Kind.AIR if name == "void_air" else Kind.PLANT if is_plant else Kind.SOLID,
+        glow=14 * ends_in(table["glowing"]),
+        tags=(FOREIGN, f"{_FROM}{data_version}", *["tall"] * is_tall),
+        extras=tuple(sorted(keys)),
+    )
+    if not (model := built_in_blocks().types.get(look)):
+        return block
+    if is_plant:
+        return replace(block, color=model.color)
+    return replace(block, color=model.color, look=model.look, like=model.name)
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads((ASSETS / "foreign.toml").read_text("utf-8"))
