@@ -1,0 +1,1 @@
+"""What was played, written out as a script that tests it."""

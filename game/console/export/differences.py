@@ -1,0 +1,89 @@
+"""How two worlds differ, as boxes of one block each."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from game.console.drawing import States
+from game.sim.coords import BOTTOM, CHUNK, EDGE, MOST_BLOCKS, TOP, BlockPos, Box, ChunkPos
+from game.sim.world import World
+
+WORLD = Box(BlockPos(-EDGE, BOTTOM, -EDGE), BlockPos(EDGE, TOP, EDGE))
+
+
+class Piece(NamedTuple):
+    box: Box
+    block: str
+
+
+def differences(before: World, after: World, within: Box = WORLD) -> list[Piece]:
+    """Boxes that together cover the cells which differ, each with what it holds afterwards."""
+    old, new = before.edited_chunks(), after.edited_chunks()
+    pieces = []
+    for position in sorted(old.keys() | new.keys()):
+        part = overlap(_box_of(position), within)
+        if part and old.get(position) is not new.get(position):
+            pieces += _pieces(part, _states(before, part), _states(after, part))
+    for axis in (2, 0, 1):
+        pieces = _joined(pieces, axis)
+    return sorted(pieces, key=lambda piece: (piece.box.low.y, piece.box.low))
+
+
+def overlap(box: Box, other: Box) -> Box | None:
+    common = Box(BlockPos(*map(max, box.low, other.low)), BlockPos(*map(min, box.high, other.high)))
+    return common if min(common.shape) > 0 else None
+
+
+def around(boxes: list[Box]) -> Box:
+    lows, highs = zip(*boxes)
+    return Box(BlockPos(*map(min, zip(*lows))), BlockPos(*map(max, zip(*highs))))
+
+
+def grown(box: Box, by: int) -> Box:
+    """A box with a margin, as far as the world goes."""
+    return overlap(Box(box.low.offset(-by, -by, -by), box.high.offset(by, by, by)), WORLD) or box
+
+
+def _box_of(position: ChunkPos) -> Box:
+    low = BlockPos(*(at * CHUNK for at in position))
+    return Box(low, low.offset(CHUNK - 1, CHUNK - 1, CHUNK - 1))
+
+
+def _states(world: World, box: Box) -> States:
+    return np.array(world.blocks.states, object)[world.read(box)]
+
+
+def _pieces(box: Box, old: States, new: States) -> Iterator[Piece]:
+    """Cover the changed cells, growing each piece along z, x and y while the block is the same."""
+    changed = old != new
+    for block in sorted(set(new[changed])):
+        fits = new == block
+        left = changed & fits
+        while left.any():
+            low = [int(at) for at in np.unravel_index(left.argmax(), left.shape)]
+            part = [slice(at, at + 1) for at in low]
+            for axis in (2, 0, 1):
+                ahead = [*part[:axis], slice(low[axis], None), *part[axis + 1 :]]
+                across = tuple({0, 1, 2} - {axis})
+                run = int(np.cumprod(fits[*ahead].all(across)).sum())
+                last = int(np.flatnonzero(left[*ahead].any(across)[:run])[-1])
+                part[axis] = slice(low[axis], low[axis] + last + 1)
+            left[*part] = False
+            high = box.low.offset(*(span.stop - 1 for span in part))
+            yield Piece(Box(box.low.offset(*low), high), block)
+
+
+def _joined(pieces: list[Piece], axis: int) -> list[Piece]:
+    """Join the pieces that chunk borders cut along one axis."""
+    rows: dict[tuple[object, ...], list[Piece]] = {}
+    for piece in sorted(pieces, key=lambda piece: piece.box.low[axis]):
+        low, high = piece.box
+        across = [(low[other], high[other]) for other in range(3) if other != axis]
+        row = rows.setdefault((piece.block, *across), [])
+        joint = Box(row[-1].box.low, high) if row else piece.box
+        if row and row[-1].box.high[axis] + 1 == low[axis] and joint.volume <= MOST_BLOCKS:
+            row[-1] = Piece(joint, piece.block)
+        else:
+            row.append(piece)
+    return [piece for row in rows.values() for piece in row]
