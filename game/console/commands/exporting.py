@@ -5,7 +5,7 @@ from pathlib import Path
 from game.console.arguments import Choice, Integer, Maybe
 from game.console.console import Console
 from game.console.export.bookings import KIND_WORDS, Book
-from game.console.export.plans import as_test
+from game.console.export.retelling import as_test
 from game.console.files import OutFile, writing
 from game.console.places import BOX, POSITION
 from game.console.tree import Reply, command

@@ -8,9 +8,11 @@ import numpy as np
 
 from game.console.console import Console, Progress
 from game.console.drawing import draw
+from game.console.errors import CancelledError
 from game.console.export.bookings import Book
 from game.console.export.differences import WORLD, Piece, around, differences, grown, overlap
 from game.console.wording import decimal
+from game.errors import RefusalError
 from game.sim.actions import Action
 from game.sim.coords import BlockPos, Box
 from game.sim.gamerules import DEFAULTS, spell
@@ -22,7 +24,7 @@ from game.sim.world import World
 _PAUSE = 40  # ticks of rest beyond which a viewer is not kept waiting
 _MOST_COUNTED = 2**21  # blocks in the box of one assertion
 _MOST_PINNED = 4  # cells of one state that are asserted one by one
-_MOST_DRAWN = 1_500
+_MOST_DRAWN, _MOST_ROWS = 1_500, 30
 
 
 class Transcript:
@@ -40,13 +42,13 @@ class Transcript:
             self._console.run(line)
             self.lines.append(line)
 
-    def set_scene(self, state: State, within: Box, player: Player, in_step: bool) -> None:
-        """Bring the fresh world to a state; if `in_step`, to its time too, which dice depend on."""
+    def set_scene(self, state: State, within: Box, player: Player) -> None:
+        """Bring the fresh world to a state, and to its time, on which the dice depend."""
         world = state.world
         # Exact digits: a whole number would mean the middle of a block.
         place = " ".join(f"{math.floor(at * 100) / 100:.2f}" for at in player.position)
         self.write("", "# The scene", f"tp {place} {decimal(player.yaw)} {decimal(player.pitch)}")
-        if in_step and state.time:
+        if state.time:
             self.write(f"tick sprint {state.time}")
         for name, value in world.gamerules.items():
             if value != DEFAULTS[name]:
@@ -54,18 +56,24 @@ class Transcript:
         self._become(world, within)
         self._opening = self.sim.world.copy()
 
-    def act(self, actions: Iterable[Action]) -> None:
-        self.write("", f"# Tick {self.sim.time}")
+    def act(self, time: int, actions: Iterable[Action]) -> None:
+        self.wait(time)
+        heading = len(self.lines)
         for action in actions:
-            if action.line().startswith("#"):
-                self._imitate(action)
-            else:
-                self.write(*action.line().splitlines())
-            self.write(*self._sponge_checks())
+            # As in a replay, an action that has lost its object does nothing.
+            try:
+                self._perform(action)
+            except CancelledError:
+                raise
+            except RefusalError:
+                continue
+            self.lines += self._sponge_checks()
+        if len(self.lines) > heading:
+            self.lines[heading:heading] = "", f"# Tick {time}"
 
-    def wait(self, ticks: int) -> None:
-        """Let time pass, stopping to assert wherever a sponge has just acted."""
-        sim, end, written = self.sim, self.sim.time + ticks, self.sim.time
+    def wait(self, end: int) -> None:
+        """Let time pass until a tick, stopping to assert wherever a sponge has just acted."""
+        sim, written = self.sim, self.sim.time
         while sim.time < end and not (sim.settled and sim.time - written >= _PAUSE):
             sim.tick()
             self._console.progress("Exporting", sim.time, end)
@@ -83,12 +91,12 @@ class Transcript:
         changed = differences(self._opening, self.sim.world, self._watched)
         for box in self._places(changed):
             self.write(*self._census(box))
-            if box.volume <= _MOST_DRAWN:
+            if box.volume <= _MOST_DRAWN and box.shape[1] * box.shape[2] <= _MOST_ROWS:
                 self.write(*(f"#   {row}" for row in draw(self.sim, box).splitlines()))
         for block, group in groupby(sorted(changed, key=_block_of), _block_of):
             boxes = [piece.box for piece in group]
             if len(boxes) <= _MOST_PINNED:
-                self.write(*(f"assert block {box.low} {block}" for box in boxes if box.volume == 1))
+                self.write(*(f"assert block {box.low} {block}" for box in boxes))
         if self.sim.settled:
             self.write("assert settled")
 
@@ -102,12 +110,17 @@ class Transcript:
             if within.holds((x, y, z)) and (x, y, z, kind) not in booked:
                 self.write(Book(BlockPos(x, y, z), kind, wait).line())
 
-    def _imitate(self, action: Action) -> None:
-        """Write out the effect of an action that has no console form."""
-        after = self.sim.state.copy()
+    def _perform(self, action: Action) -> None:
+        """Write an action's lines; if it has none, what it does to blocks."""
+        lines = action.line().splitlines()
+        if not lines[0].startswith("#"):
+            self.write(*lines)
+            return
+        after, start = self.sim.state.copy(), len(self.lines)
         action.apply(after)
-        self.write(action.line())
         self._become(after.world, WORLD)
+        if len(self.lines) > start:
+            self.lines.insert(start, lines[0])
 
     def _sponge_checks(self) -> list[str]:
         """Assertions on each sponge that has just acted, before the water flows back."""

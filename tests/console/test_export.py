@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+
+from game import Console, Simulation
+from game.sim.edits import Paste
+from game.testing.scripts import failure_of
+from tests.console.helpers import run
+
+POOL = "fill -4 -3 -4 4 -1 4 water", "tick step 300"
+
+
+def exported(console, box=""):
+    console.run(f"export test test_played {box} overwrite")
+    path = console.folder / "test_played.tide"
+    assert failure_of(path) == ""
+    return path
+
+
+def failure_with(path, line):
+    path.write_text(f"{line}\n{path.read_text()}")
+    return failure_of(path)
+
+
+def forgetful(console):
+    """A console on the same world, whose history starts now."""
+    sim = console.sim
+    return Console(Simulation.resume(sim.state.copy(), sim.player, sim.clock))
+
+
+@pytest.mark.parametrize("capacity", [64, 66])
+def test_it_fails_with_another_capacity_though_the_water_has_flowed_back(console, capacity):
+    run(console, *POOL, "setblock 0 -1 0 sponge", "tick settle")
+    failure = failure_with(exported(console), f"gamerule sponge_capacity {capacity}")
+    assert "Assertion failed at tick 300" in failure
+
+
+def test_it_asserts_on_a_sponge_that_the_water_reaches_later(console):
+    run(console, "setblock 4 0 0 sponge", "setblock 0 0 0 water", "tick step 200")
+    assert "failed at tick 15" in failure_with(exported(console), "gamerule sponge_capacity 2")
+
+
+def test_it_replays_to_the_same_digest_and_changes_nothing(console):
+    run(console, "gamerule sponge_model java", *POOL, "setblock 0 -2 0 sponge", "tick step 7")
+    run(console, "setblock 9 0 9 lava", "undo", "setblock 900000 0 0 lava", "tick step 31")
+    digest = console.sim.digest()
+    again = Console(Simulation("flat"))
+    again.run(f"script {exported(console).name}")
+    assert again.sim.digest() == console.sim.digest() == digest
+
+
+def test_hills_with_water_in_mid_flow_before_the_history(console):
+    console = Console(Simulation("hills", 7))
+    run(console, "fill ~ ~6 ~ ~2 ~6 ~2 water", "fill ~4 ~-2 ~ ~6 ~ ~3 air", "tick step 42")
+    console = forgetful(console)
+    run(console, "tick step 9", "setblock ~1 ~3 ~1 sponge", "tick step 13")
+    assert not console.sim.settled
+    path = exported(console)
+    assert path.read_text().startswith("# terrain: hills, seed 7")
+    assert "Assertion failed" in failure_with(path, "gamerule sponge_capacity 5")
+
+
+def test_a_box_leaves_out_what_is_far_and_keeps_what_flows_in(console):
+    run(console, "setblock 500 0 0 lava", "setblock 5 0 0 water", "tick step 60")
+    text = exported(console, "-1 0 -1 1 0 1").read_text()
+    assert "lava" not in text
+    assert "setblock 5 0 0 water" in text
+
+
+def test_an_action_with_no_console_form_is_written_as_its_blocks(console):
+    blocks = np.arange(2, dtype=np.uint16).repeat(40).reshape(80, 1, 1)
+    palette = tuple(map(console.sim.blocks.state, ["glass", "water"]))
+    console.sim.apply(Paste(console.sim.player.block, blocks, palette))
+    console.run("tick step 12")
+    assert "fill 0 0 0 39 0 0 glass strict" in exported(console).read_text()

@@ -1,0 +1,90 @@
+from pathlib import Path
+
+import pytest
+
+from game.console import Host
+from game.paths import data_folder
+from tests.console.helpers import refusal, write
+
+
+class Camera(Host):
+    def screenshot(self, sim, path):
+        path.write_text("picture")
+
+    def record(self, path, seconds):
+        self.recording = path.name, seconds
+
+
+class FullDisk(Host):
+    def screenshot(self, sim, path):
+        path.write_text("pic")
+        raise OSError(28, "No space left on device")
+
+
+@pytest.fixture(autouse=True)
+def camera(console):
+    console.host = Camera()
+
+
+def test_a_file_is_replaced_only_with_overwrite(console):
+    path = write("my shot.png", "old")
+    assert "overwrite" in str(refusal(console, 'screenshot "my shot.png"'))
+    assert path.read_text() == "old\n"
+    console.run('screenshot "my shot" OVERWRITE')
+    assert path.read_text() == "picture"
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_other(console):
+    console.host = FullDisk()
+    path = write("a.png", "old")
+    assert "No space left" in str(refusal(console, "screenshot a.png overwrite"))
+    assert (list(Path().iterdir()), path.read_text()) == ([path], "old\n")
+
+
+@pytest.mark.parametrize(
+    "name", ["../a.png", "{outside}/a.png", "in/../../a.png", r"..\a.png", "door/a.png", "link.png"]
+)
+def test_a_script_cannot_write_outside_its_folder(console, tmp_path, name):
+    Path("door").symlink_to(tmp_path)
+    Path("link.png").symlink_to(tmp_path / "a.png")
+    write("a.tide", f"screenshot {name.format(outside=tmp_path)} overwrite")
+    assert "only beneath" in str(refusal(console, "script a.tide"))
+    assert not (tmp_path / "a.png").exists()
+
+
+def test_a_script_writes_beneath_its_folder_and_the_data_folder(console):
+    write("a.tide", "screenshot new/a.png", f'screenshot "{data_folder()}/mine.png"')
+    console.run("script a.tide")
+    assert Path("new/a.png").exists()
+    assert (data_folder() / "mine.png").exists()
+
+
+def test_a_typed_command_writes_anywhere(console, tmp_path):
+    console.run("screenshot ../a.png")
+    assert (tmp_path / "a.png").exists()
+
+
+def test_unnamed_screenshots_never_replace_each_other(console):
+    files = {console.run("screenshot").data["file"] for _ in range(3)}
+    assert len(files) == 3
+
+
+@pytest.mark.parametrize("name", ["a.txt", ".", "folder.png", "x" * 300, "a\0.png", '""'])
+def test_a_name_that_cannot_be_written_is_refused(console, name):
+    Path("folder.png").mkdir()
+    refusal(console, f"screenshot {name} overwrite")
+
+
+def test_file_names_complete(console):
+    write("lib/my pool.tide"), write("lib/notes.txt")
+    assert console.complete("script l").words == ["lib/"]
+    assert console.complete("script lib/").words == ['"lib/my pool.tide"']
+
+
+def test_record_goes_to_the_host(console):
+    console.run("record a 2s")
+    assert console.host.recording == ("a.gif", 2)
+    console.run("record 60")
+    assert console.host.recording[1] == 3
+    console.host = Host()
+    assert "no window" in str(refusal(console, "record"))
