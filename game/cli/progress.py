@@ -23,7 +23,9 @@ class Bar:
         if self._is_wanted and monotonic() >= self._due:
             self._due = monotonic() + 0.05
             self._shown = bar = self._shown or _started()
-            bar.update(bar.task_ids[0], description=doing, completed=done, total=total, refresh=True)
+            bar.update(
+                bar.task_ids[0], description=doing, completed=done, total=total, refresh=True
+            )
 
     def print(self, text: str) -> None:
         """Print to standard output, clear of the bar."""

@@ -11,7 +11,9 @@ T = TypeVar("T")
 
 # Python's own int() and float() would also take "nan", "1_0" and the digits of other scripts.
 INTEGER = re.compile(r"[-+]?[0-9]{1,40}")
-DECIMAL = re.compile(r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?")
+DECIMAL = re.compile(
+    r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?"
+)
 TICKS_IN = {"t": 1, "s": 20, "d": 24_000}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from game.sim.coords import Box
 
 if TYPE_CHECKING:
     from game.sim.simulation import Simulation
+    from game.sim.world import World
 
 LEGEND = {
     ".": "air",
@@ -36,12 +37,11 @@ _SPARE = "ABDEFHIJMNPQRTUVXYZhijklmnopqrstuvwxyz890&*+@<>()"
 _MORE_SPARE = range(0x100, 0x2B0)  # accented letters, for builds of very many blocks
 _UNNAMED = "\ufffd"
 
-States = NDArray[np.object_]  # state strings as [x, y, z]
+States = NDArray[Any]  # state strings as [x, y, z]
 
 
-def states_in(sim: "Simulation", box: Box) -> States:
-    blocks, palette = sim.read(*box)
-    return np.array(palette, object)[blocks]
+def states_in(world: "World", box: Box) -> States:
+    return np.array(world.blocks.states, object)[world.read(box)]
 
 
 def symbols_for(states: Iterable[str], legend: Mapping[str, str] = LEGEND) -> dict[str, str]:
@@ -65,20 +65,16 @@ def views(box: Box, states: States, side: bool) -> list[tuple[str, States]]:
     return [(f"y = {box.low.y + y}", states[:, y, :].T) for y in heights]
 
 
-def rows_of(grid: States, symbols: Mapping[str, str]) -> list[str]:
-    return ["".join(map(symbols.__getitem__, row)) for row in grid]
-
-
 def key_to(symbols: Mapping[str, str]) -> str:
     return "   ".join(f"{symbol} {state}" for state, symbol in symbols.items())
 
 
 def draw(sim: "Simulation", box: Box) -> str:
     """A box as text layers with north at the top, or from the side if it is a single wall."""
-    states = states_in(sim, box)
+    states = states_in(sim.world, box)
     symbols = symbols_for(states.flat)
     _, height, depth = box.shape
     lines = [f"{box.low} to {box.high}"]
     for caption, grid in views(box, states, side=depth == 1 < height):
-        lines += [caption, *rows_of(grid, symbols)]
+        lines += [caption, *("".join(symbols[state] for state in row) for row in grid)]
     return "\n".join([*lines, key_to(symbols)])

@@ -8,7 +8,7 @@ from game.console.console import Console
 from game.console.errors import CommandError
 from game.console.jobs import Job
 from game.console.reader import Reader
-from game.console.running import Survey, inside
+from game.console.running import Survey, inside, surveyed
 from game.console.script import Script
 from game.console.wording import counted
 from game.errors import RefusalError
@@ -17,7 +17,7 @@ _SLICE = 0.01  # seconds of quick lines in one call; the game's clock stands sti
 
 
 class Playback:
-    """Call `advance` once a game tick, instead of ticking. The outcome is that of `tidecell run`."""
+    """Call `advance` once a game tick, instead of ticking. It ends as `tidecell run` does."""
 
     def __init__(self, console: Console, path: Path) -> None:
         self.done = False
@@ -46,8 +46,8 @@ class Playback:
         replies, self._replies = self._replies, []
         return list(filter(None, replies))
 
-    def _play(self, script: Script) -> Iterator[None]:
-        with inside(self._console, script):
+    def _play(self, script: Script, survey: Survey | None = None) -> Iterator[None]:
+        with inside(self._console, script, survey):
             for line in script.lines():
                 try:
                     yield from self._play_line(line.text)
@@ -66,9 +66,7 @@ class Playback:
             return
         command = console.parse(reader)
         if command.name == "script":
-            called = Script.read(*reader.values)
-            Survey(console, called)
-            yield from self._play(called)
+            yield from self._play(*surveyed(console, *reader.values))
         elif command.name in ("tick step", "tick settle"):
             yield from self._tick(reader.values[0], until_settled=command.name == "tick settle")
         elif command.is_slow(reader):

@@ -26,12 +26,22 @@ class Call(NamedTuple):
 
     script: Script
     anchor: Player | None  # in a Minecraft function, `~` stays where the player was at the start
+    survey: "Survey | None"  # of the call that it is part of
 
 
-def replies(console: "Console", script: Script) -> Iterator[tuple[Line, str]]:
+def surveyed(console: "Console", path: Path) -> tuple[Script, "Survey"]:
+    """A script about to be called, which is refused if that call would pass a limit."""
+    script = Script.read(path)
+    outer = console.scripts[-1].survey if console.scripts else None
+    return script, outer if outer and outer.covers(path) else Survey(console, script)
+
+
+def replies(
+    console: "Console", script: Script, survey: "Survey | None" = None
+) -> Iterator[tuple[Line, str]]:
     """Run a script, yielding each line with its reply. It stops at the first error."""
     length = script.length
-    with inside(console, script):
+    with inside(console, script, survey):
         for done, line in enumerate(script.lines()):
             try:
                 if done % _LINES_PER_REPORT == 0:
@@ -43,13 +53,13 @@ def replies(console: "Console", script: Script) -> Iterator[tuple[Line, str]]:
 
 
 @contextmanager
-def inside(console: "Console", script: Script) -> Iterator[None]:
+def inside(console: "Console", script: Script, survey: "Survey | None" = None) -> Iterator[None]:
     """A `with` block in which the console's lines count as those of a script."""
     outer = console.scripts
     if len(outer) >= DEEPEST:
         raise _too_deep(script)
     anchor = console.origin.copy() if script.is_function else None
-    console.scripts = (*outer, Call(script, anchor))
+    console.scripts = (*outer, Call(script, anchor, survey))
     try:
         yield
     finally:
@@ -72,6 +82,9 @@ class Survey:
                 f"the limit is {MOST_REPEATED:,}."
             )
 
+    def covers(self, path: Path) -> bool:
+        return _identity(path) in self._sizes
+
     def _size(self, script: Script, depth: int) -> tuple[int, int]:
         """How many scripts deep one goes, itself included, and how many lines it runs in all."""
         if depth > DEEPEST:
@@ -91,15 +104,20 @@ class Survey:
         return height, lines
 
     def _callees(self, script: Script) -> Iterator[Path]:
-        for text in script.structure:
+        for text in script.calls_and_undos:
             match [word[0] for word in Reader(self.console, text).matches]:
                 case [keyword] if keyword.lower() in ("undo", "redo"):
                     self.uses_undo = True
                 case [keyword, name] if keyword.lower() == "script":
                     # A missing file is refused at its own line, unless an earlier one writes it.
                     with suppress(RefusalError):
-                        path = find(unquoted(name), [script.folder, self.console.folder], SUFFIXES)
-                        yield path.parent.resolve() / path.name
+                        folders = script.folder, self.console.folder
+                        yield _identity(find(unquoted(name), folders, SUFFIXES))
+
+
+def _identity(path: Path) -> Path:
+    """One name for all ways to a script. A link keeps its own, since it has its own neighbours."""
+    return path.parent.resolve() / path.name
 
 
 def _too_deep(script: Script, goes: str = "goes") -> RefusalError:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -45,14 +44,14 @@ class Script:
         while piece := stream.read(2**20):
             data += piece
             if b"\0" in piece:
-                raise RefusalError(f"{name} is not UTF-8 text. Save it as UTF-8, not as Unicode.")
+                raise _not_text(name)
             if len(data) > MOST_BYTES:
                 raise too_large(name)
         try:
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError as error:
             number = error.object.count(b"\n", 0, error.start) + 1
-            raise RefusalError(f"{name}:{number}: This is not UTF-8 text. Save it so.") from None
+            raise _not_text(f"Line {number} of {name}") from None
         return cls(name, text.replace("\r\n", "\n").replace("\r", "\n"), folder)
 
     @property
@@ -83,8 +82,8 @@ class Script:
         if parts:
             yield Line(self.length - len(parts) + 1, "".join(parts))
 
-    @cached_property
-    def structure(self) -> list[str]:
+    @property
+    def calls_and_undos(self) -> list[str]:
         """The few lines that may call a script or undo an edit."""
         if not _STRUCTURAL.search(self.text):
             return []
@@ -95,3 +94,7 @@ class Script:
         if not error.file:
             error.file, error.number = self.name, line.number
         return error
+
+
+def _not_text(what: str) -> RefusalError:
+    return RefusalError(f"{what} is not UTF-8 text. Save the script with the encoding UTF-8.")

@@ -36,7 +36,7 @@ def read_drawing(text: str, side: bool, legend: Mapping[str, str]) -> States:
 def side_by_side(
     drawn: States, found: States, wrong: NDArray[np.bool_], side: bool, legend: Mapping[str, str]
 ) -> str:
-    """Expected and actual in columns, a third that marks the differing cells, and a list of them."""
+    """Expected and actual in columns, a third that marks the differing cells, and their list."""
     symbols = symbols_for(found.flat, {**legend, ANYTHING: ""})
     actual = np.where(wrong | (drawn == ANYTHING), np.vectorize(symbols.get)(found), drawn)
     box = Box(BlockPos(0, 0, 0), BlockPos(*drawn.shape).offset(-1, -1, -1))

@@ -72,7 +72,9 @@ class Scene:
         if callable(condition):
             return self._wait(condition, limit, self.__str__)
         drawn = self._read(condition)
-        return self._wait(lambda: not self._wrong(drawn).any(), limit, lambda: self._compared(drawn))
+        return self._wait(
+            lambda: not self._wrong(drawn).any(), limit, lambda: self._compared(drawn)
+        )
 
     def expect(self, drawing: str) -> None:
         """Fail unless the scene now looks like this. A `?` fits any block."""

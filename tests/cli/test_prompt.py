@@ -14,7 +14,11 @@ def typing(keys):
 
 
 def test_ctrl_c_drops_a_line_a_paste_is_several_and_ctrl_d_leaves():
-    assert typing("oops\x03seed\r\x1b[200~say a\nsay b\x1b[201~\r\x04") == ["seed", "say a", "say b"]
+    assert typing("oops\x03seed\r\x1b[200~say a\nsay b\x1b[201~\r\x04") == [
+        "seed",
+        "say a",
+        "say b",
+    ]
 
 
 def test_the_terminal_uses_the_console_completer():

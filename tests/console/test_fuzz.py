@@ -16,12 +16,11 @@ from game.console.script import Script
 from game.console.tree import root
 from tests.console.helpers import everything, write
 
-AWKWARD = [
-    *"0 -1 3 1e9 1e999 nan inf -0 0.5 ~ ~~ ^ ~-1e99 30000001 @e # [ ] \" \"\" = , . .. / -> +".split(),
-    *"selection overwrite a=b size=0x0 water[ water[level=-1] stone{} ² ٣ İ \x00 \ud800 ~/".split(),
-    "9" * 30,
-    "9" * 5000,
-]
+AWKWARD = """
+    0 -1 3 1e9 1e999 nan inf -0 0.5 ~ ~~ ^ ~-1e99 30000001 @e # [ ] " "" = , . .. / -> + ~/
+    selection overwrite a=b size=0x0 water[ water[level=-1] stone{} ² ٣ İ \x00 \ud800
+"""
+AWKWARD = [*AWKWARD.split(), "9" * 30, "9" * 5000]
 SETUP = ["setblock 0 0 0 water", "tick step 6", "select 0 0 0 2 2 2", "panel add a B3/S23 size=8x8"]
 
 

@@ -15,7 +15,9 @@ _FILL_MODES = "hollow", "outline", "keep", "destroy"
 _STRICT = Maybe(Choice("strict"))
 
 
-@command("setblock", POSITION, BLOCK, Maybe(Choice("keep", "replace", "destroy"), "replace"), _STRICT)
+@command(
+    "setblock", POSITION, BLOCK, Maybe(Choice("keep", "replace", "destroy"), "replace"), _STRICT
+)
 def setblock(console: Console, at: BlockPos, block: str, mode: str, strict: str | None) -> str:
     """Write one block.
 

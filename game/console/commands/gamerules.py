@@ -9,13 +9,13 @@ from game.console.tree import Reply, command
 from game.sim.gamerules import GAMERULES, GameRule, Value, gamerule, spell
 
 # Minecraft's rules that function files often set, and that govern nothing which exists here.
-_FOREIGN = frozenset(
-    """announceadvancements commandblockoutput dodaylightcycle doentitydrops doimmediaterespawn
-    doinsomnia domobloot domobspawning dopatrolspawning dotraderspawning doweathercycle
-    drowningdamage falldamage firedamage keepinventory logadmincommands maxcommandchainlength
-    commandmodificationblocklimit mobgriefing naturalregeneration randomtickspeed reduceddebuginfo
-    sendcommandfeedback showdeathmessages spawnradius""".split()
-)
+_FOREIGN = """
+    announceAdvancements commandBlockOutput commandModificationBlockLimit doDaylightCycle
+    doEntityDrops doImmediateRespawn doInsomnia doMobLoot doMobSpawning doPatrolSpawning
+    doTraderSpawning doWeatherCycle drowningDamage fallDamage fireDamage keepInventory
+    logAdminCommands maxCommandChainLength mobGriefing naturalRegeneration randomTickSpeed
+    reducedDebugInfo sendCommandFeedback showDeathMessages spawnRadius
+""".lower().split()
 
 
 class RuleName(Word[GameRule | str]):
@@ -63,4 +63,6 @@ def show_or_set(console: Console, rule: GameRule | str | None, value: Value | No
 
 
 def explain(rule: GameRule) -> str:
-    return f"{rule.name}: {rule.help} It takes {rule.allowed}; the default is {spell(rule.default)}."
+    return (
+        f"{rule.name}: {rule.help} It takes {rule.allowed}; the default is {spell(rule.default)}."
+    )

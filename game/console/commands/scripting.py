@@ -11,8 +11,8 @@ from game.console.commands.gamerules import explain
 from game.console.console import Console
 from game.console.files import InFile
 from game.console.reader import Reader
-from game.console.running import Survey, replies
-from game.console.script import SUFFIXES, Script
+from game.console.running import replies, surveyed
+from game.console.script import SUFFIXES
 from game.console.tree import Node, command, root
 from game.console.wording import counted
 from game.errors import RefusalError, unknown
@@ -25,11 +25,11 @@ def run_script(console: Console, path: Path) -> str:
 
     If a line fails, the world goes back to how it was before the first.
     """
-    script = Script.read(path)
+    script, survey = surveyed(console, path)
     # A script that itself says undo means its own last line, as it does under `tidecell run`.
-    grouped = nullcontext() if Survey(console, script).uses_undo else console.sim.one_step()
+    grouped = nullcontext() if survey.uses_undo else console.sim.one_step()
     with _all_or_nothing(console), grouped:
-        said = [reply for _, reply in replies(console, script)]
+        said = [reply for _, reply in replies(console, script, survey)]
     return "\n".join([*filter(None, said), f"Ran {counted(len(said), 'line')} of {script.name}."])
 
 
@@ -63,13 +63,10 @@ def help_(console: Console, topic: str) -> str:
     node = root().descend(reader)
     if not node.name or (reader.peek() and not node.command):
         raise RefusalError(unknown("command", reader.peek() or topic, node.children))
-    commands = list(node.commands()) or [node.command]
-    whole = len(commands) == 1
-    return "\n".join(
-        f"{one.usage}\n  {' '.join(one.help) if whole else one.help[0]}".replace("`", "")
-        for one in commands
-        if one
-    )
+    commands = [node.command] if node.command and not node.children else list(node.commands())
+    paragraphs = None if len(commands) == 1 else 1
+    entries = [f"{one.usage}\n  {' '.join(one.help[:paragraphs])}" for one in commands]
+    return "\n".join(entries).replace("`", "")
 
 
 def _overview() -> str:

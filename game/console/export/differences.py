@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.console.drawing import States
+from game.console.drawing import States, states_in
 from game.sim.coords import BOTTOM, CHUNK, EDGE, MOST_BLOCKS, TOP, BlockPos, Box, ChunkPos
 from game.sim.world import World
 
@@ -19,12 +19,10 @@ class Piece(NamedTuple):
 
 def differences(before: World, after: World, within: Box = WORLD) -> list[Piece]:
     """Boxes that together cover the cells which differ, each with what it holds afterwards."""
-    old, new = before.edited_chunks(), after.edited_chunks()
-    pieces = []
-    for position in sorted(old.keys() | new.keys()):
-        part = overlap(_box_of(position), within)
-        if part and old.get(position) is not new.get(position):
-            pieces += _pieces(part, _states(before, part), _states(after, part))
+    pieces: list[Piece] = []
+    for position in sorted(_suspects(before, after)):
+        if part := overlap(_box_of(position), within):
+            pieces += _pieces(part, states_in(before, part), states_in(after, part))
     for axis in (2, 0, 1):
         pieces = _joined(pieces, axis)
     return sorted(pieces, key=lambda piece: (piece.box.low.y, piece.box.low))
@@ -45,13 +43,18 @@ def grown(box: Box, by: int) -> Box:
     return overlap(Box(box.low.offset(-by, -by, -by), box.high.offset(by, by, by)), WORLD) or box
 
 
+def _suspects(before: World, after: World) -> set[ChunkPos]:
+    """The chunks that may differ. The land of a loaded world holds the edits in its file."""
+    old, new = before.edited_chunks(), after.edited_chunks()
+    edited = {at for at in old.keys() | new.keys() if old.get(at) is not new.get(at)}
+    if before.land is after.land:
+        return edited
+    return edited.union(before.land.inherited(), after.land.inherited())
+
+
 def _box_of(position: ChunkPos) -> Box:
     low = BlockPos(*(at * CHUNK for at in position))
     return Box(low, low.offset(CHUNK - 1, CHUNK - 1, CHUNK - 1))
-
-
-def _states(world: World, box: Box) -> States:
-    return np.array(world.blocks.states, object)[world.read(box)]
 
 
 def _pieces(box: Box, old: States, new: States) -> Iterator[Piece]:

@@ -86,7 +86,7 @@ class Transcript:
             self.write(f"tick sprint {end - sim.time}")
 
     def conclude(self) -> None:
-        """Assert how much there is of each block wherever things changed, and where the rare are."""
+        """Assert a count of each block wherever things changed, and where the rare ones are."""
         self.write("", f"# The outcome, at tick {self.sim.time}")
         changed = differences(self._opening, self.sim.world, self._watched)
         for box in self._places(changed):

@@ -55,7 +55,9 @@ def test_destroy_drops_an_item(console):
     ],
 )
 def test_clone_onto_itself(console, ending, row):
-    run(console, "setblock 0 0 0 stone", "setblock 2 0 0 glass", f"clone 2 0 0 0 0 0 1 0 0 {ending}")
+    run(
+        console, "setblock 0 0 0 stone", "setblock 2 0 0 glass", f"clone 2 0 0 0 0 0 1 0 0 {ending}"
+    )
     assert [console.run(f"block {x} 0 0") for x in range(4)] == row.split()
 
 
