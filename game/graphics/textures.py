@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
 from game.paths import ASSETS
-from game.sim.blocks import Blocks, BlockType
+from game.sim.blocks import Blocks, BlockType, built_in_blocks
 
 SIZE = 16
 TEXTURES = ASSETS / "textures"
@@ -37,7 +37,7 @@ def face_images(blocks: Blocks, name: str) -> FaceImages:
 
 def face_textures(block: BlockType, types: Mapping[str, BlockType]) -> list[Texture]:
     """Top, side and bottom: the block's own, its model's if of one colour, or else a dyed one."""
-    if block.name in _files() and not block.name.startswith("_"):
+    if block.name in _files() and block.name in built_in_blocks().types:
         names = f"{block.name}_top", block.name, f"{block.name}_bottom"
         top, side, bottom = (name if name in _files() else "" for name in names)
         return [Texture(top or side), Texture(side), Texture(bottom or top or side)]

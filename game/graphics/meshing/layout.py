@@ -39,7 +39,7 @@ FIRST_LID = 2 * REGION_GROUPS
 GROUPS = 32
 
 MOST_LAYERS = 2048  # in the texture array; OpenGL drivers allow at least this many
-LID_LAYER = 0
+LID_LAYER = 0  # which no block shares, so that no surface is all zeros
 GROUP_SHIFT = 26
 
 LOOK = np.dtype(

@@ -21,7 +21,7 @@ _FORMS = {
 }
 _MOTIONS = {"cross": layout.SWAYING, "fire": layout.FLICKERING, "gas": layout.DRIFTING}
 _GLASS_OPACITY, _GAS_OPACITY, _LIQUID_OPACITY = 20, 120, 180
-_LID = Texture("stone"), "cube"
+_LID = Texture("stone"), "lid"
 
 Layers = dict[tuple[Texture, str], int]  # by picture and look
 
