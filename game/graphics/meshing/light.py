@@ -3,7 +3,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from game.graphics.meshing.layout import BOX, BRIGHTEST, CUBE, LEAVES, SIZE, Bytes, Looks, Room, X, Y
+from game.graphics.meshing.layout import (
+    BOX,
+    BRIGHTEST,
+    CUBE,
+    LEAVES,
+    SIZE,
+    Bytes,
+    Looks,
+    Room,
+    X,
+    Y,
+)
 from worldgen.jit import inline, inner, kernel
 
 Heights = NDArray[np.int16]  # [x, z]

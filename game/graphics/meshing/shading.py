@@ -43,7 +43,9 @@ def _corner_shade(room: Room, cell: int, u: int, v: int, depth: int) -> int:
         if form != CUBE and (other != cell + u + v or cells > 1):
             sky, glow, cells = sky + room.sky[other], glow + room.glow[other], cells + 1
             openness += form != LEAVES and other != cell
-    return shade((2 * sky + cells) // (2 * cells), (2 * glow + cells) // (2 * cells), openness, depth)
+    return shade(
+        (2 * sky + cells) // (2 * cells), (2 * glow + cells) // (2 * cells), openness, depth
+    )
 
 
 @inner

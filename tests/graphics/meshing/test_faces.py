@@ -35,7 +35,10 @@ def test_corners_are_shaded_as_the_twin_says_even_after_merging(seed):
             corner = twin.plus(block, side), u.tolist(), v.tolist()
             expected = twin.corner_shade(world, lambda at: sky.get(at, 15), *corner)
             assert (quad.sky[vertex], quad.openness[vertex]) == expected
-            assert quad.glow[vertex] == twin.corner_shade(world, lambda at: glow.get(at, 0), *corner)[0]
+            assert (
+                quad.glow[vertex]
+                == twin.corner_shade(world, lambda at: glow.get(at, 0), *corner)[0]
+            )
 
 
 def test_a_far_plain_is_one_quad_and_a_near_one_a_few():
@@ -52,7 +55,11 @@ def test_the_outermost_faces_of_the_world_are_there_and_lit():
 
 @pytest.mark.parametrize(
     ("block", "near", "far"),
-    [("poppy", [CUT_OUT] * 2, []), ("fire", [CUT_OUT] * 2, [CUT_OUT] * 2), ("steam", [BLENDED], [BLENDED])],
+    [
+        ("poppy", [CUT_OUT] * 2, []),
+        ("fire", [CUT_OUT] * 2, [CUT_OUT] * 2),
+        ("steam", [BLENDED], [BLENDED]),
+    ],
 )
 def test_sprites(block, near, far):
     sim = simulation_of({(3, 3, 3): block})

@@ -26,7 +26,9 @@ def test_water_slopes_as_the_twin_says(seed):
         for x, y, z in quad.points:
             expected = twin.water_height(heights, world, x, layer, z)
             assert y - layer == pytest.approx(expected, abs=0.012)
-    assert sorted(covered) == sorted((x, y, z) for x, y, z in heights if (x, y + 1, z) not in heights)
+    assert sorted(covered) == sorted(
+        (x, y, z) for x, y, z in heights if (x, y + 1, z) not in heights
+    )
 
 
 def test_water_is_seen_to_run_away_from_its_source():

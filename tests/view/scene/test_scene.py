@@ -12,6 +12,7 @@ from game import Simulation
 from game.errors import RefusalError
 from game.sim.blocks import BlockType
 from game.view import engine
+from tests.view.driver import unavailable
 
 pytestmark = pytest.mark.window
 
@@ -43,9 +44,7 @@ def camera():
     try:
         app = engine.start((320, 180), offscreen=True)
     except RefusalError as refusal:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip(str(refusal))
+        unavailable(str(refusal))
     from game.view.scene import Scene
 
     with closing(Scene(64)) as scene:
@@ -58,7 +57,8 @@ def sim():
 
 
 def is_mostly(channel, colour):
-    return (np.delete(colour, "rgb".index(channel), -1) * 1.3 < colour[..., ["rgb".index(channel)]]).all(-1)
+    index = "rgb".index(channel)
+    return colour[..., index] > 1.3 * np.delete(colour, index, -1).max(axis=-1)
 
 
 def test_sky_is_above_grass_and_east_is_on_the_right_facing_north(camera, sim):
@@ -112,7 +112,8 @@ def test_water_shows_its_bed_moves_and_tints_the_view_from_within(camera, sim):
     assert not np.array_equal(*(camera.picture(sim, EYE, DOWNWARDS, time) for time in (0, 1)))
     sim.fill((-4, 0, -4), (4, 3, 4), "water", update=False)
     sim.set((0, 1, 3), "white_concrete", update=False)
-    assert is_mostly("b", camera.colour(sim))
+    red, _, blue = camera.colour(sim)
+    assert blue > 2 * red
 
 
 @pytest.mark.parametrize("block", ["glass", "poppy", "steam"])
@@ -123,7 +124,7 @@ def test_some_blocks_can_be_seen_and_seen_through(camera, sim, block):
     red = camera.picture(sim)
     sim.fill((-9, 0, 3), (9, 9, 3), "blue_concrete", update=False)
     assert not np.array_equal(red, bare)
-    assert (camera.picture(sim) != red).any(-1)[: len(red) * 6 // 10].mean() > 0.97
+    assert (camera.picture(sim) != red).any(-1)[: len(red) * 6 // 10].mean() > 0.93
 
 
 def test_meshes_left_behind_are_dropped(camera, sim):

@@ -1,0 +1,59 @@
+"""Plays the real game, flying into new land and pouring water on it, and prints its frame times."""
+
+import json
+import sys
+import time
+
+from game.view import app
+from game.view.home import Home
+from game.view.window import Window
+
+SPEED = 21.6  # blocks a second: a sprinting flight
+HEIGHT = 130
+FRAME = 1 / 60
+SETTLING = 3  # seconds of the first view, which are not counted
+SPRING_EVERY = 8  # blocks
+
+
+class Flight(Home):
+    def __init__(self, seconds):
+        super().__init__("hills", 1)
+        self.seconds, self.frames = seconds, []
+        self.began = self.next_spring = None
+
+    def autosave(self, sim):
+        """The window calls this once a frame, which makes it the place to steer from."""
+        self.began = self.began or time.monotonic() + SETTLING
+        x = SPEED * max(time.monotonic() - self.began, 0)
+        sim.player.flying = True
+        sim.player.teleport((x, HEIGHT, 0.0))
+        sim.player.face(-90, 20)
+        if self.next_spring is None or x >= self.next_spring:
+            self.next_spring = x + SPRING_EVERY
+            for z in (-24, -8, 8, 24):
+                sim.set((int(x) + 40, HEIGHT - 20, z), "water")
+
+    def window(self, size):
+        flight = self
+
+        class TimedWindow(Window):
+            frame_began = 0.0
+
+            def show(self, canvas, max_fps):
+                seconds = super().show(canvas, 0)
+                work = time.monotonic() - self.frame_began
+                if flight.began and self.frame_began > flight.began:
+                    flight.frames.append(round(1000 * work, 2))
+                    self.is_closing |= self.frame_began > flight.began + flight.seconds
+                time.sleep(max(FRAME - work, 0))
+                self.frame_began = time.monotonic()
+                return seconds
+
+        return TimedWindow(size)
+
+
+if __name__ == "__main__":
+    flight = Flight(float(sys.argv[1]))
+    app.Window = flight.window
+    app.play(flight, view_distance=128)
+    print(json.dumps(flight.frames), flush=True)
