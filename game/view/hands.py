@@ -1,13 +1,15 @@
 """What the player aims at, and what a click does to it."""
 
-from __future__ import annotations
-
 import math
+from itertools import count
 
 from game.errors import RefusalError
 from game.sim.blocks import SOLID_KINDS, BlockType, Kind
 from game.sim.coords import BlockPos, in_world
 from game.sim.entities.actions import Shoot
+from game.sim.panels import Panel
+from game.sim.panels.actions import AddPanel, RemovePanel
+from game.sim.panels.places import Face
 from game.sim.sight import REACH, Hit, cells_along, first_hit, target
 from game.sim.signs import Sign
 from game.sim.simulation import Simulation
@@ -60,8 +62,10 @@ class Hands:
 
     def _nearest_board(self) -> tuple[float, Panel | Sign | None]:
         sim, eyes, look = self._sim, self._sim.player.eyes, self._sim.player.look
-        faces = [(sign_face(sign), sign) for sign in sim.signs.values()]
-        meetings = [(face.distance_along(eyes, look), board) for face, board in faces]
+        faces: list[tuple[Face, Panel | Sign]] = [(sign_face(s), s) for s in sim.signs.values()]
+        faces += [(panel.face, panel) for panel in sim.panels.values()]
+        hits = [(face.hit(eyes, look, 1, 1), board) for face, board in faces]
+        meetings = [(hit.distance, board) for hit, board in hits if hit]
         return min(meetings, key=lambda meeting: meeting[0], default=(math.inf, None))
 
     def _is_walled_off(self, distance: float) -> bool:
@@ -80,10 +84,14 @@ class Hands:
         return hit.block if hit else None
 
     def nearest_panel(self) -> str | None:
-        return None
+        panels, here = self._sim.panels.automaton_panels(), self._sim.player.position
+        return min(panels, key=lambda panel: math.dist(panel.at, here)).name if panels else None
 
     def strike(self) -> str | None:
         """Break the block aimed at. With the panel tool, remove a panel and return its name."""
+        if self.panel and self._sim.player.held == "panel":
+            self._sim.apply(RemovePanel(self.panel.name))
+            return self.panel.name
         if self.hit:
             block = self._type_at(self.hit.block)
             self._sim.dig(self.hit.block)
@@ -112,6 +120,15 @@ class Hands:
             raise RefusalError("Aim at a source to scoop it up.")
         sim.set(hit.block, "air")
         self._effects.broke(hit.block, block)
+
+    def _put_up_panel(self) -> None:
+        """Stand a panel of Life on the block aimed at, or else in the air, facing the player."""
+        sim, player = self._sim, self._sim.player
+        ahead = [math.floor(at + REACH * way) for at, way in zip(player.eyes, player.look)]
+        at = self._site() or BlockPos(*ahead).offset(0, -2, 0)
+        name = next(name for number in count(1) if (name := f"panel{number}") not in sim.panels)
+        facing = player.facing.opposite.name.lower()
+        sim.apply(AddPanel(name, "life", {"at": at, "facing": facing, "blocks": 4, "rate": 10}))
 
     def _site(self) -> BlockPos | None:
         """Where a block would go: against the one aimed at, or else into the first source."""

@@ -22,9 +22,11 @@ from game.view.hands import Hands
 from game.view.hints import Hints
 from game.view.home import Home
 from game.view.inspector import Inspector
+from game.view.keys import Key
 from game.view.messages import Messages, Tone
 from game.view.pacing import Metronome, within
 from game.view.settings import Settings, read_settings, write_changes
+from game.view.ui.canvas import REFERENCE, Canvas
 
 if TYPE_CHECKING:
     from game.view.screens.screen import Screen
@@ -44,6 +46,7 @@ class Session:
         self.hands = Hands(sim, self.effects, self.inspector)
         self.body = Body(sim)
         self.screens: list[Screen] = []
+        self.canvas = Canvas(REFERENCE)  # as last painted, for its buttons
         self.shows_hud, self.is_rewinding, self.is_over = True, False, False
         self.next_home: Home | None = None
         self.tick_times: deque[float] = deque([0.0], maxlen=20)
@@ -56,6 +59,18 @@ class Session:
         except RefusalError as mistake:
             self.settings_fault = f"{mistake} The defaults apply until it is mended."
             self.warn(self.settings_fault)
+
+    def deliver(self, event: Key | str) -> None:
+        """Hand a key, a click or a typed character to the screen on top."""
+        screen = self.screens[-1]
+        is_click = isinstance(event, Key) and event.name == "mouse1" and not screen.captures_mouse
+        with self.refusals_shown():
+            if isinstance(event, str):
+                screen.type(event)
+            elif not (is_click and self.canvas.click(event.at)):
+                screen.press(event)
+        if self.screens[-1] is not screen:
+            self.canvas = Canvas(REFERENCE)  # its buttons were those of the other screen
 
     def advance(self, seconds: float) -> None:
         """Move the player and the world on by the length of a frame."""
@@ -102,6 +117,15 @@ class Session:
             yield
         except RefusalError as refusal:
             (show or self.messages.flash)(str(refusal))
+
+    def toggle_freeze(self) -> None:
+        self.check_free()
+        self.sim.clock.frozen ^= True
+
+    def step(self) -> None:
+        self.check_free()
+        self.sim.clock.frozen = True
+        self.sim.tick()
 
     def check_free(self) -> None:
         """Refuse an edit while a long command runs, since its copy will replace the world."""

@@ -1,5 +1,22 @@
+"""What a new world has in it."""
+
+from game.automata import warm_up_life
+from game.sim.panels.actions import AddPanel
 from game.sim.simulation import Simulation
 
 
-def new_world(t, s):
-    return Simulation(t, s)
+def new_world(terrain: str, seed: int) -> Simulation:
+    """A world for the window. In `hills`, a panel of Life stands where the player first looks."""
+    sim = Simulation(terrain, seed)
+    if terrain != "hills":
+        return sim
+    x, y, z, facing = sim.world.land.terrain.clearing()
+    settings = {"at": (x, y + 1, z), "facing": facing, "size": "64x48", "blocks": 8, "rate": 10}
+    sim.apply(AddPanel("life", "life", settings))
+    # History begins here, so that the panel is no edit for the first Ctrl+Z to take away.
+    return Simulation.resume(sim.state, sim.player, sim.clock)
+
+
+def warm_up() -> None:
+    """Compile what that panel needs, and none of the other automata."""
+    warm_up_life()

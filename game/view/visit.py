@@ -43,7 +43,6 @@ class Visit:
         self._stage = Stage(window.output, session.settings)
         self._sparks, self._overlays = Billboards(self._stage.scene), Overlays(self._stage.scene)
         self._easel = Easel(window.layer.root)
-        self._canvas = window.canvas()
         self._seconds = 0.0
         self._frames, self._counted_from = 0, 0.0
 
@@ -99,18 +98,10 @@ class Visit:
             )
         for event in devices.take_events():
             with session.refusals_shown():
-                self._deliver(event)
+                if isinstance(event, str) or not self._serve_window_key(event):
+                    session.deliver(event)
         with session.refusals_shown():
             session.screens[-1].advance(seconds, devices.held, devices.pointer)
-
-    def _deliver(self, event: Key | str) -> None:
-        screen = self.session.screens[-1]
-        if isinstance(event, str):
-            screen.type(event)
-        elif event.name == "mouse1" and not screen.captures_mouse and self._canvas.click(event.at):
-            self._paint()  # the next click may be meant for the screen that this one opened
-        elif not self._serve_window_key(event):
-            screen.press(event)
 
     def _serve_window_key(self, key: Key) -> bool:
         """Act on the keys that work over every screen, unless they could be typing."""
@@ -135,24 +126,29 @@ class Visit:
         self._count_frame()
         self._paint()
         window.devices.capture(screen.captures_mouse)
-        drawing = screen if isinstance(screen, Drawing) else None
+        drawing = self._drawing()
         window.show_world(not drawing)
-        self._easel.update(session.sim, drawing)
+        self._easel.update(session.sim, drawing, session.canvas.scale)
         if not drawing:
             eye = session.body.eye(session.settings.sway)
             phase = session.ticks.phase if session.is_running else 1.0
             self._stage.update(session.sim, eye, phase, self._seconds)
             self._sparks.show_sparks(session.effects.sparks, eye.position)
             self._overlays.update(session)
-        seconds = window.show(self._canvas, session.settings.max_fps)
+        seconds = window.show(session.canvas, session.settings.max_fps)
         for reply in self._camera.after_frame():
             session.messages.reply(reply)
         return seconds
 
+    def _drawing(self) -> Drawing | None:
+        """The panel being drawn on, which stays in sight under the console."""
+        return next((one for one in self.session.screens if isinstance(one, Drawing)), None)
+
     def _paint(self) -> None:
-        self._canvas = self._window.canvas(self.session.settings.interface_scale)
-        self.session.screens[-1].paint(self._canvas)
-        paint_notices(self._canvas, self.session, self._camera.is_recording)
+        self.session.canvas = canvas = self._window.canvas(self.session.settings.interface_scale)
+        for screen in dict.fromkeys(filter(None, [self._drawing(), self.session.screens[-1]])):
+            screen.paint(canvas)
+        paint_notices(canvas, self.session, self._camera.is_recording)
 
     def _count_frame(self) -> None:
         self._frames += 1

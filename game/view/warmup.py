@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 # Modules with a `warm_up()`, the slowest to compile first.
-FOR_PLAY = ("game.sim.warm_up", "game.graphics.meshing.warmup", "worldgen")
-FOR_LATER = ("game.sim.entities.actions",)
+FOR_PLAY = ("game.sim.warm_up", "game.graphics.meshing.warmup", "worldgen", "game.view.start")
+FOR_LATER = ("game.sim.entities.actions", "game.automata")
 
 Result = TypeVar("Result")
 

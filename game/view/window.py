@@ -12,6 +12,7 @@ from game.view.devices import Devices
 from game.view.meshes import grab
 from game.view.ui.canvas import Canvas
 from game.view.ui.layer import Layer
+from game.view.ui.theme import NIGHT
 
 
 class Window:
@@ -28,6 +29,8 @@ class Window:
         self._app.ignore("aspectRatioChanged")  # Ursina would report it on standard output
         self._app.mouse.enabled = False  # it would cast a ray on every frame
         self.devices, self.layer = Devices(self._app), Layer(self.output)
+        # The sky covers the window when the world is drawn; this shows when it is not.
+        self.output.clear_color = tuple(channel / 255 for channel in NIGHT)
         self._windowed_size = size
         self._frame_began = time.perf_counter()
 
@@ -55,6 +58,7 @@ class Window:
     def show_world(self, wanted: bool) -> None:
         """Draw the world, or spare the work while a screen covers it."""
         self._app.camNode.active = wanted
+        self.output.set_clear_color_active(not wanted)
 
     def toggle_fullscreen(self) -> None:
         properties, pipe = WindowProperties(), self._app.pipe

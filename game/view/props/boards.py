@@ -7,7 +7,8 @@ from panda3d.core import BoundingSphere, Mat4, NodePath
 from PIL import Image
 
 from game.view.engine import shader
-from game.view.faces import Face
+from game.sim.panels.places import Face
+from game.view.faces import middle_of, radius_of
 from game.view.meshes import SQUARE, Mesh, new_texture, upload_image
 from game.view.props.shapes import CUBE, CUBE_LIGHT
 from game.view.scene import Scene
@@ -19,18 +20,16 @@ _COLUMNS = {"place": 3, "uv": 2}
 class Board:
     """A node at a face, measured in blocks from its top left: x right, y down, z to the front."""
 
-    def __init__(self, scene: Scene, face: Face, margin: float) -> None:
+    def __init__(self, scene: Scene, face: Face) -> None:
         self.face = face
         self._holder = NodePath("board")
-        scene.place(self._holder, face.middle)
+        scene.place(self._holder, middle_of(face))
         # Panda3D skips the whole board, unvisited, when this sphere is out of the picture.
-        radius = np.hypot(face.width, face.height) / 2 + margin
-        self._holder.node().set_bounds(BoundingSphere((0, 0, 0), radius))
+        self._holder.node().set_bounds(BoundingSphere((0, 0, 0), radius_of(face)))
         self._holder.node().set_final(True)
         self.node = self._holder.attach_new_node("face")
-        right, down = np.array(face.right), -np.array(face.up)
-        corner = -(right * face.width + down * face.height) / 2
-        self.node.set_mat(Mat4(*right, 0, *down, 0, *face.normal, 0, *corner, 1))
+        corner = np.multiply(face.right, -face.width / 2) + (0, face.height / 2, 0)
+        self.node.set_mat(Mat4(*face.right, 0, 0, -1, 0, 0, *face.normal, 0, *corner, 1))
 
     def quad(self, rect: Rect, fragment: str) -> Any:
         mesh = Mesh(self.node, shader("board", fragment), _COLUMNS, is_bounded=True)
@@ -42,12 +41,14 @@ class Board:
         """Boxes of one colour: each is a rectangle, and where its back and its front are."""
         mesh = Mesh(self.node, shader("board", "frame"), _COLUMNS, is_bounded=True)
         mesh.node.set_shader_input("paint", tuple(channel / 255 for channel in color[:3]))
-        light = np.stack([1.55 - CUBE_LIGHT] * 2, 1)  # y points down here
+        mesh.node.set_two_sided(False)
+        # Since y points down here, top and bottom change places, and so does the winding.
+        light = np.stack([np.where(CUBE_LIGHT == 0.85, 1, 1.55 - CUBE_LIGHT)] * 2, 1)
         corners = [
             CUBE * (rect.width, rect.height, front - back) + (rect.x, rect.y, back)
             for rect, back, front in slabs
         ]
-        mesh.fill([np.hstack([places, light]) for places in corners])
+        mesh.fill([np.hstack([places, light])[::-1] for places in corners])
 
     def remove(self) -> None:
         self._holder.remove_node()

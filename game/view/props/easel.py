@@ -1,9 +1,31 @@
+"""The picture of the panel that is being drawn on, face on, under the interface."""
+
+from typing import Any
+
+import numpy as np
+
+from game.sim.simulation import Simulation
+from game.view.engine import shader
+from game.view.meshes import SQUARE, Mesh
+from game.view.props.cells import CellTextures
+from game.view.screens.drawing import Drawing
+
+
 class Easel:
-    def __init__(s, r):
-        pass
+    def __init__(self, parent: Any) -> None:
+        self._mesh = Mesh(parent, shader("easel", "cells"), {"pixel": 2, "uv": 2})
+        self._mesh.node.set_depth_test(False)
+        self._textures = CellTextures(self._mesh.node)
 
-    def update(s, *a):
-        pass
+    def update(self, sim: Simulation, drawing: Drawing | None, scale: float) -> None:
+        """`scale` is the pixels to a unit of the canvas."""
+        if drawing is None or drawing.name not in sim.panels:
+            self._mesh.fill(())
+            return
+        self._textures.refresh(sim.panels[drawing.name], sim.world)
+        whole, shown = drawing.lens.picture, drawing.lens.shown
+        corners = SQUARE * shown[2:] + shown[:2]
+        self._mesh.fill(np.hstack([np.round(corners * scale), (corners - whole[:2]) / whole[2:]]))
 
-    def remove(s):
-        pass
+    def remove(self) -> None:
+        self._mesh.node.remove_node()

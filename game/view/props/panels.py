@@ -1,6 +1,82 @@
-class PanelBoards:
-    def __init__(s, r):
-        pass
+"""Panels in the world: a frame, a caption and the cells. One out of view is left as it was."""
 
-    def update(s, *a):
-        pass
+import math
+from time import perf_counter
+
+from game.sim.panels import AutomatonPanel, Panel
+from game.sim.panels.places import Face
+from game.sim.simulation import Simulation
+from game.sim.world import World
+from game.view.faces import Cone, middle_of
+from game.view.pacing import within
+from game.view.props.boards import Board, Picture
+from game.view.props.cells import CellTextures
+from game.view.props.lettering import CAPTION_SIZE, caption_image
+from game.view.scene import Scene
+from game.view.ui.canvas import Rect
+from game.view.ui.theme import CARD
+
+UPLOAD_BUDGET = 0.002  # seconds of a frame; the panels left over go first in the next
+CAPTION_PERIOD = 0.25  # seconds
+LEGIBLE = 6  # widths of a caption, from beyond which it cannot be read
+RESTING = 5  # times as long as an upload took, before the same panel's next
+
+
+class PanelBoards:
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._boards: dict[str, _PanelBoard] = {}
+
+    def update(self, sim: Simulation, cone: Cone, hurried: bool) -> None:
+        faces = {name: panel.face for name, panel in sim.panels.items()}
+        for name, board in list(self._boards.items()):
+            if board.face != faces.get(name):
+                self._boards.pop(name).remove()
+        seen = [name for name, face in faces.items() if cone.sees(face) or cone.sees(_back(face))]
+        seen.sort(key=lambda name: self._boards[name].due if name in self._boards else 0)
+        for turn in within(UPLOAD_BUDGET if hurried else math.inf, len(seen)):
+            name = seen[turn]
+            if name not in self._boards:
+                self._boards[name] = _PanelBoard(self._scene, faces[name])
+            if cone.sees(faces[name]):
+                self._boards[name].refresh(sim.panels[name], sim.world, cone, hurried)
+
+
+def _back(face: Face) -> Face:
+    x, y, z = face.normal
+    return face._replace(normal=(-x, -y, -z))
+
+
+class _PanelBoard(Board):
+    def __init__(self, scene: Scene, face: Face) -> None:
+        super().__init__(scene, face)
+        self.due = 0.0  # when it may next be refreshed
+        self._caption_due, self._words = 0.0, ("", "")
+        rim, width = 0.06 + face.width / 100, max(face.width, face.height / 2)
+        height = width * CAPTION_SIZE[1] / CAPTION_SIZE[0]
+        cells = Rect(0, 0, face.width, face.height)
+        self._strip = Rect((face.width - width) / 2, -height - rim / 2, width, height)
+        self.slabs(CARD, (cells.inset(-rim), -0.25, -0.04), (self._strip.inset(-rim), -0.25, -0.04))
+        self._textures = CellTextures(self.quad(cells, "cells"))
+        self._caption = Picture(self, self._strip)
+
+    def refresh(self, panel: Panel, world: World, cone: Cone, hurried: bool) -> None:
+        now = perf_counter()
+        if hurried and now < self.due:
+            return
+        self._textures.refresh(panel, world)
+        is_legible = math.dist(cone.eye, middle_of(self.face)) < LEGIBLE * self._strip.width
+        if not hurried or not self._caption_due or (is_legible and now >= self._caption_due):
+            self._caption_due = now + CAPTION_PERIOD
+            if self._words != (words := _caption(panel)):
+                self._words = words
+                self._caption.show(caption_image(*words))
+        self.due = now + RESTING * (perf_counter() - now)
+
+
+def _caption(panel: Panel) -> tuple[str, str]:
+    if not isinstance(panel, AutomatonPanel):
+        return f"{panel.name}: {panel.caption}", ""
+    automaton = panel.automaton
+    figures = f"gen {automaton.generation:,}   pop {automaton.population:,}"
+    return f"{panel.name}: {automaton.rule}", figures

@@ -1,5 +1,6 @@
 """Signs in the world. Only those near the player are built, nearest first."""
 
+import math
 from collections.abc import Mapping
 
 from game.sim.signs import Sign
@@ -33,7 +34,7 @@ class Signs:
                 break
 
     def _survey(self, signs: Mapping[str, Sign], cone: Cone) -> None:
-        far = {sign: sign_face(sign).distance_from(cone.eye) for sign in signs.values()}
+        far = {sign: math.dist(sign.position, cone.eye) for sign in signs.values()}
         for sign in list(self._boards):
             if far.get(sign, 2 * SIGHT) > 1.25 * SIGHT:
                 self._boards.pop(sign).remove()
@@ -41,7 +42,7 @@ class Signs:
         self._unbuilt = sorted(wanted, key=lambda sign: -far[sign])
 
     def _build(self, sign: Sign) -> Board:
-        board = Board(self._scene, sign_face(sign), margin=SIGN_POST)
+        board = Board(self._scene, sign_face(sign))
         rect = Rect(0, 0, SIGN_WIDTH, SIGN_HEIGHT)
         post = Rect(SIGN_WIDTH / 2 - 0.08, SIGN_HEIGHT, 0.16, SIGN_POST)
         board.slabs(_WOOD, (rect.inset(-0.06), -0.16, -0.03), (post, -0.15, -0.04))

@@ -1,14 +1,13 @@
 """What the window shows until there is a world to show."""
 
 from game.view.ui.canvas import Canvas, Rect
-from game.view.ui.theme import BUTTON, DIM, INK, NIGHT, TIDE, TITLE
+from game.view.ui.theme import BUTTON, DIM, INK, TIDE, TITLE
 
 GLIDER = ((1, 0), (2, 1), (0, 2), (1, 2), (2, 2))
 
 
 def paint_loading(canvas: Canvas, doing: str, fraction: float, note: str = "") -> None:
     x, y = canvas.area.middle
-    canvas.fill(canvas.area, NIGHT)
     paint_glider(canvas, Rect(x - 30, y - 150, 60, 60))
     canvas.text((x, y - 44), "Tidecell", INK, TITLE, "center")
     paint_progress(canvas, Rect(x - 200, y + 20, 400, 8), fraction)

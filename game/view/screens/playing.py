@@ -46,8 +46,8 @@ class Playing(Screen):
             "help": self._help,
             "why": self._ask_why,
             "search": self._replay_search,
-            "freeze": self._toggle_freeze,
-            "step": self._step,
+            "freeze": session.toggle_freeze,
+            "step": session.step,
             "hud": self._toggle_hud,
             "debug": self._toggle_figures,
             "overlay": self._next_overlay,
@@ -188,16 +188,6 @@ class Playing(Screen):
     def _replay_search(self) -> None:
         if not self.session.inspector.toggle_replay():
             raise RefusalError("Place a sponge in water first.")
-
-    def _toggle_freeze(self) -> None:
-        self.session.commands.submit(
-            "tick unfreeze" if self.session.sim.clock.frozen else "tick freeze"
-        )
-
-    def _step(self) -> None:
-        self.session.check_free()
-        self.session.sim.clock.frozen = True
-        self.session.sim.tick()
 
     def _toggle_hud(self) -> None:
         self.session.shows_hud ^= True

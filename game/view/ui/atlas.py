@@ -1,13 +1,13 @@
 """Turns a canvas's marks into triangles over one picture that holds every sprite."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 from numpy.typing import NDArray
 
-from game.view.ui.canvas import Fill, Mark, Stamp, Words
-from game.view.ui.sprites import Disc, Glyph, Sprite, advance
+from game.view.ui.canvas import Curve, Fill, Mark, Stamp, Words
+from game.view.ui.sprites import Disc, Glyph, Sprite, Square, advance
 
 Quad = tuple[float, ...]  # left, top, right, bottom in the window; the same in the atlas
 Floats = NDArray[np.float32]
@@ -56,6 +56,8 @@ class Atlas:
                     quads = self._fill(mark)
                 case Words():
                     quads = self._words(mark)
+                case Curve():
+                    quads = self._curve(mark)
                 case Stamp():
                     quads = [_placed(mark.x, mark.y, self._place(mark.sprite))]
             rows = [quad + mark.color for quad in quads]
@@ -65,9 +67,9 @@ class Atlas:
     def _fill(self, mark: Fill) -> list[Quad]:
         """A disc cut in nine, with its middle stretched."""
         rect, _, radius = mark
-        u, v, _, _ = self._place(Disc(radius or 4))
         if not radius:
-            return [(rect.x, rect.y, rect.right, rect.bottom, u + 4, v + 4, u + 4, v + 4)]
+            return [(rect.x, rect.y, rect.right, rect.bottom, *self._white())]
+        u, v, _, _ = self._place(Disc(radius))
         xs = (rect.x, rect.x + radius, rect.right - radius, rect.right)
         ys = (rect.y, rect.y + radius, rect.bottom - radius, rect.bottom)
         cuts = (0, radius, radius, 2 * radius)
@@ -76,6 +78,22 @@ class Atlas:
             + (u + cuts[i], v + cuts[j], u + cuts[i + 1], v + cuts[j + 1])
             for i, j in product(range(3), repeat=2)
         ]
+
+    def _curve(self, mark: Curve) -> list[Quad]:
+        """A staircase: a level tread to each point, and a riser there."""
+        white, weight = self._white(), mark.weight
+        return [
+            (*box, *white)
+            for (left, before), (right, after) in pairwise(mark.points)
+            for box in (
+                (left, before, right, before + weight),
+                (right - weight, min(before, after), right, max(before, after) + weight),
+            )
+        ]
+
+    def _white(self) -> Quad:
+        u, v, _, _ = self._place(Square())
+        return u + 1, v + 1, u + 1, v + 1
 
     def _words(self, mark: Words) -> list[Quad]:
         quads, pen = [], mark.x

@@ -1,6 +1,6 @@
 """What a screen paints on, anew each frame. A canvas only lists marks, which is cheap."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -40,6 +40,12 @@ class Rect(NamedTuple):
         x, y = self.middle
         return Rect(x - width / 2, y - height / 2, width, height)
 
+    def within(self, other: "Rect") -> "Rect":
+        """The part of this rectangle that lies in another; it may be empty."""
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        return Rect(x, y, max(right - x, 0), max(bottom - y, 0))
+
     def holds(self, point: Point) -> bool:
         return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
 
@@ -65,7 +71,13 @@ class Stamp(NamedTuple):
     color: Color
 
 
-Mark = Fill | Words | Stamp
+class Curve(NamedTuple):
+    points: tuple[tuple[int, int], ...]  # from left to right
+    color: Color
+    weight: int
+
+
+Mark = Fill | Words | Stamp | Curve
 
 
 class Canvas:
@@ -102,6 +114,15 @@ class Canvas:
         baseline = self.pixels(at[1] + font.size * 0.36)
         self.marks.append(Words(self.pixels(x), baseline, text, color, self._sized(font)))
         return x + width
+
+    def curve(self, rect: Rect, heights: Sequence[float], color: Color) -> None:
+        """A graph across `rect`, of heights from 0 to 1."""
+        step = rect.width / max(len(heights) - 1, 1)
+        points = tuple(
+            (self.pixels(rect.x + number * step), self.pixels(rect.bottom - height * rect.height))
+            for number, height in enumerate(heights)
+        )
+        self.marks.append(Curve(points, color, self.pixels(2)))
 
     def stamp(self, at: Point, sprite: Sprite, color: Color = WHITE) -> None:
         self.marks.append(Stamp(self.pixels(at[0]), self.pixels(at[1]), sprite, color))

@@ -1,0 +1,64 @@
+"""Plays a session with no window, through the same screens as the real keyboard and mouse."""
+
+from game.console.host import Host
+from game.sim.simulation import Simulation
+from game.view.home import Home
+from game.view.keys import Key
+from game.view.screens.hud import paint_notices
+from game.view.screens.playing import Playing
+from game.view.session import Session
+from game.view.ui.canvas import Canvas, Words
+from tests.view.driver import until
+
+FRAME = 0.05
+SIZE = (1280, 720)
+
+
+class Player:
+    def __init__(self, home=None):
+        self.sim = Simulation("flat")
+        self.session = Session(self.sim, home or Home("flat"), Host())
+        self.session.screens.append(Playing(self.session))
+        self.pointer = (0, 0)
+
+    @property
+    def screen(self):
+        return self.session.screens[-1]
+
+    def press(self, *chords):
+        for chord in chords:
+            *modifiers, name = chord.split("+")
+            self._paint()
+            self.session.deliver(Key(name, "ctrl" in modifiers, "shift" in modifiers, at=self.pointer))
+
+    def type(self, text):
+        for char in text:
+            self.session.deliver(char)
+
+    def run(self, line):
+        self.type(f"/{line}")
+        self.press("enter")
+        self.finish_commands()
+
+    def finish_commands(self):
+        until(lambda: self.session.commands.poll() or not self.session.commands.job)
+
+    def wait(self, frames, holding=()):
+        for _ in range(frames):
+            self.screen.advance(FRAME, set(holding), self.pointer)
+            self.session.advance(FRAME)
+
+    def click(self, text):
+        """Click on the words of a button."""
+        words = next(mark for mark in self._paint() if mark.text == text)
+        self.pointer = (words.x + 2, words.baseline - 4)
+        self.press("mouse1")
+
+    def sees(self):
+        return "\n".join(mark.text for mark in self._paint())
+
+    def _paint(self):
+        self.session.canvas = canvas = Canvas(SIZE, pointer=self.pointer)
+        self.screen.paint(canvas)
+        paint_notices(canvas, self.session, is_recording=False)
+        return [mark for mark in canvas.marks if isinstance(mark, Words)]
