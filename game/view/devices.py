@@ -15,7 +15,8 @@ _NAMES = {
 }
 _SIDED = {side + name for side in "lr" for name in ("shift", "control", "alt", "meta")}
 # macOS freezes a pointer for a moment after it is moved by a program, but has a relative mode.
-_CAPTURE = WindowProperties.M_relative if sys.platform == "darwin" else WindowProperties.M_confined
+_IS_RELATIVE = sys.platform == "darwin"
+_CAPTURE = WindowProperties.M_relative if _IS_RELATIVE else WindowProperties.M_confined
 
 
 class Devices:
@@ -26,7 +27,7 @@ class Devices:
         self._window = base.win
         self._events: list[Key | str] = []
         self._captured = False
-        self._anchor: Point | None = None  # where the captured pointer was left
+        self._anchor: Point | None = None  # where the pointer was left
         thrower = base.buttonThrowers[0].node()
         thrower.set_modifier_buttons(ModifierButtons())
         for setter, handler in [
@@ -53,23 +54,22 @@ class Devices:
     def capture(self, wanted: bool) -> None:
         """Hide the pointer and keep it in the window, or let it go."""
         if wanted != self._captured:
-            self._captured, self._anchor = wanted, None
+            self._captured = wanted
             properties = WindowProperties(cursor_hidden=wanted)
             properties.mouse_mode = _CAPTURE if wanted else WindowProperties.M_absolute
             self._window.request_properties(properties)
 
     def take_motion(self) -> Point:
         """How many pixels the captured pointer has moved since the last call."""
-        if not self._captured or not self._window.get_pointer(0).in_window:
-            self._anchor = None
-            if not self._captured:
-                return 0, 0
-        x, y = self.pointer
+        pointer = self._window.get_pointer(0)
+        x, y = pointer.x, pointer.y
         from_x, from_y = self._anchor or (x, y)
-        self._anchor = x, y
+        self._anchor = (x, y) if pointer.in_window else None
+        if not self._captured:
+            return 0, 0
         middle = self._window.get_x_size() // 2, self._window.get_y_size() // 2
-        strayed = WindowProperties.M_confined == _CAPTURE and (x, y) != middle
-        if strayed and self._window.move_pointer(0, *middle):
+        has_strayed = not _IS_RELATIVE and (x, y) != middle
+        if has_strayed and self._window.move_pointer(0, *middle):
             self._anchor = middle
         return x - from_x, y - from_y
 

@@ -11,7 +11,7 @@ def new_world(terrain: str, seed: int) -> Simulation:
     if terrain != "hills":
         return sim
     x, y, z, facing = sim.world.land.terrain.clearing()
-    settings = {"at": (x, y + 1, z), "facing": facing, "size": "64x48", "blocks": 8, "rate": 10}
+    settings = {"at": (x, y, z), "facing": facing, "size": "64x48", "blocks": 8, "rate": 10}
     sim.apply(AddPanel("life", "life", settings))
     # History begins here, so that the panel is no edit for the first Ctrl+Z to take away.
     return Simulation.resume(sim.state, sim.player, sim.clock)

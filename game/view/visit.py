@@ -51,6 +51,7 @@ class Visit:
         session, window, scene = self.session, self._window, self._stage.scene
         if script:
             session.commands.play(script)
+        window.show_world(False)
         deadline = time.monotonic() + LONGEST_ARRIVAL
         while time.monotonic() < deadline and not window.is_closing:
             self._stage.update(session.sim, session.body.eye(sways=False), 1.0, 0.0)

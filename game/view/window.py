@@ -28,6 +28,9 @@ class Window:
         self._app.finalizeExit = self._close  # the window was destroyed without being asked
         self._app.ignore("aspectRatioChanged")  # Ursina would report it on standard output
         self._app.mouse.enabled = False  # it would cast a ray on every frame
+        for region in self.output.active_display_regions:
+            region.active = False  # of Ursina's and Panda3D's, only the world's is ever wanted
+        self._world_region = self._app.camNode.get_display_region(0)
         self.devices, self.layer = Devices(self._app), Layer(self.output)
         # The sky covers the window when the world is drawn; this shows when it is not.
         self.output.clear_color = tuple(channel / 255 for channel in NIGHT)
@@ -57,7 +60,7 @@ class Window:
 
     def show_world(self, wanted: bool) -> None:
         """Draw the world, or spare the work while a screen covers it."""
-        self._app.camNode.active = wanted
+        self._world_region.active = wanted
         self.output.set_clear_color_active(not wanted)
 
     def toggle_fullscreen(self) -> None:

@@ -29,7 +29,9 @@ class Player:
         for chord in chords:
             *modifiers, name = chord.split("+")
             self._paint()
-            self.session.deliver(Key(name, "ctrl" in modifiers, "shift" in modifiers, at=self.pointer))
+            self.session.deliver(
+                Key(name, "ctrl" in modifiers, "shift" in modifiers, at=self.pointer)
+            )
 
     def type(self, text):
         for char in text:

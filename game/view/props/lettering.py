@@ -5,10 +5,9 @@ from PIL import Image, ImageDraw
 from game.sim.signs import Sign
 from game.view.faces import SIGN_HEIGHT, SIGN_WIDTH
 from game.view.ui.canvas import wrap
-from game.view.ui.sprites import advance
 from game.view.ui.theme import CARD, DIM, GOLD, INK, TIDE, Color, Font, typeface
 
-CAPTION_SIZE = (768, 48)
+CAPTION_SIZE = (768, 96)
 _SIGN_SIZE = (round(SIGN_WIDTH * 320), round(SIGN_HEIGHT * 320))
 _MARGIN = 32
 _LONGEST = 1500  # characters of any part of a sign
@@ -46,11 +45,10 @@ def _sign_rows(sign: Sign, size: int, width: int) -> list[Row]:
 
 
 def caption_image(title: str, figures: str) -> Image.Image:
-    """A title on the left, cut short if need be, and figures on the right."""
-    image, font = Image.new("RGB", CAPTION_SIZE, CARD[:3]), Font(28)
-    room = image.width - sum(advance(char, font) for char in figures) - 64
-    first, *rest = wrap(title[:200], max(room, 60), font)
-    draw, middle = ImageDraw.Draw(image), image.height / 2
-    draw.text((8, middle), first + "…" * bool(rest), INK, typeface(font), anchor="lm")
-    draw.text((image.width - 8, middle), figures, DIM, typeface(font), anchor="rm")
+    """A title, cut short if need be, over a line of figures."""
+    image, font = Image.new("RGB", CAPTION_SIZE, CARD[:3]), Font(38)
+    first, *rest = wrap(title[:200].replace(" ", "\N{NO-BREAK SPACE}"), image.width - 48, font)
+    draw = ImageDraw.Draw(image)
+    draw.text((8, 40), first + "…" * bool(rest), TIDE, typeface(font), anchor="ls")
+    draw.text((8, 84), figures, INK, typeface(Font(32)), anchor="ls")
     return image

@@ -76,7 +76,7 @@ class _PanelBoard(Board):
 
 def _caption(panel: Panel) -> tuple[str, str]:
     if not isinstance(panel, AutomatonPanel):
-        return f"{panel.name}: {panel.caption}", ""
+        return panel.name, panel.caption
     automaton = panel.automaton
-    figures = f"gen {automaton.generation:,}   pop {automaton.population:,}"
+    figures = f"Generation {automaton.generation:,}, population {automaton.population:,}"
     return f"{panel.name}: {automaton.rule}", figures

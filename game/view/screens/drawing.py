@@ -106,7 +106,9 @@ class Drawing(Screen):
         lens, pattern = self.lens, self.pen.pattern
         if pattern:
             corner = self._corner(pattern, cell)
-            canvas.outline(lens.rect_of(*corner, pattern.width, pattern.height).within(lens.shown), GOLD)
+            canvas.outline(
+                lens.rect_of(*corner, pattern.width, pattern.height).within(lens.shown), GOLD
+            )
             is_small = pattern.cells.size < 10**5 and pattern.population <= MOST_PREVIEWED
             cells = (np.argwhere(pattern.cells.T) + corner).tolist() if is_small else []
         else:
@@ -178,11 +180,16 @@ class Drawing(Screen):
 
     def _turn_pattern(self) -> None:
         if pattern := self.pen.pattern:
-            self.pen.pattern = replace(pattern, cells=np.ascontiguousarray(np.rot90(pattern.cells, -1)))
+            self.pen.pattern = replace(
+                pattern, cells=np.ascontiguousarray(np.rot90(pattern.cells, -1))
+            )
 
     def _paste(self) -> None:
         pattern = parse_pattern(clipboard(), self.session.sim.panels.own_rules)
-        self.pen.pattern, self.pen.credit = pattern, f"Pasted: {pattern.width}x{pattern.height} cells"
+        self.pen.pattern, self.pen.credit = (
+            pattern,
+            f"Pasted: {pattern.width}x{pattern.height} cells",
+        )
 
     def _apply(self, action: Action, merge: bool = False) -> None:
         self.session.check_free()

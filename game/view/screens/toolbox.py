@@ -49,14 +49,20 @@ def paint_toolbox(
     y = _paint_buttons(canvas, room._replace(y=y + 6), _tools(session, panel, pen), keys)
     if pen.pattern:
         lines = canvas.wrapped(pen.credit, room.width, SMALL)[:2]
-        y = _paint_lines(canvas, room, y, [*lines, "Left stamps, R turns, right puts it away."], GOLD)
+        y = _paint_lines(
+            canvas, room, y, [*lines, "Left stamps, R turns, right puts it away."], GOLD
+        )
     else:
         y = _paint_lines(canvas, room, y, ["Left draws, right erases, the wheel zooms."])
     if isinstance(panel, AutomatonPanel):
         y = _paint_states(canvas, room._replace(y=y + 6), panel, pen)
-        graph = Rect(room.x, y + 6, room.width, min(room.bottom - y - 6, 130))
+        graph = Rect(room.x, y + 6, room.width, min(room.bottom - y - 6, 150))
         _paint_graph(canvas, graph, panel)
-        if room.bottom - graph.bottom > 130 and (hint := session.hints.current) and hint.deed == "draw":
+        if (
+            room.bottom - graph.bottom > 130
+            and (hint := session.hints.current)
+            and hint.deed == "draw"
+        ):
             paint_hint(canvas, session, room._replace(y=graph.bottom + 12))
     else:
         _paint_slots(canvas, room._replace(y=y + 6), session)
@@ -81,7 +87,9 @@ def _tools(session: Session, panel: Panel, pen: Pen) -> dict[str, str]:
     return tools
 
 
-def _paint_lines(canvas: Canvas, room: Rect, y: float, lines: list[str], color: Color = DIM) -> float:
+def _paint_lines(
+    canvas: Canvas, room: Rect, y: float, lines: list[str], color: Color = DIM
+) -> float:
     for line in lines:
         canvas.text((room.x, y + 9), canvas.shortened(line, room.width, SMALL), color, SMALL)
         y += 18
@@ -123,16 +131,17 @@ def _paint_states(canvas: Canvas, room: Rect, panel: AutomatonPanel, pen: Pen) -
 def _paint_graph(canvas: Canvas, rect: Rect, panel: AutomatonPanel) -> None:
     """Each state's population over time. State 0 is left out when it would flatten the rest."""
     samples = list(panel.samples)[-int(rect.width // 2) :]
-    if rect.height < 30 or not samples:
+    if rect.height < 50 or not samples:
         return
-    canvas.fill(rect, _GRAPH_PAPER, 4)
+    paper = rect._replace(y=rect.y + 20, height=rect.height - 20)
+    canvas.fill(paper, _GRAPH_PAPER, 4)
     curves = dict(enumerate(zip(*(sample.populations[:STATES_SHOWN] for sample in samples))))
     if max(curves[0]) > 3 * max((max(curves[state]) for state in curves if state), default=0):
         del curves[0]
     top, palette = max(map(max, curves.values()), default=0) or 1, panel.palette
     for state, counts in curves.items():
-        canvas.curve(rect.inset(4), [count / top for count in counts], (*palette[state], 255))
-    canvas.text((rect.x + 5, rect.y + 10), f"{top:,}", GOLD, _TINY)
+        canvas.curve(paper.inset(4), [count / top for count in counts], (*palette[state], 255))
+    canvas.text((rect.x, rect.y + 9), f"Populations over time, 0 to {top:,}", DIM, SMALL)
 
 
 def _paint_slots(canvas: Canvas, room: Rect, session: Session) -> None:
@@ -147,4 +156,9 @@ def _paint_slots(canvas: Canvas, room: Rect, session: Session) -> None:
         paint_icon(canvas, Rect(row.x + 22, row.y, _ROW, _ROW), session.sim.blocks, held, 22)
         name = canvas.shortened(title_of(held).partition(":")[0], 200, SMALL)
         canvas.text((row.x + 56, row.middle[1]), name, DIM if held in TOOLS else INK, SMALL)
-    _paint_lines(canvas, room, row.bottom + 4, [f"{label(session.settings.keys['blocks'])} lists every block."])
+    _paint_lines(
+        canvas,
+        room,
+        row.bottom + 4,
+        [f"{label(session.settings.keys['blocks'])} lists every block."],
+    )

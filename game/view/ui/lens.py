@@ -36,7 +36,9 @@ class Lens:
     def cell_at(self, point: Point) -> tuple[int, int]:
         """The column and row under a point, which may lie off the grid."""
         x, y, _, _ = self.picture
-        return math.floor((point[0] - x) / self.cell_side), math.floor((point[1] - y) / self.cell_side)
+        return math.floor((point[0] - x) / self.cell_side), math.floor(
+            (point[1] - y) / self.cell_side
+        )
 
     def rect_of(self, column: int, row: int, columns: int = 1, rows: int = 1) -> Rect:
         (x, y, _, _), side = self.picture, self.cell_side
