@@ -43,7 +43,7 @@ def _answer(console: "Console", line: str) -> None:
     from game.console import CommandError
 
     try:
-        with Bar() as console.progress:
+        with Bar() as console.progress, console.sim.atomic():
             reply = console.run(line)
     except CommandError as error:
         click.secho(error.report(), fg="red", err=True)

@@ -36,6 +36,8 @@ def run(wanted: Wanted, script: str, as_json: bool, screenshot: Path | None) -> 
 
     if screenshot and screenshot.suffix.lower() != ".png":
         raise click.BadParameter("the name must end in .png.", param_hint="--screenshot")
+    if screenshot and not screenshot.parent.is_dir():
+        raise click.BadParameter(f"no folder {screenshot.parent}.", param_hint="--screenshot")
     try:
         if script == "-":
             source = Script.from_stream(sys.stdin.buffer, "<stdin>")

@@ -101,7 +101,8 @@ def writing(path: Path) -> Iterator[Path]:
     """A draft to write to, with the same suffix, which becomes `path` only if all goes well."""
     draft = path.with_name(f".draft-{secrets.token_hex(6)}{path.suffix}")
     with plain_errors("write", path):
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if _is_beneath(path, data_folder()):
+            path.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield draft
             draft.replace(path)
@@ -134,11 +135,17 @@ def _path(name: str) -> Path:
 
 
 def _check_writable(real: Path, typed: Path, console: "Console") -> None:
-    allowed = console.folder, data_folder()
-    if console.scripts and not any(real.is_relative_to(os.path.realpath(top)) for top in allowed):
+    is_the_games = _is_beneath(real, data_folder())
+    if console.scripts and not (is_the_games or _is_beneath(real, console.folder)):
         raise RefusalError(
             f"A script may write only beneath the folder it was started in ({console.folder}) "
             f"or the game's data folder, and {typed} is outside both."
         )
     if real.exists() and not real.is_file():
         raise RefusalError(f"Cannot write {typed}: it is a folder or a device.")
+    if not (is_the_games or real.parent.is_dir()):
+        raise RefusalError(f"Cannot write {typed}: there is no folder {real.parent}.")
+
+
+def _is_beneath(path: Path, folder: Path) -> bool:
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))

@@ -57,6 +57,7 @@ def test_run_stops_at_the_first_error(line, status):
         "run - --terrain moon",
         f"run - --seed {2**63}",
         "run - --screenshot a.txt",
+        "run - --screenshot missing/a.png",
         "play --size 1280",
         "play --script missing.tide",
         "nonsense",

@@ -53,6 +53,7 @@ def test_a_script_cannot_write_outside_its_folder(console, tmp_path, name):
 
 
 def test_a_script_writes_beneath_its_folder_and_the_data_folder(console):
+    Path("new").mkdir()
     write("a.tide", "screenshot new/a.png", f'screenshot "{data_folder()}/mine.png"')
     console.run("script a.tide")
     assert Path("new/a.png").exists()
@@ -69,7 +70,7 @@ def test_unnamed_screenshots_never_replace_each_other(console):
     assert len(files) == 3
 
 
-@pytest.mark.parametrize("name", ["a.txt", ".", "folder.png", "x" * 300, "a\0.png", '""'])
+@pytest.mark.parametrize("name", ["a.txt", ".", "folder.png", "no/a.png", "x" * 300, "a\0.png", '""'])
 def test_a_name_that_cannot_be_written_is_refused(console, name):
     Path("folder.png").mkdir()
     refusal(console, f"screenshot {name} overwrite")
