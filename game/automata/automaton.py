@@ -1,6 +1,7 @@
 """A grid of cells under a rule: all that the families share."""
 
 import copy
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from itertools import count, product
@@ -10,7 +11,7 @@ from typing import Any, Generic, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from game.automata.errors import PatternError
+from game.automata.errors import PatternError, quoted
 from game.automata.kernels.grids import scatter, tally
 from game.automata.rule import Rule
 from game.errors import RefusalError, unknown
@@ -267,6 +268,24 @@ def checked_size(width: int, height: int, most: int = MOST_SIDE) -> tuple[int, i
     if not (1 <= width <= most and 1 <= height <= most):
         raise RefusalError(f"Each side must be from 1 to {most:,} cells, not {width}x{height}.")
     return width, height
+
+
+def parse_size(text: str, most: int = MOST_SIDE) -> tuple[int, int]:
+    """`WxH`, or one number for a square."""
+    if not (sides := re.fullmatch(r"([0-9]{1,20})(?:[xX*,]([0-9]{1,20}))?", text)):
+        raise RefusalError(f"A size is written as 128x64, not {quoted(text)}.")
+    return checked_size(int(sides[1]), int(sides[2] or sides[1]), most)
+
+
+def occupied(cells: Cells, top: int = 0, left: int = 0) -> Window:
+    """The smallest window on all cells not in state 0, or else on the middle cell, shifted."""
+
+    def span(axis: int, start: int) -> slice:
+        used = np.flatnonzero(cells.max(axis=1 - axis))
+        first, last = used[[0, -1]].tolist() if len(used) else [cells.shape[axis] // 2] * 2
+        return slice(start + first, start + last + 1)
+
+    return span(0, top), span(1, left)
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: Any) -> NDArray[Any]:

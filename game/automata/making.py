@@ -11,6 +11,7 @@ from game.automata.families.life import Life, LifeRule
 from game.automata.families.sand import Sand, SandRule
 from game.automata.families.turing import Turing, TuringRule
 from game.automata.families.walk import Walk, WalkRule
+from game.automata.patterns.pattern import Pattern
 from game.automata.patterns.reading import parse_pattern
 from game.automata.patterns.rle import write_rle
 from game.automata.rule import Rule
@@ -66,6 +67,13 @@ def converted(
     else:
         new.start()
     return new
+
+
+def middle(automaton: Automaton[Rule], pattern: Pattern) -> tuple[int, int]:
+    """The column and row that centre a pattern; for an elementary rule, on its newest row."""
+    spare = automaton.height - pattern.height
+    row = min(automaton.generation, spare) if isinstance(automaton, Elementary) else spare // 2
+    return (automaton.width - pattern.width) // 2, row
 
 
 def warm_up_life() -> None:

@@ -5,6 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import ClassVar, NamedTuple, Self
 
+import numpy as np
+
 from game.automata.errors import RuleError, quoted
 from game.errors import unknown
 
@@ -99,7 +101,8 @@ def choice(what: str, text: str, choices: Mapping[str, object] | tuple[str, ...]
 
 def spelled(value: float) -> str:
     """The shortest text that `number` reads back exactly."""
-    return repr(float(value)).removesuffix(".0")
+    text = np.format_float_positional(value, trim="-")
+    return text if len(text) < 20 else repr(float(value))
 
 
 def parse_colour(text: str) -> Colour:

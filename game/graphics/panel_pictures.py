@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.automata import Automaton, Rule
+from game.automata.automaton import Window
 from game.automata.families.ant import Ants
 from game.automata.families.walk import Walk
 from game.automata.rule import RED, Colour, parse_colour
-from game.sim.blocks import FULL, Kind
+from game.sim.blocks import FULL, BlockType, Kind
 from game.sim.panels import AutomatonPanel, Panel, SlicePanel
 from game.sim.world import World
 
@@ -46,19 +47,26 @@ def picture_version(panel: Panel, world: World) -> Hashable:
 
 
 def automaton_picture(
-    automaton: Automaton[Rule], colours: Sequence[Colour], scale: int | None = None
+    automaton: Automaton[Rule],
+    colours: Sequence[Colour],
+    scale: int | None = None,
+    window: Window | None = None,
 ) -> Picture:
+    """The picture of an automaton's cells, or of a window on them."""
+    cells = automaton.cells[window or ...]
     if not isinstance(automaton, Ants | Walk):
-        return Picture(_enlarged(automaton.cells, scale or 1), _palette(colours), scale or 1)
+        return Picture(_enlarged(cells, scale or 1), _palette(colours), scale or 1)
     scale = scale or _fine_scale(automaton.width, automaton.height)
-    pixels, movers = _enlarged(automaton.cells, scale).copy(), automaton.movers
+    pixels, movers = _enlarged(cells, scale).copy(), automaton.movers
+    if window:
+        movers[:, :2] -= window[1].start, window[0].start
     radius = max(scale, min(pixels.shape) // 80, 2) if len(movers) < 100 else max(scale // 2, 1)
     if isinstance(automaton, Walk):
         _mark(pixels, movers[:, :2] * scale, _ball(radius), len(colours))
     else:
         for heading in range(4):
             centres = (movers[movers[:, 2] == heading, :2] + 0.5) * scale
-            _mark(pixels, centres, np.rot90(_arrow(radius + 1), -heading), len(colours))
+            _mark(pixels, centres, np.rot90(_arrow(radius * 3 // 2 + 1), -heading), len(colours))
     return Picture(pixels, _palette([*colours, RED]), scale)
 
 
@@ -66,8 +74,7 @@ def _slice_picture(panel: SlicePanel, world: World, scale: int) -> Picture:
     """Each block in its colour; a liquid up to its level."""
     ids = panel.section.seen(world.read(panel.section.box), panel.facing)
     present, places = np.unique(ids, return_inverse=True)
-    types = [world.blocks.type_by_id[each] for each in present]
-    own = [SKY if block.kind is Kind.AIR else parse_colour(block.color) for block in types]
+    own = [_block_colour(world.blocks.type_by_id[each]) for each in present]
     colours = list(dict.fromkeys([SKY, *own]))[:256]
     distances = abs(np.array(own)[:, None] - np.array(colours)).sum(axis=2)
     cells = distances.argmin(axis=1).astype(np.uint8)[places]
@@ -80,6 +87,14 @@ def _slice_picture(panel: SlicePanel, world: World, scale: int) -> Picture:
     heights = np.tile(np.arange(scale, 0, -1), len(cells))[:, None]
     pixels = _enlarged(cells, scale) * (heights <= _enlarged(depths.astype(np.uint8), scale))
     return Picture(pixels, _palette(colours), scale)
+
+
+def _block_colour(block: BlockType) -> Colour:
+    """A block's own colour, darkened if it is so pale that it would pass for air."""
+    if block.kind is Kind.AIR:
+        return SKY
+    red, green, blue = colour = parse_colour(block.color)
+    return colour if min(colour) < 200 else (red * 3 // 4, green * 3 // 4, blue * 3 // 4)
 
 
 def _fine_scale(width: int, height: int) -> int:

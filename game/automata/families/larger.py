@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from game.automata.automaton import Automaton, Cells, Window
+from game.automata.automaton import Automaton, Cells, Window, occupied
 from game.automata.errors import RuleError, quoted
 from game.automata.kernels.larger import Ranges, Scratch, advance
 from game.automata.rule import MOST_STATES, Rule, State, living_states, whole
@@ -69,7 +69,7 @@ class Larger(Automaton[LargerRule]):
             wraps = self._wraps and window == self._everywhere
             advance(cells, self.rule.ranges, _scratch(cells, self.rule.reach), wraps, batch)
             self._grid[window] = cells
-            self._occupied = _occupied(cells, window)
+            self._occupied = occupied(cells, window[0].start, window[1].start)
 
     def _reachable(self, generations: int) -> Window:
         """The cells that can change in some generations."""
@@ -89,7 +89,7 @@ class Larger(Automaton[LargerRule]):
 
     def _write(self, window: Window, cells: Cells) -> None:
         super()._write(window, cells)
-        self._occupied = _occupied(self._grid, self._everywhere)
+        self._occupied = occupied(self._grid)
 
     def _soup(self, density: float | None) -> Cells:
         return self._scattered(self.height, 0.5 if density is None else density)
@@ -152,14 +152,3 @@ def _scratch(cells: Cells, reach: int) -> Scratch:
         np.zeros(width, np.int32),
         np.zeros(width, np.uint8),
     )
-
-
-def _occupied(cells: Cells, window: Window) -> Window:
-    """The part of a window that holds all its cells not in state 0, or else its middle cell."""
-
-    def span(axis: int) -> slice:
-        used = np.flatnonzero(cells.max(axis=1 - axis))
-        first, last = used[[0, -1]].tolist() if len(used) else [cells.shape[axis] // 2] * 2
-        return slice(window[axis].start + first, window[axis].start + last + 1)
-
-    return span(0), span(1)

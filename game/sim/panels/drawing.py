@@ -7,13 +7,13 @@ import numpy as np
 
 from game.automata import Pattern, PatternError, Rule
 from game.automata.families.elementary import Elementary
-from game.automata.making import blank
+from game.automata.making import blank, middle
 from game.automata.patterns.rle import rle_line
 from game.automata.rule import Colour, parse_colour
 from game.automata.spelling import Bounds, parse_bounded_rule
 from game.errors import RefusalError
 from game.sim.actions import Action
-from game.sim.blocks import NO_BLOCK, BlockState, Kind, built_in_blocks
+from game.sim.blocks import NO_BLOCK, BlockState, built_in_blocks
 from game.sim.coords import BlockPos, Box
 from game.sim.panels.actions import charge
 from game.sim.panels.collection import WORK_UNIT
@@ -47,15 +47,9 @@ class Paint(Action):
 
     def apply(self, state: "State") -> None:
         panel = state.panels.named(self.name)
-        width, height = panel.size
-        for column, row in self.cells:
-            if not (0 <= column < width and 0 <= row < height):
-                raise RefusalError(
-                    f"The cell {column},{row} is outside the {width}x{height} panel."
-                )
         if not self.cells:
             raise RefusalError("There are no cells to draw.")
-        columns, rows = np.array(self.cells).T
+        columns, rows = np.array([panel.checked(cell) for cell in self.cells]).T
         if isinstance(panel, SlicePanel):
             box, world = panel.section.box, state.world
             blocks = np.full(box.shape, NO_BLOCK, np.uint16)
@@ -106,9 +100,7 @@ class Stamp(Action):
         if pattern.states_rule and not self.keep_rule:
             rule, bounds = parse_bounded_rule(pattern.rule, state.panels.own_rules)
         panel = self._readied(panel, rule, bounds)
-        automaton = panel.automaton
-        top = 0 if isinstance(automaton, Elementary) else (automaton.height - pattern.height) // 2
-        automaton.stamp(pattern, *self.at or ((automaton.width - pattern.width) // 2, top))
+        panel.automaton.stamp(pattern, *self.at or middle(panel.automaton, pattern))
         panel.sample()
         state.panels.put(panel)
         charge(state, self.name)
@@ -173,12 +165,8 @@ class Extrude(Action):
 
 
 def _nearest_block(colour: Colour) -> BlockState:
-    """The plain building block that looks most like a colour."""
-    plain = [
-        block
-        for block in built_in_blocks().types.values()
-        if block.kind is Kind.SOLID and block.look == "cube" and block.name.endswith("_concrete")
-    ]
+    """The concrete that looks most like a colour."""
+    plain = [each for name, each in built_in_blocks().types.items() if name.endswith("_concrete")]
     nearest = min(
         plain,
         key=lambda block: sum((a - b) ** 2 for a, b in zip(parse_colour(block.color), colour)),

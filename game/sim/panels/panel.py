@@ -8,8 +8,9 @@ from typing import NamedTuple, Self
 from game.automata import Automaton, Rule
 from game.automata.colours import OWN, palette
 from game.automata.rule import Colour
+from game.errors import RefusalError
 from game.sim.coords import BlockPos
-from game.sim.panels.places import Face, Hit, Section, Vector, standing_face
+from game.sim.panels.places import Cell, Face, Hit, Section, Vector, standing_face
 
 MOST_SIDE = 4096
 SAMPLES_KEPT = 600
@@ -50,6 +51,13 @@ class Panel(ABC):
     def hit(self, origin: Vector, direction: Vector) -> Hit | None:
         """The cell that a ray with a unit direction meets, and how far away."""
         return self.face.hit(origin, direction, *self.size)
+
+    def checked(self, cell: Cell) -> Cell:
+        """A cell, refused unless it is one of this panel's."""
+        (column, row), (width, height) = cell, self.size
+        if not (0 <= column < width and 0 <= row < height):
+            raise RefusalError(f"The cell {column},{row} is outside the {width}x{height} panel.")
+        return cell
 
     def copy(self) -> Self:
         return replace(self)
@@ -119,7 +127,6 @@ class AutomatonPanel(Panel):
         """Step, and return the work done."""
         if self.automaton.generation == 0 and generations:
             self.start = self.automaton.copy()
-            self.sample()
         self.automaton.step(generations)
         if is_sampled:
             self.sample()

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from game.automata import Rule
-from game.automata.automaton import EDGES, checked_size
+from game.automata.automaton import EDGES, checked_size, parse_size
 from game.automata.colours import checked_scheme
 from game.automata.errors import quoted
 from game.automata.making import converted, create
@@ -26,13 +26,6 @@ USUAL_SIZE, USUAL_SLICE_SIZE = (64, 64), (24, 16)
 MOST_SLICE_SIDE = 256
 MOST_RATE = 1_000_000
 _SYNONYMS = {"colors": "colours", "color": "colours", "colour": "colours"}
-
-
-def parse_size(text: str) -> tuple[int, int]:
-    """`WxH`, or one number for a square."""
-    if not (sides := re.fullmatch(r"([0-9]{1,20})(?:[xX*,]([0-9]{1,20}))?", text)):
-        raise RefusalError(f"A size is written as 128x64, not {quoted(text)}.")
-    return checked_size(int(sides[1]), int(sides[2] or sides[1]), MOST_SIDE)
 
 
 def _position(text: str) -> BlockPos:
@@ -59,12 +52,12 @@ _RUNNING: Parsers = {
     "colours": checked_scheme,
 }
 SLICE_KEYS: Parsers = _PLACING | {
-    "size": parse_size,
+    "size": lambda text: parse_size(text, MOST_SIDE),
     "corner": _position,
     "plane": lambda text: choice("plane", text, PLANES),
 }
 AUTOMATON_KEYS: Parsers = (_PLACING | _RUNNING) | {
-    "size": parse_size,
+    "size": lambda text: parse_size(text, MOST_SIDE),
     "edges": lambda text: choice("kind of edges", text, EDGES),
     "seed": lambda text: whole("seed", text, -(2**63), 2**63 - 1),
     "density": lambda text: number("density", text, 0, 1),
