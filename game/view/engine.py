@@ -15,6 +15,10 @@ from game.paths import ASSETS
 
 SHADERS = ASSETS / "shaders"
 
+# In seconds. A frame gives up the GIL at every kernel and draw, and by default would wait 5 ms each
+# time to get it back from a worker.
+LONGEST_GIL_WAIT = 0.0003
+
 _CONFIG = """
 gl-version 3 2
 audio-library-name null
@@ -39,6 +43,7 @@ def start(size: tuple[int, int], *, offscreen: bool = False, vsync: bool = False
         if not offscreen:
             raise _no_display(offscreen)
         loadPrcFileData("", "load-display p3headlessgl")
+    sys.setswitchinterval(LONGEST_GIL_WAIT)
     ConfigVariableBool("sync-video").value = vsync
     with _own_asset_folder(), redirect_stdout(io.StringIO()):
         import ursina

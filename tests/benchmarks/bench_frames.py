@@ -45,7 +45,7 @@ end)
 
 
 def figures(quick=False):
-    seconds = 4 if quick else 22
+    seconds = 12 if quick else 22
     yield Figure("First launch, to `ready`", first_launch(quick), "s", target="under 25 s")
     theirs = frame_rate(luanti, seconds)
     views = [(128, "inland", "2x"), (128, "out to sea", "2x"), (256, "inland", "1x")]
@@ -93,7 +93,7 @@ def frame_rate(program, seconds):
         with running(program, {f"GALLIUM_HUD{key}": value for key, value in counter.items()}):
             time.sleep(seconds)
         samples = Path(folder, "fps").read_text().split()
-    return statistics.median(map(float, samples[-SAMPLES:]))
+    return statistics.median(map(float, samples[-min(SAMPLES, seconds // 3 + 1) :]))
 
 
 def full_view(program, seconds):

@@ -16,9 +16,9 @@ from game.view.scene.geometry import texture_array
 from game.view.scene.viewpoint import Point, Viewpoint
 
 # The most that one frame takes on.
-UPLOADS = 12
+UPLOADS = 8
 FIRST_UPLOADS = 96  # until the view is first whole, filling it matters more than an even pace
-REDRAWS = 48
+REDRAWS = 24
 JOBS = 192
 
 GLOOM = 5  # in less sky light than this, the eye is taken to be underground
