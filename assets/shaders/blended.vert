@@ -4,6 +4,8 @@
 
 uniform mat4 p3d_ModelViewMatrix;
 
+out vec3 light;
+out vec3 haze;
 out float sheen;  // how much of the sky a liquid's top mirrors, which hides what is under it
 flat out vec2 ripple;  // how far the waves bend the picture, and their phase
 
@@ -29,7 +31,8 @@ void main() {
     uv = face_uv(at) + (liquid ? slide(1.0) : vec2(0.0));
     if (facing() == SPRITE) at = puff(place());
     vec3 offset = from_eye(vec4(at, 1.0));
-    shade(offset);
+    layer = picture();
+    shade(offset, light, haze);
 
     ripple = vec2(liquid ? 0.22 : 0.0, fract(clock() * 0.25));
     sheen = 0.0;
@@ -37,7 +40,7 @@ void main() {
         vec3 ray = normalize(offset);
         float grazing = 1.0 - abs(ray.y);
         sheen = pow(grazing, 5.0);
-        float mirrored = 0.42 * sheen * field(words.z, 0, 15u) / 15.0;
+        float mirrored = 0.42 * sheen * sky_light();
         haze += sky_colour(vec3(ray.x, abs(ray.y), ray.z)) * light.g * mirrored;
         light *= 1.0 - mirrored;
     }

@@ -1,6 +1,5 @@
 // What the vertex shaders of blocks share. The words are packed by game/graphics/meshing/quads.py.
-// Light and fog are worked out here, at vertices, so that a fragment is one texel times `light`
-// plus `haze`.
+// Light and fog are worked out here, at vertices, to leave a fragment little but one texel to fetch.
 #pragma include "fog.glsl"
 
 uniform mat4 p3d_ModelViewProjectionMatrix;
@@ -9,8 +8,6 @@ in uvec3 words;
 
 out vec2 uv;
 flat out float layer;
-out vec3 light;
-out vec3 haze;
 
 const int SHINING = 1, FLICKERING = 3, RIPPLING = 5, FALLING = 6, FLOWING = 8;
 const int WEST = 0, EAST = 1, DOWN = 2, UP = 3, NORTH = 4, SOUTH = 5, SPRITE = 6;
@@ -23,6 +20,8 @@ float field(uint word, int shift, uint mask) { return float(int(word >> shift & 
 int motion() { return int(words.y >> 11 & 15u); }
 int facing() { return int(words.y >> 15 & 7u); }
 float drop() { return field(words.y, 18, 255u); }
+float sky_light() { return field(words.z, 0, 15u) / 15.0; }
+float picture() { return field(words.y, 0, 2047u); }
 float clock() { return scene_eye.w; }
 
 vec3 place() {
@@ -69,9 +68,8 @@ float face_brightness() {
          : side == SOUTH ? 0.86 : side == EAST ? 0.76 : side == NORTH ? 0.72 : 0.64;
 }
 
-// Set `layer`, `light` and `haze` for a vertex at an offset from the eye.
-void shade(vec3 offset) {
-    float sky = field(words.z, 0, 15u) / 15.0, glow = field(words.z, 4, 15u) / 15.0;
+vec3 light_on_vertex() {
+    float sky = sky_light(), glow = field(words.z, 4, 15u) / 15.0;
     float occlusion = 0.52 + 0.16 * field(words.z, 8, 3u);
     float depth = field(words.z, 10, 15u);
 
@@ -81,11 +79,34 @@ void shade(vec3 offset) {
     vec3 lamplight = glow * glow * mix(vec3(2.0, 1.1, 0.5), vec3(1.7, 1.3, 0.85), glow);
     vec3 lit = daylight + lamplight * max(1.0 - daylight, 0.08);
     bool shines = motion() == SHINING || (motion() >= FLICKERING && glow == 1.0);
-    lit = shines ? vec3(1.1) : lit * occlusion * face_brightness();
+    return shines ? vec3(1.1) : lit * occlusion * face_brightness();
+}
 
-    vec4 fog = fog_along(offset);
-    layer = field(words.y, 0, 2047u);
-    light = lit * (1.0 - fog.a);
-    // Underground, distance fades into the dark and not into the sky.
-    haze = fog.rgb * max(max(sky, scene_fog.w), max(scene_medium.a, 0.04));
+// Underground, distance fades into the dark and not into the sky.
+vec3 fog_colour(vec3 offset) {
+    float daylight = max(max(sky_light(), scene_fog.w), max(scene_medium.a, 0.04));
+    return sky_colour(normalize(offset)) * daylight;
+}
+
+// For fragments that are their texel times `light`, plus `haze`.
+void shade(vec3 offset, out vec3 light, out vec3 haze) {
+    float cover = fog_cover(offset);
+    light = light_on_vertex() * (1.0 - cover);
+    haze = fog_colour(offset) * cover;
+}
+
+// Set `uv`, `layer` and the position of a vertex of an opaque quad, and return its offset.
+vec3 project_opaque() {
+    vec3 at = place() - vec3(0.0, drop() / FULL_HEIGHT, 0.0);
+    vec3 offset = from_eye(vec4(at, 1.0));
+    uv = face_uv(at) + (motion() >= RIPPLING ? slide(0.25) : vec2(0.0));
+    layer = picture();
+
+    // A merged quad meets smaller ones along its edges, where rounding would let specks of sky
+    // through. So each grows by a small part of a pixel.
+    vec3 growth = vec3(0.0, corner()) * 0.00006 * length(offset);
+    int axis = facing() >> 1;
+    at += axis == 0 ? growth : axis == 1 ? growth.zxy : growth.yzx;
+    gl_Position = lost_in_fog(offset) ? OFF_SCREEN : p3d_ModelViewProjectionMatrix * vec4(at, 1.0);
+    return offset;
 }

@@ -2,6 +2,9 @@
 // Leaves, and the crossed blades of plants and flames.
 #pragma include "blocks.glsl"
 
+out vec3 light;
+out vec3 haze;
+
 const float SHRINK_FROM = 34.0, GONE_AT = 44.0;  // only near meshes have plants
 
 vec3 blade(vec3 cell) {
@@ -31,6 +34,7 @@ void main() {
     vec3 at = place();
     uv = face_uv(at);
     if (facing() == SPRITE) at = blade(at);
-    shade(from_eye(vec4(at, 1.0)));
+    layer = picture();
+    shade(from_eye(vec4(at, 1.0)), light, haze);
     gl_Position = p3d_ModelViewProjectionMatrix * vec4(at, 1.0);
 }

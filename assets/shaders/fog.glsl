@@ -22,13 +22,15 @@ vec3 from_eye(vec4 vertex) {
     return (p3d_ModelMatrix * vertex).xyz - scene_eye.xyz;
 }
 
-// The fog's colour times its cover, and its cover. Only level distance ends the view, so the
-// ground stays in sight from high above.
+// Only level distance ends the view, so the ground stays in sight from high above.
+float fog_cover(vec3 offset) {
+    float haze = min(length(offset) * scene_fog.z + 0.25 * scene_medium.a, 1.0);
+    return mix(haze, 1.0, smoothstep(scene_fog.x, scene_fog.y, length(offset.xz)));
+}
+
+// The fog's colour times its cover, and its cover.
 vec4 fog_along(vec3 offset) {
-    float range = max(length(offset), 0.001);
-    float edge = smoothstep(scene_fog.x, scene_fog.y, length(offset.xz));
-    float cover = mix(min(range * scene_fog.z + 0.25 * scene_medium.a, 1.0), 1.0, edge);
-    return vec4(sky_colour(offset / range), 1.0) * cover;
+    return vec4(sky_colour(offset / max(length(offset), 0.001)), 1.0) * fog_cover(offset);
 }
 
 vec4 fog_at(vec4 vertex) {

@@ -3,7 +3,9 @@ uniform sampler2DArray block_layers;
 
 in vec2 uv;
 flat in float layer;
-in vec3 light;
-in vec3 haze;
 
 out vec4 colour;
+
+vec4 texel_at(vec2 at) {
+    return texture(block_layers, vec3(at, layer));
+}

@@ -29,7 +29,7 @@ class ChunkNode:
         """Draw just these groups of quads."""
         self._node.remove_all_geoms()
         self.quads = 0
-        for members, state in _passes():
+        for members, state in _passes(self._mesh.near):
             if groups & members:
                 indices = self._mesh.triangles(groups & members)
                 self._node.add_geom(triangles(self._vertices, indices, self._bounds), state)
@@ -37,10 +37,10 @@ class ChunkNode:
 
 
 @cache
-def _passes() -> list[tuple[int, RenderState]]:
+def _passes(near: bool) -> list[tuple[int, RenderState]]:
     opaque, cut_out, blended = NodePath("opaque"), NodePath("cut out"), NodePath("blended")
-    opaque.set_shader(engine.shader("opaque"))
-    opaque.set_bin("land", 0)
+    opaque.set_shader(engine.shader("near" if near else "far"))
+    opaque.set_bin("near land" if near else "far land", 0)
     cut_out.set_shader(engine.shader("cut_out"))
     cut_out.set_bin("foliage", 0)
     blended.set_shader(engine.shader("blended"))

@@ -17,8 +17,9 @@ CLOCK_PERIOD = 3600  # seconds after which animations start again, so that float
 # Panda3D's own "opaque" bin is 20, and its "transparent" one 30. Drawing the nearest land first
 # spares the fragment shader all that it hides.
 _BINS = [
-    ("land", CullBinManager.BT_front_to_back, 21),
     ("foliage", CullBinManager.BT_front_to_back, 19),
+    ("near land", CullBinManager.BT_front_to_back, 21),
+    ("far land", CullBinManager.BT_front_to_back, 23),
     ("sky", CullBinManager.BT_fixed, 25),
 ]
 
