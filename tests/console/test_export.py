@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
-from game import Console, Simulation
+from game import BlockPos, Console, Simulation, load, save
+from game.sim.blocks import BlockType
 from game.sim.edits import Paste
 from game.testing.scripts import failure_of
-from tests.console.helpers import run
+from tests.console.helpers import refusal, run
 
 POOL = "fill -4 -3 -4 4 -1 4 water", "tick step 300"
 
@@ -72,3 +73,23 @@ def test_an_action_with_no_console_form_is_written_as_its_blocks(console):
     console.sim.apply(Paste(console.sim.player.block, blocks, palette))
     console.run("tick step 12")
     assert "fill 0 0 0 39 0 0 glass strict" in exported(console).read_text()
+
+
+def test_a_loaded_world_brings_the_blocks_and_bookings_of_its_file(console):
+    run(console, "fill -3 0 -3 3 0 3 glass outline", "setblock 0 3 0 water", "tick step 17")
+    save(console.sim, "saved.world")
+    console = Console(load("saved.world"))
+    console.run("tick step 21")
+    text = exported(console).read_text()
+    assert "fill -3 0 -3 3 0 3 glass strict" in text
+    assert "\nbook " in text
+
+
+def test_what_a_script_cannot_set_up_is_refused_unless_the_box_leaves_it_out(console):
+    statue = BlockType("statue", "#888888")
+    blocks = np.zeros((1, 1, 1), np.uint16)
+    console.sim.apply(Paste(BlockPos(50, 0, 0), blocks, tuple(statue.states), (statue,)))
+    run(console, "setblock 0 0 0 water", "tick step 10")
+    assert "Try a BOX" in str(refusal(console, "export test test_played"))
+    assert not list(console.folder.iterdir())
+    exported(console, "-3 0 -3 3 0 3")

@@ -70,7 +70,9 @@ def test_unnamed_screenshots_never_replace_each_other(console):
     assert len(files) == 3
 
 
-@pytest.mark.parametrize("name", ["a.txt", ".", "folder.png", "no/a.png", "x" * 300, "a\0.png", '""'])
+@pytest.mark.parametrize(
+    "name", ["a.txt", ".", "folder.png", "no/a.png", "x" * 300, "a\0.png", '""']
+)
 def test_a_name_that_cannot_be_written_is_refused(console, name):
     Path("folder.png").mkdir()
     refusal(console, f"screenshot {name} overwrite")

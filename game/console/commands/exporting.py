@@ -22,7 +22,8 @@ def export_test(console: Console, path: Path, box: Box | None) -> str:
 
     With a BOX, the test is about that box and leaves out what does not affect it.
     """
-    text = as_test(console, box)
+    with console.ticking("Replaying"):
+        text = as_test(console, box)
     assertions = text.count("\nassert ")
     with writing(path) as draft:
         draft.write_text(text, "utf-8")

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import groupby
 
 import numpy as np
 
 from game.console.console import Console, Progress
 from game.console.drawing import draw
-from game.console.errors import CancelledError
+from game.console.errors import CancelledError, CommandError
 from game.console.export.bookings import Book
 from game.console.export.differences import WORLD, Piece, around, differences, grown, overlap
 from game.console.wording import decimal
@@ -37,9 +38,15 @@ class Transcript:
         self._opening = self.sim.world.copy()
 
     def write(self, *lines: str) -> None:
+        """Run lines and keep those not refused. The outcome will show if the others mattered."""
         for line in lines:
             self._console.progress("Exporting", len(self.lines), None)
-            self._console.run(line)
+            try:
+                self._console.run(line)
+            except CancelledError:
+                raise
+            except CommandError:
+                continue
             self.lines.append(line)
 
     def set_scene(self, state: State, within: Box, player: Player) -> None:
@@ -60,13 +67,7 @@ class Transcript:
         self.wait(time)
         heading = len(self.lines)
         for action in actions:
-            # As in a replay, an action that has lost its object does nothing.
-            try:
-                self._perform(action)
-            except CancelledError:
-                raise
-            except RefusalError:
-                continue
+            self._perform(action)
             self.lines += self._sponge_checks()
         if len(self.lines) > heading:
             self.lines[heading:heading] = "", f"# Tick {time}"
@@ -117,7 +118,8 @@ class Transcript:
             self.write(*lines)
             return
         after, start = self.sim.state.copy(), len(self.lines)
-        action.apply(after)
+        with suppress(RefusalError):  # as in a replay
+            action.apply(after)
         self._become(after.world, WORLD)
         if len(self.lines) > start:
             self.lines.insert(start, lines[0])
