@@ -95,8 +95,7 @@ class Console:
             self.parse(reader)
         if reader.peek():
             return Completions(start, [])
-        offers = [offer for argument in reader.expected for offer in argument.suggest(reader)]
-        return Completions(start, _matching(list(dict.fromkeys(offers)), reader.partial))
+        return Completions(start, _matching(reader.offers(), reader.partial))
 
     def hint(self, line: str) -> str:
         """The usage of the command being typed, or "" until its first word is known."""

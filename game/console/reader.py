@@ -1,6 +1,7 @@
 """A command line as words, read from left to right."""
 
 import re
+from copy import copy
 from typing import TYPE_CHECKING, Any
 
 from game.console.errors import CommandError, Span
@@ -27,6 +28,7 @@ class Reader:
         self.expected: list[Argument[Any]] = []  # those that the next word could begin
         self.partial = ""  # when completing: what is typed of the next word
         self.overwrite = False
+        self._earlier: dict[Argument[Any], int] = {}  # how many values precede an expected argument
 
     @property
     def is_blank(self) -> bool:
@@ -48,7 +50,22 @@ class Reader:
     def skip(self) -> None:
         self.index += 1
         if self.expected:
-            self.expected = []
+            self.expected, self._earlier = [], {}
+
+    def keep(self, value: object) -> None:
+        """Add the value of the argument that has just been read."""
+        for argument in self.expected:
+            self._earlier.setdefault(argument, len(self.values))
+        self.values.append(value)
+
+    def offers(self) -> list[str]:
+        """What the expected arguments suggest, each seeing only the values that precede it."""
+        offers: list[str] = []
+        for argument in self.expected:
+            view = copy(self)
+            view.values = self.values[: self._earlier.get(argument)]
+            offers += argument.suggest(view)
+        return list(dict.fromkeys(offers))
 
     def rest(self, argument: "Argument[Any]") -> str:
         """All that is left of the line, as typed."""

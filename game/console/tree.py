@@ -61,7 +61,7 @@ class Command:
         """Turn the rest of the line into `reader.values`."""
         reader.overwrite = self.writes and reader.drop("overwrite")
         for argument in self.arguments:
-            reader.values.append(argument.read(reader))
+            reader.keep(argument.read(reader))
         if reader.peek():
             raise reader.error(self._leftover(reader), reader.index)
         if self.writes and not reader.overwrite:
@@ -74,8 +74,7 @@ class Command:
 
     def _leftover(self, reader: Reader) -> str:
         word = reader.matches[reader.index][0]
-        offers = [offer for argument in reader.expected for offer in argument.suggest(reader)]
-        return f"{unknown('word', word, offers)} Usage: {self.usage}"
+        return f"{unknown('word', word, reader.offers())} Usage: {self.usage}"
 
 
 class Node(Word["Node"]):

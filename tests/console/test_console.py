@@ -91,6 +91,7 @@ def test_control_characters_do_not_reach_the_terminal(console):
         ("screenshot a.png ", ["overwrite"]),
         ("setblock ", ["4 -1 7", "~ ~ ~"]),
         ("fill 0 0 0 4 ", ["-1 7", "~ ~"]),
+        ("panel add a B3/S23 edg", ["edges="]),
         ("nonsense ", []),
         ("setblock 0 x 0 sto", []),
     ],

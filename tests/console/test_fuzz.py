@@ -28,8 +28,7 @@ SETUP = ["setblock 0 0 0 water", "tick step 6", "select 0 0 0 2 2 2", "panel add
 def played():
     console = Console(Simulation("flat"))
     for line in SETUP:
-        if line.split()[0] in root().children:
-            console.run(line)
+        console.run(line)
     return console
 
 
