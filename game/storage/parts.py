@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from game.sim.blocks import Blocks, BlockState, BlockType, Kind, built_in_blocks, split_state
 from game.sim.chunks import Land
-from game.sim.coords import EDGE, checked
+from game.sim.coords import checked
 from game.sim.kernels.bench import WHEEL
 from game.sim.kernels.bookings import KINDS
-from game.sim.player import POSES, Player
+from game.sim.player import Player
 from game.sim.simulation import Clock, Simulation
 from game.sim.state import State
 from game.sim.world import World
@@ -106,12 +106,9 @@ def _check_bookings(rows: NDArray[Any]) -> None:
 
 def _player(data: dict[str, Any]) -> Player:
     player = Player.load(data)
-    vectors = player.position, player.previous, player.velocity, (player.yaw, player.pitch, 0)
-    _require(all(len(v) == 3 and all(abs(n) < 2 * EDGE for n in v) for v in vectors), "position")
-    _require(player.pose in POSES and isinstance(player.jump_wait, int), "pose")
-    _require(_is_whole(player.selected, 0, len(player.hotbar) - 1), "hotbar")
     _require(all(isinstance(name, str) for name in player.hotbar), "hotbar")
-    _require(all(isinstance(count, int) for count in player.tally.values()), "tally")
+    counts = player.selected, player.jump_wait, *player.tally.values()
+    _require(all(isinstance(count, int) for count in counts), "player")
     return player
 
 
