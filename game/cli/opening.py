@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from game.errors import RefusalError, unknown
+from worldgen import TERRAINS
 
 if TYPE_CHECKING:
     from game.console import Console
     from game.console.script import Script
     from game.view.home import Home
 
-TERRAINS = "void", "flat", "hills"  # as in worldgen, which cannot be imported without numba
 OWN_TERRAIN = "hills"  # of the player's own world
 
 

@@ -20,6 +20,7 @@ class Keeper:
     def __init__(self, path: Path) -> None:
         self.path = real_path(path)
         self._is_ours = False  # whether the file is held
+        self._has_saved = False  # The first save checks what opening had no time to read.
         self._hold = ExitStack()
         self._saver = ThreadPoolExecutor(1, "saver")
         self._autosave: Future[None] | None = None
@@ -56,7 +57,8 @@ class Keeper:
         try:
             if not self._is_ours and self.exists:
                 raise WorldFileError(f"Cannot save {self.path}: another process has just made it.")
-            save_moment(moment, self.path)
+            save_moment(moment, self.path, verify=not self._has_saved)
+            self._has_saved = True
             self._keep()
         finally:
             self._saved_at = time.monotonic()

@@ -61,10 +61,11 @@ def save(sim: Simulation, path: str | os.PathLike[str]) -> None:
     save_moment(Moment.of(sim), real_path(path))
 
 
-def save_moment(moment: Moment, path: Path) -> None:
+def save_moment(moment: Moment, path: Path, verify: bool = False) -> None:
+    """With `verify`, the whole file is checked first even if it is as this world left it."""
     with accessing("save", path):
         if path.exists():
-            _save_over(moment, path)
+            _save_over(moment, path, verify)
             return
         with creating(path) as revision:
             _write(moment, revision, None)
@@ -83,11 +84,11 @@ def real_path(path: str | os.PathLike[str]) -> Path:
         raise WorldFileError(f"{path!r:.200} cannot be the name of a file.") from None
 
 
-def _save_over(moment: Moment, path: Path) -> None:
+def _save_over(moment: Moment, path: Path, verify: bool) -> None:
     with holding(path) as file, file.saving:
         ledger = _ledgers.get(moment.state.world.land, {}).get(path)
-        if not ledger or ledger.stamp != stamp(path) or file.is_suspect:
-            file.verify()  # It is not as we left it, and damage is never to be written over.
+        if verify or not ledger or ledger.stamp != stamp(path) or file.is_suspect:
+            file.verify()  # Damage is never written over.
         with file.revising() as revision:
             _write(moment, revision, ledger if ledger and ledger.root == revision.root else None)
         _note(moment, path, revision)

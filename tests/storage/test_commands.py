@@ -10,7 +10,7 @@ from game import CommandError, Console, Simulation, WorldFileError, load, save
 from game.cli import main
 from game.cli.opening import Wanted, home
 from game.storage.catalogue import own_world
-from tests.storage.helpers import is_free, start_tidecell, waterfall
+from tests.storage.helpers import is_free, large_world, run_sql, start_tidecell, waterfall
 
 
 @pytest.fixture(autouse=True)
@@ -49,6 +49,15 @@ def test_run_saves_only_when_the_script_ends_well(path):
     assert path.read_bytes() == before
     assert run("assert block 0 0 0 bricks\ntick step 5\nsave") == 0
     assert (load(path).terrain, load(path).time) == ("flat", 5)
+
+
+def test_run_does_not_save_into_a_file_with_damage_that_it_never_met(path):
+    save(large_world(), path)
+    run_sql(path, "DELETE FROM records WHERE name LIKE '/chunks/%/3,0,2'")
+    before = path.read_bytes()
+    result = tidecell("run", "-", "--world", path, script="tick step")
+    assert (result.exit_code, "damaged" in result.stderr) == (2, True)
+    assert path.read_bytes() == before
 
 
 @pytest.mark.parametrize("command", [["run", "-"], ["console"], ["play"]])

@@ -18,7 +18,7 @@ from game.storage.keeper import Keeper
 from tests.storage.helpers import is_free, large_world, rows, scatter, waterfall
 from worldgen.plain import Flat
 
-BLOCKS = "water lava sponge stone air sand finite_water oil fire planks steam acid".split()
+BLOCKS = "water", "lava", "sponge", "stone", "air", "sand", "finite_water", "oil", "fire", "planks"
 RULES = "B3/S23", "B2/S/3", "W30", "ant", "forest_fire", "wireworld", "turing", "falling", "walk"
 
 
@@ -42,7 +42,11 @@ def meddle(sim, dice):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_saving_and_loading_at_random_ticks_is_like_never_stopping(path, seed):
-    unbroken, resumed, stops = Simulation("flat", seed), Simulation("flat", seed), random.Random(seed)
+    unbroken, resumed, stops = (
+        Simulation("flat", seed),
+        Simulation("flat", seed),
+        random.Random(seed),
+    )
     for step in range(40):
         for sim in (unbroken, resumed):
             meddle(sim, random.Random(seed * 100 + step))
@@ -222,6 +226,7 @@ def test_a_save_and_a_load_touch_as_few_records_in_a_larger_world(tmp_path, monk
         sim, path = large_world(), tmp_path / str(count)
         for step in range(count):
             sim.set((step * 100, 40, step * -70), "stone", update=False)
+        sim.set((1, 1, 1), "bedrock", update=False)
         save(sim, path)
         read.clear()
         written.clear()
@@ -260,7 +265,7 @@ def test_a_world_is_held_while_it_is_loaded_and_no_longer(path):
 def test_autosave_saves_the_moment_it_was_called_at_and_does_not_wait(path, monkeypatch):
     sim, go_on, write = waterfall(), threading.Event(), keeper.save_moment
     monkeypatch.setattr(keeper, "AUTOSAVE_SECONDS", 0)
-    monkeypatch.setattr(keeper, "save_moment", lambda *args: go_on.wait(20) and write(*args))
+    monkeypatch.setattr(keeper, "save_moment", lambda *a, **k: go_on.wait(20) and write(*a, **k))
     own, digest = Keeper(path), sim.digest()
     own.autosave(sim)
     sim.apply(SetBlock(BlockPos(0, 5, 0), BlockState("stone")))

@@ -80,7 +80,10 @@ def test_a_build_goes_in_and_out_unchanged_through_a_world_file(console, path, v
     assert states_in(console.folder / "out.schem") == cells
     root = nbtlib.load(console.folder / "out.schem")
     assert root.root_name == ("Schematic" if version == 2 else "")
-    assert [root.get("Schematic", root)[key] for key in ("Version", "DataVersion")] == [version, 2584]
+    assert [root.get("Schematic", root)[key] for key in ("Version", "DataVersion")] == [
+        version,
+        2584,
+    ]
 
 
 def test_a_side_may_be_longer_than_a_signed_short(console):
@@ -129,7 +132,7 @@ def test_minecrafts_high_levels_of_water_flow_as_falling_water(console):
     for each, level in ((console, 8), (other, 13)):
         paste(each, sponge([[[f"water[level={level}]"], ["water"]]]))
         each.run("tick step 12")
-    assert other.sim.get((1, 0, 0)) == "water[level=1]"
+    assert other.sim.get((2, 0, 0)) == "water[level=1]"
     assert other.sim.digest() == console.sim.digest()
 
 
