@@ -48,7 +48,7 @@ from game.graphics.meshing.quads import (
 from game.graphics.meshing.shading import even_shades, face_shades
 from worldgen.jit import inline, inner, kernel
 
-LONGEST_NEAR = 8  # fog is worked out at vertices, so quads close to the eye must be short
+LONGEST_NEAR, LONGEST_FAR = 8, 16  # sides of a quad; fog is worked out only at its vertices
 
 
 @kernel
@@ -69,7 +69,7 @@ def mesh_room(room: Room, draft: Draft, near: bool) -> int:
                     links |= _add_cell(room, draft, cell, place(x, y, z), rim, near)
                 elif rim:
                     links |= _daylit_links(rim)
-    merge_faces(draft, LONGEST_NEAR if near else SIZE)
+    merge_faces(draft, LONGEST_NEAR if near else LONGEST_FAR)
     _add_sprites(room, draft, near)
     return links
 

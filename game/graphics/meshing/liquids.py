@@ -58,16 +58,15 @@ def add_liquid(room: Room, draft: Draft, cell: int, corner: int) -> None:
         if side == UP and drops[0] == drops[1] == drops[2] == drops[3]:
             add_face(draft, TOPS, places[0], lowered(face, drops[0]), shades)
         else:
-            up = unit(1)
-            raised = _top_of(places[0], corner + up), _top_of(places[1], corner + up)
-            lifted = _top_of(places[2], corner + up), _top_of(places[3], corner + up)
-            add_quad(draft, raised + lifted, face, drops, shades)
+            add_quad(draft, _at_top(places, corner), face, drops, shades)
 
 
 @inline
-def _top_of(place: int, above: int) -> int:
-    """A place moved to the height of `above`: every vertex of a liquid hangs from its cell's top."""
-    return place & ~0xFF00 | above & 0xFF00
+def _at_top(places: Four, corner: int) -> Four:
+    """Places moved up to the top of their cell, from which every vertex of a liquid hangs."""
+    level = 255 * unit(1)
+    top, (a, b, c, d) = (corner & level) + unit(1), places
+    return a & ~level | top, b & ~level | top, c & ~level | top, d & ~level | top
 
 
 @inline

@@ -99,10 +99,15 @@ class Survey:
         return min(float(self._distances[gaps].min() / self.view_distance) ** 2, 0.99)
 
     def take_redraws(self, most: int) -> list[tuple[ChunkPos, int]]:
-        """Chunks that should show other groups: all that show none yet, and the nearest others."""
+        """Chunks that should show other groups: all that show none yet, and the nearest others.
+
+        Those that lack a group come before those that only have one too many.
+        """
         wanted = self._grid.shown & self._groups
         wrong, blank = wanted != self._drawn, self._drawn == 0
-        cells = np.concatenate([np.flatnonzero(wrong & blank), self._nearest(wrong & ~blank, most)])
+        lacking = wanted & ~self._drawn != 0
+        others = [self._nearest(kind, most) for kind in (lacking & ~blank, wrong & ~lacking)]
+        cells = np.concatenate([np.flatnonzero(lacking & blank), np.concatenate(others)[:most]])
         self._drawn.put(cells, wanted.take(cells))
         return list(zip(self._positions(cells), wanted.take(cells).tolist()))
 

@@ -9,7 +9,7 @@ from game.sim.blocks import Kind
 from game.sim.coords import in_world
 from game.sim.sight import liquid_at
 from game.sim.world import World
-from game.view.scene.viewpoint import Point
+from game.graphics.meshing.survey import Point
 
 
 class Medium(NamedTuple):

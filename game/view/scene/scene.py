@@ -8,7 +8,8 @@ from game.sim.simulation import Simulation
 from game.view.scene.medium import medium_at
 from game.view.scene.sky import add_sky
 from game.view.scene.terrain import Terrain
-from game.view.scene.viewpoint import Point, Viewpoint
+from game.view.scene.viewpoint import Viewpoint
+from game.graphics.meshing.survey import Point
 
 FADE_FROM = 0.7  # of the view distance, where the land starts to fade into the sky
 DARKEST = 0.2  # the brightness of a cave; `blocks.glsl` has it too

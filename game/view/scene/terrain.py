@@ -13,7 +13,8 @@ from game.sim.coords import CHUNK, ChunkPos
 from game.sim.world import World
 from game.view.scene.chunk_node import ChunkNode
 from game.view.scene.geometry import texture_array
-from game.view.scene.viewpoint import Point, Viewpoint
+from game.view.scene.viewpoint import Viewpoint
+from game.graphics.meshing.survey import Point
 
 # The most that one frame takes on.
 UPLOADS = 8

@@ -41,9 +41,9 @@ def test_corners_are_shaded_as_the_twin_says_even_after_merging(seed):
             )
 
 
-def test_a_far_plain_is_one_quad_and_a_near_one_a_few():
+def test_a_plain_merges_into_a_few_quads():
     sim = Simulation(terrain="flat")
-    assert len(quads_of(sim, near=False, chunks=[(5, 0, 5)])) == 1
+    assert len(quads_of(sim, near=False, chunks=[(5, 0, 5)])) == 4
     assert len(quads_of(sim, near=True, chunks=[(5, 0, 5)])) == 16
 
 
