@@ -3,6 +3,7 @@
 #pragma include "fog.glsl"
 
 uniform mat4 p3d_ModelViewProjectionMatrix;
+uniform vec4 scene_darkest;  // x: the brightness of what no light reaches
 
 in uvec3 words;
 
@@ -12,7 +13,6 @@ flat out float layer;
 const int SHINING = 1, FLICKERING = 3, RIPPLING = 5, FALLING = 6, FLOWING = 8;
 const int WEST = 0, EAST = 1, DOWN = 2, UP = 3, NORTH = 4, SOUTH = 5, SPRITE = 6;
 const float FULL_HEIGHT = 192.0;
-const float DARKEST = 0.2;
 const vec4 OFF_SCREEN = vec4(2.0, 2.0, 2.0, 1.0);
 
 float field(uint word, int shift, uint mask) { return float(int(word >> shift & mask)); }
@@ -73,8 +73,8 @@ vec3 light_on_vertex() {
     float occlusion = 0.52 + 0.16 * field(words.z, 8, 3u);
     float depth = field(words.z, 10, 15u);
 
-    vec3 daylight = mix(vec3(0.86, 0.93, 1.08), vec3(1.04, 1.02, 0.97), sky);
-    daylight *= mix(DARKEST, 1.0, sky * sky);
+    vec3 daylight = mix(vec3(0.9, 0.95, 1.06), vec3(1.04, 1.02, 0.97), sky);
+    daylight *= mix(scene_darkest.x, 1.0, sky * sky);
     daylight /= 1.0 + depth * vec3(0.9, 0.16, 0.1);  // water takes the red first
     vec3 lamplight = glow * glow * mix(vec3(2.0, 1.1, 0.5), vec3(1.7, 1.3, 0.85), glow);
     vec3 lit = daylight + lamplight * max(1.0 - daylight, 0.08);

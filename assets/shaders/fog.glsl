@@ -29,10 +29,7 @@ float fog_cover(vec3 offset) {
 }
 
 // The fog's colour times its cover, and its cover.
-vec4 fog_along(vec3 offset) {
-    return vec4(sky_colour(offset / max(length(offset), 0.001)), 1.0) * fog_cover(offset);
-}
-
 vec4 fog_at(vec4 vertex) {
-    return fog_along(from_eye(vertex));
+    vec3 offset = from_eye(vertex);
+    return vec4(sky_colour(offset / max(length(offset), 0.001)), 1.0) * fog_cover(offset);
 }

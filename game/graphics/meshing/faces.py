@@ -57,7 +57,7 @@ def mesh_room(room: Room, draft: Draft, near: bool) -> int:
 
     Only a `near` mesh has smooth shades, see-through leaves and small plants.
     """
-    draft.count[0] = links = 0
+    draft.filled[0] = links = 0
     for x in range(SIZE):
         for y in range(SIZE):
             for z in range(SIZE):

@@ -17,7 +17,7 @@ from game.sim.coords import BOTTOM, CHUNK, TOP, ChunkPos
 MOST_COLUMNS = 4096  # remembered at once; the longest view holds about a thousand
 
 _MIDDLE = (slice(MARGIN, MARGIN + CHUNK),) * 3
-# For the chunk before, at and after the middle one: its part of the room, and the room's part of it.
+# For the chunk before, at and after the middle one: where it goes in the room, and how much of it.
 _PARTS = [
     (-1, slice(0, MARGIN), slice(CHUNK - MARGIN, CHUNK)),
     (0, slice(MARGIN, MARGIN + CHUNK), slice(0, CHUNK)),
@@ -53,7 +53,7 @@ class Landscape:
         light_room(room, self._roofs_around(position) - bottom, BOTTOM - bottom, self._spare)
         links = mesh_room(room, self._draft, near)
         sky, glow = (light.reshape(BOX, BOX, BOX)[_MIDDLE] for light in (room.sky, room.glow))
-        drafted = self._draft.vertices[: self._draft.count[0]]
+        drafted = self._draft.vertices[: self._draft.filled[0]]
         return Mesh.of(drafted, links, near, sky + 16 * glow if near else None)
 
     def edit(self, changes: Changes, watched: Callable[[ChunkPos], bool]) -> set[ChunkPos]:
@@ -124,7 +124,7 @@ class Landscape:
             if chunk.uniform == 0:
                 continue
             if summit == OPEN_SKY:
-                summit = y * CHUNK + int(chunk.blocks.any(axis=(0, 2)).nonzero()[0].max(initial=0))
+                summit = y * CHUNK + int(np.flatnonzero(chunk.blocks.any(axis=(0, 2)))[-1])
             raise_roofs(chunk.blocks, self._room.looks, y * CHUNK, roofs)
             if roofs.min() > OPEN_SKY:
                 break
@@ -149,8 +149,10 @@ class Landscape:
         else:
             reach = MARGIN
             low[1] = min(low[1], self._lowest_shade_moved(position, column))
-        spans = (range((a - reach) // CHUNK, (b + reach) // CHUNK + 1) for a, b in zip(low, high))
-        return set(product(*spans))  # type: ignore[arg-type]
+        xs, ys, zs = (
+            range((a - reach) // CHUNK, (b + reach) // CHUNK + 1) for a, b in zip(low, high)
+        )
+        return set(product(xs, ys, zs))
 
     def _lowest_shade_moved(self, position: ChunkPos, column: Column | None) -> int:
         """The lowest y at which the sky is newly hidden or bared, given a column as it was."""

@@ -72,6 +72,12 @@ class Room(NamedTuple):
 
 
 @inline
+def wide(number: int) -> int:
+    """An array's element as an int64. Numba's `int` would leave it unsigned."""
+    return np.int64(number)  # type: ignore[return-value]
+
+
+@inline
 def cell_at(x: int, y: int, z: int) -> int:
     """The cell at a position in the chunk."""
     return (x + MARGIN) * X + (y + MARGIN) * Y + z + MARGIN

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.graphics.meshing.layout import GROUP_SHIFT, SIZE
+from game.graphics.meshing.layout import GROUP_SHIFT, SIZE, wide
 from worldgen.jit import inline, inner
 
 # Faces wait to be merged on sheets, of which two faces never need the same spot: one for the tops
@@ -31,7 +31,7 @@ class Draft(NamedTuple):
     """A mesh in the making."""
 
     vertices: NDArray[np.uint32]  # [quad, corner, word]
-    count: NDArray[np.int64]  # of quads, in its one element
+    filled: NDArray[np.int64]  # how many quads there are, in its one element
     surfaces: NDArray[np.int32]  # [sheet, plane, u, v]; 0 where there is no face
     shades: NDArray[np.int64]  # likewise; the four corners' shades side by side
     used: NDArray[np.bool_]  # [sheet, plane]
@@ -62,7 +62,7 @@ def unit(axis: int) -> int:
 
 @inline
 def surface(layer: int, motion: int, facing: int, group: int) -> int:
-    return np.int64(layer) | np.int64(motion) << 11 | facing << _FACING_SHIFT | group << GROUP_SHIFT
+    return wide(layer) | wide(motion) << 11 | facing << _FACING_SHIFT | group << GROUP_SHIFT
 
 
 @inline
@@ -74,7 +74,7 @@ def lowered(surface: int, drop: int) -> int:
 @inline
 def shade(sky: int, glow: int, openness: int, depth: int) -> int:
     """Light at a vertex. Openness runs from 0 in a nook to 3; depth is that of the water above."""
-    return np.int64(sky) | np.int64(glow) << 4 | openness << 8 | depth << 10
+    return wide(sky) | wide(glow) << 4 | openness << 8 | depth << 10
 
 
 @inner
@@ -85,8 +85,8 @@ def add_quad(draft: Draft, places: Four, surface: int, drops: Four, shades: int)
     for corner in range(4):
         openness += (shades >> SHADE_BITS * corner + 8 & 3) * (1 - 2 * (corner & 1))
     first = 1 if openness < 0 else 0
-    quad = draft.count[0]
-    draft.count[0] += 1
+    quad = draft.filled[0]
+    draft.filled[0] += 1
     for vertex in range(4):
         corner = first + turn * vertex & 3
         draft.vertices[quad, vertex, 0] = places[corner] | corner << 24
@@ -130,7 +130,7 @@ def _merge_plane(draft: Draft, sheet: int, plane: int, longest: int) -> None:
     surfaces, shades = draft.surfaces[sheet, plane], draft.shades[sheet, plane]
     for u in range(SIZE):
         for v in range(SIZE):
-            face = np.int64(surfaces[u, v])
+            face = wide(surfaces[u, v])
             if face:
                 width, height = _take_rectangle(surfaces, shades, u, v, longest)
                 axis = (face >> _FACING_SHIFT & 7) >> 1

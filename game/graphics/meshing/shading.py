@@ -50,8 +50,11 @@ def _corner_shade(room: Room, cell: int, u: int, v: int, depth: int) -> int:
 
 @inner
 def _depth(room: Room, cell: int) -> int:
-    """How many cells of flowing liquid there are from this one up, as far as the room shows."""
+    """How many cells of water there are from this one up, as far as the room shows."""
     depth = 0
-    while depth < BRIGHTEST and room.looks[room.ids[cell + depth * Y]].slopes:
+    while depth < BRIGHTEST:
+        look = room.looks[room.ids[cell + depth * Y]]
+        if look.murky or not look.slopes:
+            break
         depth += 1
     return depth

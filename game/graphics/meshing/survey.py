@@ -10,6 +10,7 @@ from game.graphics.meshing.mesh import Mesh
 from game.graphics.meshing.visibility import Grid, trace
 from game.sim.chunks import LAYERS
 from game.sim.coords import CHUNK, ChunkPos
+from game.sim.player import Vector
 
 # The air just outside the world owns the world's outermost faces.
 LOWEST, HIGHEST = LAYERS.start - 1, LAYERS.stop
@@ -21,7 +22,6 @@ STRIDE = 4  # the eye moves this far before distances are worked out again
 
 _NO_MESH, _FAR_MESH, _NEAR_MESH = range(3)
 
-Point = tuple[float, float, float]
 Job = tuple[ChunkPos, bool]  # a chunk to mesh, and whether as near
 
 
@@ -42,7 +42,7 @@ class Survey:
         self._distances = np.zeros(shape)
         self._in_range = np.zeros(shape, np.bool_)
 
-    def follow(self, eye: Point) -> bool:
+    def follow(self, eye: Vector) -> bool:
         """Centre on the eye. Return whether the square moved, and so may have left meshes out."""
         x, y, z = (int(along // CHUNK) for along in eye)
         self._eye = self._radius, min(max(y, LOWEST), HIGHEST) - LOWEST, self._radius

@@ -16,6 +16,7 @@ from game.graphics.meshing.layout import (
     Bytes,
     lid_group,
     link,
+    wide,
 )
 from worldgen.jit import inline, inner, kernel
 
@@ -76,7 +77,7 @@ def _entered(grid: Grid, eye: Triple, at: Triple) -> int:
     for side in range(6):
         if _leads_to_eye(eye, at, side):
             nearer = _beside(at, side)
-            regions |= _across(grid.links[nearer], np.int64(grid.reached[nearer]), side ^ 1)
+            regions |= _across(grid.links[nearer], wide(grid.reached[nearer]), side ^ 1)
     return regions
 
 

@@ -7,9 +7,9 @@ from PIL import ImageColor
 
 from game.sim.blocks import Kind
 from game.sim.coords import in_world
+from game.sim.player import Vector
 from game.sim.sight import liquid_at
 from game.sim.world import World
-from game.graphics.meshing.survey import Point
 
 
 class Medium(NamedTuple):
@@ -21,7 +21,7 @@ class Medium(NamedTuple):
 AIR = Medium((0.0, 0.0, 0.0), 0.0, 900.0)
 
 
-def medium_at(world: World, eye: Point, daylight: float) -> Medium:
+def medium_at(world: World, eye: Vector, daylight: float) -> Medium:
     """The medium around an eye that has a share of full daylight."""
     if not in_world(*eye):
         return AIR

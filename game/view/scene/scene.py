@@ -4,15 +4,15 @@ from panda3d.core import CullBinManager, PTA_LVecBase4f
 from ursina import application
 
 from game.graphics.meshing.layout import BRIGHTEST
+from game.sim.player import Vector
 from game.sim.simulation import Simulation
 from game.view.scene.medium import medium_at
 from game.view.scene.sky import add_sky
 from game.view.scene.terrain import Terrain
 from game.view.scene.viewpoint import Viewpoint
-from game.graphics.meshing.survey import Point
 
 FADE_FROM = 0.7  # of the view distance, where the land starts to fade into the sky
-DARKEST = 0.2  # the brightness of a cave; `blocks.glsl` has it too
+DARKEST_BY_DAY, DARKEST_IN_A_CAVE = 0.2, 0.42  # the eye adapts, so a cave is dim but never black
 CLOCK_PERIOD = 3600  # seconds after which animations start again, so that float32 stays fine
 
 # Panda3D's own "opaque" bin is 20, and its "transparent" one 30. Drawing the nearest land first
@@ -37,11 +37,12 @@ class Scene:
         self.field_of_view = field_of_view  # degrees from top to bottom
         self._viewpoint = Viewpoint()
         self._terrain: Terrain | None = None
+        self._darkest = DARKEST_BY_DAY
         self.root = self._viewpoint.root
         self.place = self._viewpoint.place
         self.local = self._viewpoint.local
         # Written in place, since setting an input anew would rebuild every node's render state.
-        names = "scene_eye", "scene_medium", "scene_fog", "scene_origin"
+        names = "scene_eye", "scene_medium", "scene_fog", "scene_origin", "scene_darkest"
         self._inputs = {name: PTA_LVecBase4f.empty_array(1) for name in names}
         self.root.set_shader_inputs(**self._inputs)
         _add_bins()
@@ -64,30 +65,34 @@ class Scene:
         quads = [node.quads for node in self._terrain.nodes.values()] if self._terrain else []
         return {"chunks": len(quads) - quads.count(0), "quads": sum(quads)}
 
-    def update(self, sim: Simulation, eye: Point, yaw: float, pitch: float, seconds: float) -> None:
+    def update(
+        self, sim: Simulation, eye: Vector, yaw: float, pitch: float, seconds: float
+    ) -> None:
         """Show the world from an eye. `seconds` is a running clock, for animations."""
         self._viewpoint.look(eye, yaw, pitch, self.field_of_view)
         terrain = self._terrain_of(sim)
         terrain.update(sim.world, eye)
         daylight = terrain.light_at(eye)[0] / BRIGHTEST
+        self._darkest = DARKEST_IN_A_CAVE + (DARKEST_BY_DAY - DARKEST_IN_A_CAVE) * daylight
         medium = medium_at(sim.world, eye, daylight)
         (x, y, z), far = self.local(eye), self.view_distance
         self._inputs["scene_eye"][0] = x, y, -z, seconds % CLOCK_PERIOD
         self._inputs["scene_medium"][0] = *medium.colour, medium.cover
         self._inputs["scene_fog"][0] = FADE_FROM * far, far, 1 / medium.sight, daylight
         self._inputs["scene_origin"][0] = *self._viewpoint.origin, 0
+        self._inputs["scene_darkest"][0] = self._darkest
 
-    def finish(self, sim: Simulation, eye: Point, yaw: float, pitch: float) -> None:
+    def finish(self, sim: Simulation, eye: Vector, yaw: float, pitch: float) -> None:
         """Update until the view is complete, however long that takes."""
         self.update(sim, eye, yaw, pitch, 0.0)
         while not self.complete:
             self._terrain_of(sim).builder.wait()
             self.update(sim, eye, yaw, pitch, 0.0)
 
-    def brightness(self, position: Point) -> float:
+    def brightness(self, position: Vector) -> float:
         """The light on a thing at a position, from 0 to 1."""
         level = max(self._terrain.light_at(position)) / BRIGHTEST if self._terrain else 1.0
-        return DARKEST + (1 - DARKEST) * level * level
+        return self._darkest + (1 - self._darkest) * level * level
 
     def close(self) -> None:
         if self._terrain:

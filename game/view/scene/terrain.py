@@ -10,11 +10,11 @@ from game.graphics.meshing.mesh import Mesh
 from game.graphics.meshing.survey import STRIDE, Survey
 from game.sim.chunks import Chunk
 from game.sim.coords import CHUNK, ChunkPos
+from game.sim.player import Vector
 from game.sim.world import World
 from game.view.scene.chunk_node import ChunkNode
 from game.view.scene.geometry import texture_array
 from game.view.scene.viewpoint import Viewpoint
-from game.graphics.meshing.survey import Point
 
 # The most that one frame takes on.
 UPLOADS = 8
@@ -50,7 +50,7 @@ class Terrain:
     def complete(self) -> bool:
         return not self._unsettled and self.builder.idle
 
-    def update(self, world: World, eye: Point) -> None:
+    def update(self, world: World, eye: Vector) -> None:
         self._pass_on_changes(world)
         self._follow(eye)
         for position, mesh in self.builder.take(self._uploads).items():
@@ -60,7 +60,7 @@ class Terrain:
             self._outlook = outlook
             self._redraw()
 
-    def light_at(self, point: Point) -> tuple[int, int]:
+    def light_at(self, point: Vector) -> tuple[int, int]:
         """The sky light and the glow at a point."""
         position, cell = _locate(point)
         mesh = self._meshes.get(position)
@@ -91,7 +91,7 @@ class Terrain:
             self._viewpoint.root.set_shader_input("block_layers", texture_array(layers))
         self.builder.change(changes, looks)
 
-    def _follow(self, eye: Point) -> None:
+    def _follow(self, eye: Vector) -> None:
         stride = tuple(along // STRIDE for along in eye)
         if stride != self._stride:
             self._stride, self._unsettled = stride, True
@@ -118,7 +118,7 @@ class Terrain:
         if node := self.nodes.pop(position, None):
             node.path.remove_node()
 
-    def _outlook_from(self, eye: Point) -> tuple[int, bool]:
+    def _outlook_from(self, eye: Vector) -> tuple[int, bool]:
         """The regions that the eye may be in, and whether it is underground."""
         mesh = self._meshes.get(_locate(eye)[0])
         sky, _ = self.light_at(eye)
@@ -144,7 +144,7 @@ class Terrain:
         return self.nodes[position]
 
 
-def _locate(point: Point) -> tuple[ChunkPos, ChunkPos]:
+def _locate(point: Vector) -> tuple[ChunkPos, ChunkPos]:
     """The chunk that a point is in, and its cell there."""
     x, y, z = map(math.floor, point)
     return (x // CHUNK, y // CHUNK, z // CHUNK), (x % CHUNK, y % CHUNK, z % CHUNK)

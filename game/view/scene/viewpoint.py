@@ -5,7 +5,7 @@ import math
 from panda3d.core import NodePath
 from ursina import application, camera
 
-from game.graphics.meshing.survey import Point
+from game.sim.player import Vector
 
 ORIGIN_STEP = 512  # the origin is a multiple of this, and follows the eye from no further away
 NEAR_PLANE, FAR_PLANE = 0.06, 2000.0
@@ -20,19 +20,19 @@ class Viewpoint:
         self.origin = (0, 0, 0)
         self._lens = (0.0, 0.0)
 
-    def local(self, position: Point) -> Point:
+    def local(self, position: Vector) -> Vector:
         """A world position as `root` measures it."""
         x, y, z = position
         return x - self.origin[0], y, z - self.origin[2]
 
-    def place(self, node: NodePath, position: Point) -> None:
+    def place(self, node: NodePath, position: Vector) -> None:
         """Put a node under `root` at a world position, where it stays when the origin moves."""
         if node.get_parent() != self.root:
             node.reparent_to(self.root)
         node.set_python_tag("position", position)
         node.set_pos(*self.local(position))
 
-    def look(self, eye: Point, yaw: float, pitch: float, field_of_view: float) -> None:
+    def look(self, eye: Vector, yaw: float, pitch: float, field_of_view: float) -> None:
         x, y, z = self.local(eye)
         if max(abs(x), abs(z)) > ORIGIN_STEP:
             self._move_origin(eye)
@@ -40,7 +40,7 @@ class Viewpoint:
         camera.set_pos_hpr(x, y, -z, -yaw - 180, -pitch, 0)
         self._fit_lens(field_of_view)
 
-    def _move_origin(self, eye: Point) -> None:
+    def _move_origin(self, eye: Vector) -> None:
         x, _, z = (round(along / ORIGIN_STEP) * ORIGIN_STEP for along in eye)
         self.origin = (x, 0, z)
         for node in self.root.children:
