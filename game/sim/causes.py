@@ -2,16 +2,25 @@
 
 from typing import NamedTuple
 
-from game.sim.blocks import BlockState
 from game.sim.kernels.bench import (
     ABSORBED,
+    BLASTED,
     CHANGED,
+    DISPLACED,
+    DRIFTED,
+    FELL,
+    LEFT,
+    LEVELLED,
+    REACTED,
+    SEEPED,
+    SLID,
     FLOWED,
     FOLLOWED,
     HARDENED,
     SOAKED,
     UPROOTED,
 )
+from game.sim.materials.chemistry import Chemistry
 from game.sim.workbench import Report
 
 
@@ -23,8 +32,13 @@ class Change(NamedTuple):
         return f"tick {self.time}: {self.cause}"
 
 
-def cause_of(report: Report, block: BlockState) -> str | None:
-    """The cause that a kernel reported for making a cell `block`; None if it was placed."""
+def cause_of(report: Report, chemistry: Chemistry) -> str | None:
+    """The cause that a kernel reported for changing a cell; None if the block was placed."""
+    cause, block = report.what - CHANGED, chemistry.blocks.states[report.a]
+    if cause in (REACTED, BLASTED):
+        rule = chemistry.reactions[report.b - 1].rule
+        named = f"rule {report.b}, {' + '.join(filter(None, (rule.source, rule.neighbour)))}"
+        return named if cause == REACTED else f"the blast at {report.agent}, set off by {named}"
     taken, depth = divmod(report.b, 256)
     return {
         FLOWED: f"{'lava fell on it' if block == 'stone' else 'flowed'} from {report.agent}",
@@ -33,7 +47,14 @@ def cause_of(report: Report, block: BlockState) -> str | None:
         UPROOTED: "the plant there lost its support",
         ABSORBED: f"absorbed by the sponge at {report.agent}, {_ordinal(taken)}, depth {depth}",
         SOAKED: f"the sponge absorbed {report.b} block{'s' * (report.b != 1)}",
-    }.get(report.what - CHANGED)
+        FELL: f"fell from {report.agent}",
+        SLID: f"slid from {report.agent}",
+        DRIFTED: f"drifted from {report.agent}",
+        SEEPED: f"spread from {report.agent}",
+        LEVELLED: "the liquid found its level",
+        LEFT: f"what was there moved to {report.agent}",
+        DISPLACED: f"pushed aside by the block placed at {report.agent}",
+    }.get(cause)
 
 
 def _ordinal(number: int) -> str:

@@ -15,7 +15,12 @@ from game.sim.coords import BlockPos, Box, checked
 from game.sim.entities import Entities
 from game.sim.events import Event
 from game.sim.gamerules import DEFAULTS, gamerule
-from game.sim.kernels.bench import CHANGED, DROPPED, SPONGE_FILLED
+from game.sim.kernels.bench import CHANGED, DROPPED, SHATTERED, SPONGE_FILLED
+from game.sim.materials.growth import NO_GROWTH
+from game.sim.materials.marks import wake_disturbed
+from game.sim.materials.saving import dump_materials, load_materials
+from game.sim.materials.stirring import disturb_box, push_liquid_aside
+from game.sim.materials.tick import tick_materials
 from game.sim.panels import Panels
 from game.sim.paste import Filter, Patch, announce, paste
 from game.sim.signs import Sign
@@ -25,6 +30,7 @@ Arrays = dict[str, NDArray[Any]]
 
 # Work is counted in liquid updates, so that what depends on it is the same on every machine.
 _TICK_WORK = 100
+_MATERIALS_WORK = 2000
 _BYTES_PER_WORK = 64
 _PASTED_PER_WORK = 8
 
@@ -44,6 +50,7 @@ class State:
 
     def __post_init__(self) -> None:
         self.events: deque[Event] = deque(maxlen=256)
+        self.visits = 0  # to awake cells since this object was made, for whoever measures speed
         self.patches: list[Patch] | None = None  # while a list, it gathers what writes replace
         self.watched: BlockPos | None = None
         self.last_change: Change | None = None  # of the watched cell
@@ -63,10 +70,21 @@ class State:
         self._prepare()
         self.work += _TICK_WORK + self.world.tick()
         self._follow_up("")
+        if self.world.is_awake:
+            self._tick_materials()
+        if self.world.growth is not NO_GROWTH and self.world.settled:
+            self.world.growth = NO_GROWTH
         for part in (self.entities, self.panels):
             if part:
                 part.tick(self)
                 self.work += _TICK_WORK + part.nbytes // _BYTES_PER_WORK
+
+    def _tick_materials(self) -> None:
+        visits, events = tick_materials(self.world, self.time)
+        self.visits += visits
+        self.work += _MATERIALS_WORK + visits
+        self._follow_up("")
+        self.events += events
 
     def set(self, position: BlockPos, block: int, notify: bool = True, cause: str = "") -> bool:
         """Write one block, and say whether that changed it. `cause` is for `why`."""
@@ -74,6 +92,10 @@ class State:
         old = self.world.write(position, block, notify)
         if old != block and self.patches is not None:
             self.patches.append(Patch(Box(position, position), (old,), (1,)))
+        if self.world.is_disturbed:
+            wake_disturbed(self.world)
+            replaced = np.full((1, 1, 1), old, np.uint16)
+            push_liquid_aside(self.world, Box(position, position), replaced, block)
         self._follow_up(cause)
         return old != block
 
@@ -94,6 +116,8 @@ class State:
         if watched and box.holds(watched) and changed[tuple(np.subtract(watched, box.low))]:
             self.last_change = Change(self.time, cause)
         if notify:
+            disturb_box(self.world, box, changed)
+            push_liquid_aside(self.world, box, replaced, new)
             announce(self.world, box, changed)
         self._follow_up(cause)
         return int(np.count_nonzero(changed))
@@ -105,7 +129,9 @@ class State:
             workbench.desk["watched"] = workbench.cell(self.world.stored, *self.watched)
 
     def _follow_up(self, cause: str) -> None:
-        """Act on what the kernels reported."""
+        """Wake what the kernels disturbed, and act on what they reported."""
+        if self.world.is_disturbed:
+            wake_disturbed(self.world)
         states = self.world.blocks.states
         for report in self.world.take_reports():
             if report.what == DROPPED:
@@ -113,8 +139,10 @@ class State:
                 self.events.append(Event("uprooted", report.position, states[report.a]))
             elif report.what == SPONGE_FILLED:
                 self.events.append(Event("absorbed", report.position, size=report.a))
+            elif report.what == SHATTERED:
+                self.events.append(Event("shattered", report.position, states[report.a]))
             elif report.what >= CHANGED:
-                self.last_change = Change(self.time, cause_of(report, states[report.a]) or cause)
+                self.last_change = Change(self.time, cause_of(report, self.world.chemistry) or cause)
 
     def dump(self) -> tuple[dict[str, Any], Arrays]:
         """All but the chunks, as plain data and named arrays, by names and never by ids."""
@@ -127,8 +155,9 @@ class State:
             "gamerules": dict(world.gamerules),
             "types": [asdict(block) for block in sorted(own_types, key=lambda block: block.name)],
             "signs": [sign._asdict() for _, sign in sorted(self.signs.items())],
+            **dump_materials(world),
         }
-        arrays: Arrays = {"bookings": world.bookings()}
+        arrays: Arrays = {"bookings": world.bookings(), "awake": world.awake()}
         for name, part in (("panels", self.panels), ("entities", self.entities)):
             data[name], own = part.dump()
             arrays |= {f"{name}/{key}": array for key, array in own.items()}
@@ -139,7 +168,9 @@ class State:
         """The state that `dump` described, around a world that has its land, blocks and chunks."""
         gamerules = {name: gamerule(name).checked(at) for name, at in data["gamerules"].items()}
         chunks = dict(world.edited_chunks())
-        world = World(world.land, world.blocks, DEFAULTS | gamerules, chunks, arrays["bookings"])
+        chemistry, awake, growth = load_materials(data, arrays["awake"], world)
+        parts = chemistry.blocks, DEFAULTS | gamerules, chunks, arrays["bookings"]
+        world = World(world.land, *parts, chemistry, awake, growth)
         panels = Panels.load(data["panels"], _within("panels", arrays))
         entities = Entities.load(data["entities"], _within("entities", arrays))
         signs = [Sign(**sign | {"position": checked(sign["position"])}) for sign in data["signs"]]

@@ -20,23 +20,37 @@ KELP = 1 << 12
 SEAGRASS = 1 << 13
 LAND_PLANT = 1 << 14
 SOAKS = 1 << 15  # a sponge takes it
+POWDER = 1 << 16
+FINITE = 1 << 17  # a finite liquid
+GAS = 1 << 18
+FIRE = 1 << 19
+VACANT = 1 << 20  # air, or a plant that a material washes away or buries
+BLASTPROOF = 1 << 21
+BRITTLE = 1 << 22
+# These depend on the reactions, so `materials.chemistry` adds them.
+REACTS = 1 << 23  # some rule begins with it
+STIRS = 1 << 24  # a write at it or next to it may set a material going
+EXPLOSIVE = 1 << 25
 TALL = 1 << 31  # a land plant that may stand on another
 
+LOOSE = POWDER | FINITE | GAS
 PLANT = KELP | SEAGRASS | LAND_PLANT
 LISTENS = FLOWS | SPONGE | PLANT  # some notice can make it act
 
 _OF_KIND = dict.fromkeys(SOLID_KINDS, SOLID) | {
-    Kind.AIR: ROOMY | YIELDS,
-    Kind.GAS: ROOMY | YIELDS,
-    Kind.FIRE: ROOMY | YIELDS,
-    Kind.PLANT: ROOMY | YIELDS | LAND_PLANT,
+    Kind.AIR: ROOMY | YIELDS | VACANT,
+    Kind.POWDER: SOLID | POWDER,
+    Kind.GAS: ROOMY | YIELDS | GAS,
+    Kind.FIRE: ROOMY | YIELDS | FIRE,
+    Kind.PLANT: ROOMY | YIELDS | VACANT | LAND_PLANT,
     Kind.WATER: ROOMY | FLOWS | WATER | SOAKS,
     Kind.LAVA: ROOMY | FLOWS | LAVA,
     Kind.KELP: WATER | SOURCE | SOAKS | KELP,
     Kind.SEAGRASS: WATER | SOURCE | SOAKS | SEAGRASS,
     Kind.SPONGE: SOLID | SPONGE,
-    Kind.LIQUID: 0,
+    Kind.LIQUID: FINITE,
 }
+_OF_TAG = {"blastproof": BLASTPROOF, "brittle": BRITTLE}
 
 
 @lru_cache(8)
@@ -46,7 +60,7 @@ def trait_table(blocks: Blocks) -> NDArray[np.uint32]:
 
 
 def _traits(state: BlockState, block: BlockType, amount: int) -> int:
-    traits = _OF_KIND[block.kind]
+    traits = _OF_KIND[block.kind] | sum(_OF_TAG.get(tag, 0) for tag in set(block.tags))
     if traits & (WATER | LAVA):
         traits |= amount
     if traits & FLOWS and state.endswith("=0]"):

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from game.sim.blocks import NO_BLOCK, Blocks, Ids
 from game.sim.chunks import LAYERS, SHAPE, Chunk, beyond_edge
@@ -16,8 +16,10 @@ from game.sim.kernels.bench import (
     BOOKING,
     DESK,
     MISSING,
+    PLANES,
     REPORT,
     RESUME,
+    ROWS,
     SLOT,
     SLOT_BITS,
     SLOT_CELLS,
@@ -27,13 +29,16 @@ from game.sim.kernels.bench import (
 from game.sim.kernels.bookings import KIND_BITS, book_again, list_bookings
 from game.sim.kernels.loading import lay_out
 from game.sim.kernels.tasks import DONE, HEADROOM, NEEDS_CHUNKS, NEEDS_ROOM, NEW_BLOCK, run
-from game.sim.traits import trait_table
+from game.sim.materials.chemistry import Chemistry
 
 Bookings = NDArray[np.int32]  # rows of x, y, z, kind and ticks until due, in running order
+Awake = NDArray[np.int32]  # rows of a chunk's x, y and z, a plane, and then that plane's marks
 ChunkSource = Callable[[ChunkPos], Chunk]
+Result = TypeVar("Result")
 
 _AROUND = [(x, y, z) for y, x, z in product((-1, 0, 1), repeat=3)]
 _FIRST_SLOTS = 512  # generous, since the system provides memory only where it is written
+_PER_SLOT = {"blocks": SLOT_CELLS, "booked": SLOT_CELLS, "marks": PLANES * ROWS, "slots": 1}
 
 
 class Report(NamedTuple):
@@ -57,6 +62,7 @@ class Workbench:
         self.bench = Bench(
             blocks=np.zeros(_FIRST_SLOTS * SLOT_CELLS, np.uint16),
             booked=np.zeros(_FIRST_SLOTS * SLOT_CELLS, np.uint8),
+            marks=np.zeros(_FIRST_SLOTS * PLANES * ROWS, np.uint32),
             slots=np.zeros(_FIRST_SLOTS, SLOT),
             bookings=np.zeros(2**15, BOOKING),
             tasks=np.zeros(256, TASK),
@@ -67,10 +73,13 @@ class Workbench:
         self.slots: dict[ChunkPos, int] = {}
         self.positions: list[ChunkPos] = [(0, 0, 0)]
         self.reports: list[Report] = []
+        self.is_awake = False  # whether any slot has a mark
+        self._scratch: dict[str, NDArray[Any]] = {}
 
-    def set_rules(self, blocks: Blocks, gamerules: Mapping[str, Any]) -> None:
-        desk = self.desk
-        desk["traits"][: len(blocks.states)] = trait_table(blocks)
+    def set_rules(self, chemistry: Chemistry, gamerules: Mapping[str, Any]) -> None:
+        desk, blocks = self.desk, chemistry.blocks
+        for name, table in chemistry.tables.items():
+            desk[name][: len(table)] = table
         for name in ("stone", "cobblestone", "obsidian", "wet_sponge"):
             desk[name] = blocks.ids[name]
         desk["liquids"] = [_liquid(name, blocks, gamerules) for name in ("water", "lava")]
@@ -85,10 +94,29 @@ class Workbench:
             if status == NEEDS_CHUNKS:
                 self._load_wanted(source)
                 continue
-            self._collect_reports()
+            self.collect_reports()
             if status != NEEDS_ROOM:
                 return
             self._make_room(self.desk["booked"], self.desk["wanted_tasks"])
+
+    def supplied(self, source: ChunkSource, attempt: Callable[[], Result]) -> Result:
+        """Repeat a kernel, which changes nothing when it lacks chunks, until it has them all."""
+        while True:
+            result = attempt()
+            if not self.desk["lacking"]:
+                return result
+            self._load_wanted(source)
+
+    def scratch(self, name: str, size: int, dtype: DTypeLike = np.int64) -> NDArray[Any]:
+        """An array that starts as zeros and is kept, since fresh memory is slow at first touch."""
+        if len(self._scratch.get(name, ())) < size:
+            self._scratch[name] = np.zeros(size, dtype)
+        return self._scratch[name][:size]
+
+    @property
+    def labels(self) -> NDArray[np.int32]:
+        """A number for each cell, for a search to use and to put back to 0."""
+        return self.scratch("labels", len(self.bench.blocks), np.int32)
 
     def announce(self, source: ChunkSource, cells: NDArray[np.int64]) -> None:
         """Send out the notices of cells that were written without them."""
@@ -139,9 +167,44 @@ class Workbench:
         return rows
 
     def busy_chunks(self) -> int:
-        """How many chunks hold a booking."""
+        """How many chunks hold a booking, and how many an awake cell, added up."""
         x, y, z = self.bookings()[:, :3].T
-        return len(np.unique(_chunk_keys(x, y, z)))
+        return len(np.unique(_chunk_keys(x, y, z))) + int(np.count_nonzero(self.marked))
+
+    @property
+    def marks(self) -> NDArray[np.uint32]:
+        """A writable view of the marks as [slot, plane, row]."""
+        return self.bench.marks.reshape(-1, PLANES, ROWS)
+
+    @property
+    def marked(self) -> NDArray[np.int32]:
+        """A writable view of the planes in which each slot has marks."""
+        return self.bench.slots["marked"][: len(self.positions)]
+
+    def marked_in(self, plane: int) -> NDArray[np.int64]:
+        """The slots that have marks in a plane."""
+        return np.flatnonzero(self.marked & 1 << plane)
+
+    def add_marks(self, slot: int, plane: int, rows: NDArray[np.uint32]) -> None:
+        self.marks[slot, plane] |= rows
+        self.marked[slot] |= 1 << plane
+
+    def awake(self) -> Awake:
+        """All the marks, in an order that depends on nothing but where they are."""
+        planes = range(PLANES * self.is_awake)
+        found = [(plane, slot) for plane in planes for slot in self.marked_in(plane).tolist()]
+        found.sort(key=lambda each: (self.positions[each[1]], each[0]))
+        awake = np.empty((len(found), 4 + ROWS), np.int32)
+        for row, (plane, slot) in zip(awake, found):
+            row[:4], row[4:] = (*self.positions[slot], plane), self.marks[slot, plane]
+        return awake
+
+    def wake(self, source: ChunkSource, awake: Awake) -> None:
+        """Take on the marks that another workbench listed."""
+        for row in awake:
+            x, y, z, plane = row[:4].tolist()
+            self.add_marks(self.slot(source, (x, y, z)), plane, row[4:].view(np.uint32))
+            self.is_awake = True
 
     def book(self, source: ChunkSource, rows: Bookings) -> None:
         """Take on the bookings that another workbench listed."""
@@ -157,16 +220,18 @@ class Workbench:
         return np.array(slots)[groups] << SLOT_BITS | (y & 31) << 10 | (x & 31) << 5 | z & 31
 
     def _load_wanted(self, source: ChunkSource) -> None:
-        x, y, z = self.positions[self.desk["wanted_slot"]]
-        wanted = int(self.desk["wanted_around"])
-        for index, (dx, dy, dz) in enumerate(_AROUND):
-            if wanted >> index & 1:
-                self.slot(source, (x + dx, y + dy, z + dz))
+        asked = self.bench.slots["wanted"][: len(self.positions)]
+        wishes = [(self.positions[slot], int(asked[slot])) for slot in asked.nonzero()[0].tolist()]
+        asked[:] = self.desk["lacking"] = 0
+        for (x, y, z), wanted in wishes:
+            for index, (dx, dy, dz) in enumerate(_AROUND):
+                if wanted >> index & 1:
+                    self.slot(source, (x + dx, y + dy, z + dz))
 
     def _load(self, position: ChunkPos, chunk: Chunk) -> int:
         slot, (x, y, z) = len(self.positions), position
         if slot == len(self.bench.slots):
-            for name, each in (("blocks", SLOT_CELLS), ("booked", SLOT_CELLS), ("slots", 1)):
+            for name, each in _PER_SLOT.items():
                 self._grow(name, 2 * slot * each)
         self.slots[position] = slot
         self.positions.append(position)
@@ -175,7 +240,7 @@ class Workbench:
             find((x + dx, y + dy, z + dz), MISSING) if y + dy in LAYERS else 0
             for dx, dy, dz in _AROUND
         ]
-        self.bench.slots[slot] = (position, around, 0, 0)
+        self.bench.slots[slot] = (position, around, 0, 0, 0, 0)
         lay_out(self.bench, slot, chunk.blocks, chunk.uniform == 0)
         if (beyond := beyond_edge(position)) is not None:
             self.blocks(slot)[beyond] = NO_BLOCK
@@ -192,7 +257,7 @@ class Workbench:
         new[: len(old)] = old
         self.bench = self.bench._replace(**{name: new})
 
-    def _collect_reports(self) -> None:
+    def collect_reports(self) -> None:
         rows = self.bench.reports[: self.desk["reports"]].tolist()
         self.reports += [
             Report(what, self.position(cell), self.position(agent), a, b)

@@ -4,15 +4,19 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.sim.blocks import NO_BLOCK, Blocks, BlockState, Ids, built_in_blocks
 from game.sim.chunks import Chunk, Land
-from game.sim.coords import BlockPos, Box, ChunkPos
+from game.sim.coords import BlockPos, Box, ChunkPos, Slices
 from game.sim.gamerules import DEFAULTS, Value
-from game.sim.kernels.bench import PLACED, PUT, SLOT_BITS, TICK, WRITE
-from game.sim.workbench import Bookings, Report, Workbench
+from game.sim.kernels.bench import PLACED, PUT, ROWS, SLOT_BITS, TICK, UNLEVEL, WRITE
+from game.sim.materials.chemistry import Chemistry, Reaction, built_in_chemistry
+from game.sim.materials.growth import NO_GROWTH, Growth
+from game.sim.workbench import Awake, Bookings, Report, Workbench
 
 _ROOMY_BENCH = 384  # chunks that the workbench may hold however few of them are busy
+_NONE_AWAKE = np.empty((0, 4 + ROWS), np.int32)
 
 
 class World:
@@ -30,14 +34,20 @@ class World:
         gamerules: Mapping[str, Value] = DEFAULTS,
         edited: dict[ChunkPos, Chunk] | None = None,
         bookings: Bookings | None = None,
+        chemistry: Chemistry | None = None,
+        awake: Awake | None = None,
+        growth: Growth = NO_GROWTH,
     ) -> None:
         self.land = land
         self.blocks = blocks or built_in_blocks()
+        self.chemistry = (chemistry or built_in_chemistry()).among(self.blocks)
+        self.growth = growth
         self.gamerules = gamerules
         self._edited = edited or {}
         self._edited_is_shared = True
         self._workbench: Workbench | None = None
         self._parked = np.empty((0, 5), np.int32) if bookings is None else bookings
+        self._parked_awake = _NONE_AWAKE if awake is None else awake
         self._crowded = _ROOMY_BENCH
         self._stale: set[ChunkPos] = set()
         self._changed: set[ChunkPos] = set()
@@ -45,11 +55,14 @@ class World:
     def copy(self) -> "World":
         self._commit()
         self._edited_is_shared = True
-        return World(self.land, self.blocks, self.gamerules, self._edited, self.bookings())
+        return World(*self._parts(self._edited))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        edited = dict(self.edited_chunks())
-        return World, (self.land, self.blocks, self.gamerules, edited, self.bookings())
+        return World, self._parts(dict(self.edited_chunks()))
+
+    def _parts(self, edited: dict[ChunkPos, Chunk]) -> tuple[Any, ...]:
+        materials = self.chemistry, self.awake(), self.growth
+        return self.land, self.blocks, self.gamerules, edited, self.bookings(), *materials
 
     # Reading
 
@@ -124,16 +137,36 @@ class World:
         return int(self._workbench.desk["booked"]) if self._workbench else len(self._parked)
 
     @property
+    def is_awake(self) -> bool:
+        """Whether any material may move or react."""
+        return self._workbench.is_awake if self._workbench else len(self._parked_awake) > 0
+
+    @property
+    def awake_count(self) -> int:
+        """How many cells are waiting for a visit."""
+        awake = self.awake()
+        return int(np.bitwise_count(awake[awake[:, 3] != UNLEVEL, 4:].view(np.uint32)).sum())
+
+    @property
     def settled(self) -> bool:
-        return not self.booked
+        return not (self.booked or self.is_awake)
 
     @property
     def nbytes(self) -> int:
         """The size of a copy, apart from its chunks."""
-        return self._parked.itemsize * 5 * self.booked
+        return self._parked.itemsize * 5 * self.booked + self.awake().nbytes + self.growth.nbytes
 
     def bookings(self) -> Bookings:
         return self._workbench.bookings() if self._workbench else self._parked
+
+    def awake(self) -> Awake:
+        return self._workbench.awake() if self._workbench else self._parked_awake
+
+    def may_hold(self, position: ChunkPos, part: Slices, fits: NDArray[np.bool_]) -> bool:
+        """Whether a part of a chunk holds any of some ids. For a whole chunk that is quick."""
+        if self.slot(position):
+            return bool(fits.take(self._present(position)[part], mode="clip").any())
+        return bool(fits[self.stored(position).present].any())
 
     # Writing
 
@@ -144,11 +177,16 @@ class World:
         return self.blocks.ids[state]
 
     def set_rules(
-        self, blocks: Blocks | None = None, gamerules: Mapping[str, Value] | None = None
+        self,
+        blocks: Blocks | None = None,
+        gamerules: Mapping[str, Value] | None = None,
+        reactions: tuple[Reaction, ...] | None = None,
     ) -> None:
-        self.blocks, self.gamerules = blocks or self.blocks, gamerules or self.gamerules
+        chemistry = self.chemistry.among(blocks or self.blocks)
+        self.chemistry = chemistry if reactions is None else chemistry.with_reactions(reactions)
+        self.blocks, self.gamerules = self.chemistry.blocks, gamerules or self.gamerules
         if self._workbench:
-            self._workbench.set_rules(self.blocks, self.gamerules)
+            self._workbench.set_rules(self.chemistry, self.gamerules)
 
     def write(self, position: BlockPos, block: int, notify: bool = True) -> int:
         """Write one block, run what its notices set off, and return the id that was there."""
@@ -159,13 +197,18 @@ class World:
         return old
 
     def tick(self) -> int:
-        """Run one tick's updates, and return how much work they were."""
-        if self.settled:
+        """Run one tick's booked updates, and return how much work they were."""
+        if not self.booked:
             return 0
         workbench = self.workbench
         before = workbench.desk["work"]
         workbench.run(self.stored, TICK)
         return int(workbench.desk["work"] - before)
+
+    @property
+    def is_disturbed(self) -> bool:
+        """Whether something was written near a material that has yet to be woken."""
+        return self._workbench is not None and bool(self._workbench.desk["disturbed"])
 
     def take_reports(self) -> list[Report]:
         if not (self._workbench and self._workbench.reports):
@@ -179,8 +222,10 @@ class World:
     def workbench(self) -> Workbench:
         if self._workbench is None:
             workbench = Workbench()
-            workbench.set_rules(self.blocks, self.gamerules)
+            workbench.set_rules(self.chemistry, self.gamerules)
             workbench.book(self.stored, self._parked)
+            workbench.wake(self.stored, self._parked_awake)
+            self._parked_awake = _NONE_AWAKE
             self._workbench, self._parked = workbench, self._parked[:0].copy()
         return self._workbench
 
@@ -193,6 +238,7 @@ class World:
             self._crowded = max(_ROOMY_BENCH, 2 * 27 * self._workbench.busy_chunks())
             if len(self._workbench.slots) > self._crowded:
                 self._commit()
+                self._parked_awake = self._workbench.awake()
                 self._parked, self._workbench = self._workbench.bookings(), None
 
     def slot(self, position: ChunkPos) -> int:

@@ -31,9 +31,21 @@ RESUME, TICK, UPDATE, FALL, OVERFLOW, SPREAD, ANNOUNCE, NOTIFY, SEARCH, PUT, WRI
 
 # Why a cell was written.
 PLACED, FLOWED, FOLLOWED, HARDENED, UPROOTED, ABSORBED, SOAKED = range(7)
+FELL, SLID, DRIFTED, SEEPED, LEVELLED, LEFT, DISPLACED, REACTED, BLASTED = range(7, 16)
 
 # What a kernel reports to Python. A change to the watched cell is CHANGED plus its cause.
-DROPPED, SPONGE_FILLED, SPONGE_TOOK, CHANGED = range(4)
+DROPPED, SPONGE_FILLED, SPONGE_TOOK, SHATTERED, CHANGED = range(5)
+
+# Planes of marks, each with one bit for every cell. Only the first three outlast a tick or a write.
+AWAKE = 0  # to be visited in the next round, which is the next tick unless very many are awake
+DUE = 1  # left over from the present round
+UNLEVEL = 2  # finite liquid whose body is to be levelled
+DISTURBED = 3  # written, and the cells around it not yet woken
+SPENT = 4  # has reacted in this tick
+FALLING = 5  # liquid that has fallen in this tick and has not landed
+NEAR = 6  # close to a disturbed cell
+PLANES = 7
+ROWS = 32 * 32  # of a plane in one slot; a row is one word, and its bits run along z
 
 BATCH = 65_536  # the most updates that one queue runs in a tick
 WHEEL = 2048  # more ticks than the longest delay
@@ -65,12 +77,14 @@ SLOT = np.dtype(
         ("around", "i4", 27),  # the slots of the 3 x 3 x 3 chunks, as [y, x, z]
         ("missing", "i4"),  # a bit for each of those that is MISSING
         ("written", "i4"),
+        ("marked", "i4"),  # a bit for each plane in which it has a mark
+        ("wanted", "i4"),  # a bit for each missing chunk that a kernel has asked for
     ]
 )
 DESK = np.dtype(
     [
         *[(name, "i8") for name in ("tasks", "reports", "work", "watched", "traced")],
-        *[(name, "i8") for name in ("wanted_slot", "wanted_around", "wanted_tasks")],
+        *[(name, "i8") for name in ("lacking", "wanted_tasks", "disturbed")],
         *[(name, "i8") for name in ("turn", "booked", "free", "fresh")],
         *[(name, "i8") for name in ("batch_size", "batch_done", "liquids_wait")],
         *[(name, "i8") for name in ("stone", "cobblestone", "obsidian", "wet_sponge")],
@@ -81,6 +95,10 @@ DESK = np.dtype(
         ("first", "i4", 2 * (WHEEL + 1)),
         ("last", "i4", 2 * (WHEEL + 1)),
         ("traits", "u4", 2**16),
+        ("amounts", "u1", 2**16),  # of each finite liquid
+        ("densities", "i4", 2**16),
+        ("subject_of", "u8", 2**16),  # a bit for each rule that begins with the id, modulo 64
+        ("partner_in", "u8", 2**16),  # and for each in which it may be the neighbour
         ("batch", "i8", BATCH),
         ("searchers", SEARCHER, 2),
     ],
@@ -94,6 +112,7 @@ REPORT = np.dtype([("what", "i8"), ("cell", "i8"), ("agent", "i8"), ("a", "i8"),
 class Bench(NamedTuple):
     blocks: NDArray[np.uint16]  # by cell
     booked: NDArray[np.uint8]  # by cell, a bit for each kind of booking
+    marks: NDArray[np.uint32]  # by slot, plane and row
     slots: NDArray[Any]
     bookings: NDArray[Any]
     tasks: NDArray[Any]
@@ -150,6 +169,18 @@ def put(bench: Bench, cell: int, block: int, cause: int, agent: int, detail: int
 
 
 @inline
+def row_of(cell: int, plane: int) -> np.uint64:
+    """The index in `marks` of the row that holds a cell's mark."""
+    return np.uint64(((cell >> SLOT_BITS) * PLANES + plane) * ROWS + (cell >> 5 & ROWS - 1))
+
+
+@inline
+def mark(bench: Bench, cell: int, plane: int) -> None:
+    bench.marks[row_of(cell, plane)] |= 1 << (cell & 31)
+    slot_of(bench, cell).marked |= 1 << plane
+
+
+@inline
 def push(bench: Bench, what: int, cell: int, block: int, detail: int) -> None:
     """Make this the next task. So of two tasks, push the later one first."""
     desk = bench.desk[0]
@@ -188,6 +219,6 @@ def has_chunks(bench: Bench, cell: int, around: int) -> bool:
     """Whether these chunks around a cell are on the bench. If not, they are asked for."""
     lacking = slot_of(bench, cell).missing & around
     if lacking:
-        bench.desk[0].wanted_slot = cell >> SLOT_BITS
-        bench.desk[0].wanted_around = lacking
+        slot_of(bench, cell).wanted |= lacking
+        bench.desk[0].lacking = 1
     return lacking == 0

@@ -55,14 +55,14 @@ def heard_cells(
                 row, start = slot << SLOT_BITS | (y & 31) << 10 | (x & 31) << 5, part * 32
                 for k in range(max(start - corner[2], 0), min(start + 32 - corner[2], depth)):
                     cell = row | (corner[2] + k) & 31
-                    if changed[i, j, k] and _may_be_heard(bench, cell):
+                    if changed[i, j, k] and may_be_heard(bench, cell):
                         cells[count] = cell
                         count += 1
     return count
 
 
 @inline
-def _may_be_heard(bench: Bench, cell: int) -> bool:
+def may_be_heard(bench: Bench, cell: int) -> bool:
     traits = traits_at(bench, cell)
     for direction in range(6):
         other = beside(bench, cell, direction)

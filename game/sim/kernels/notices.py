@@ -4,6 +4,7 @@ import numpy as np
 
 from game.sim.kernels.bench import (
     AIR,
+    DISTURBED,
     DOWN,
     DROPPED,
     EAST,
@@ -11,6 +12,7 @@ from game.sim.kernels.bench import (
     HARDENED,
     NORTH,
     NOTIFY,
+    PLACED,
     SOUTH,
     UP,
     UPROOTED,
@@ -19,6 +21,8 @@ from game.sim.kernels.bench import (
     Bench,
     beside,
     block_at,
+    mark,
+    offset,
     push,
     put,
     report,
@@ -37,10 +41,11 @@ from game.sim.traits import (
     SOLID,
     SOURCE,
     SPONGE,
+    STIRS,
     TALL,
     WATER,
 )
-from worldgen.jit import inline
+from worldgen.jit import inline, inner
 
 _SHAPE_ORDER = np.array([WEST, EAST, NORTH, SOUTH, DOWN, UP])
 
@@ -51,6 +56,8 @@ def write(bench: Bench, cell: int, block: int, cause: int, agent: int) -> bool:
     old = block_at(bench, cell)
     if cause == FLOWED and traits_of(bench, old) & LAND_PLANT and traits_of(bench, block) & WATER:
         report(bench, DROPPED, cell, 0, old, 0)
+    if cause == PLACED and block != old:
+        _disturb_widely(bench, cell, traits_of(bench, old))
     return put(bench, cell, block, cause, agent, 0)
 
 
@@ -75,7 +82,9 @@ def notify(bench: Bench, cell: int, written: int, first: int) -> None:
 
     When a neighbour acts, the rest go back on the stack beneath what it does.
     """
-    heard = PLANT if first else 0
+    heard = traits_of(bench, written) & STIRS
+    if first:
+        _disturb_widely(bench, cell, 0)
     for step in range(first, SHAPES_ONLY):
         other = beside(bench, cell, step)
         traits = traits_at(bench, other)
@@ -90,9 +99,29 @@ def notify(bench: Bench, cell: int, written: int, first: int) -> None:
             return
         if traits & FLOWS:
             book_liquid(bench, other, traits)
+    if heard & STIRS:
+        _disturb(bench, cell)
     # Every liquid around has just booked, so only a plant can still do something new.
-    if heard & PLANT:
+    if first or heard & PLANT:
         _notify_shapes(bench, cell, written, max(first, SHAPES_ONLY))
+
+
+@inner
+def _disturb_widely(bench: Bench, cell: int, replaced: int) -> None:
+    """Disturb a cell if any material that it may wake, the diagonal ones too, is there to wake."""
+    traits = replaced
+    for index in range(27):
+        dx, dy, dz = index % 3 - 1, index // 9 - 1, index // 3 % 3 - 1
+        if dx == 0 or dz == 0:
+            traits |= traits_at(bench, offset(bench, cell, dx, dy, dz))
+    if traits & STIRS:
+        _disturb(bench, cell)
+
+
+@inline
+def _disturb(bench: Bench, cell: int) -> None:
+    mark(bench, cell, DISTURBED)
+    bench.desk[0].disturbed = 1
 
 
 @inline

@@ -1,0 +1,160 @@
+"""A body of finite liquid finds its level: its highest columns give, and its lowest gaps take.
+
+Height is counted in units of liquid, `y * 64 + amount`. Every unit that moves comes down, so the
+volume is exact and the motion ends.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.sim.blocks import FULL
+from game.sim.kernels.bench import FELL, LEVELLED, Bench, block_at
+from game.sim.kernels.materials.bodies import COLUMN, DRAIN, GAP, LIGHTER, Survey
+from game.sim.kernels.materials.cells import amount_of, holds, luck, move, pour, room_for
+from game.sim.kernels.materials.market import STEP, Offers, allot, best_of, trade
+from worldgen.jit import inline, inner, kernel
+
+PERIOD = 4  # ticks from one pass to the next
+_MOST_TRADED = 16  # by one node in a pass
+_THROUGH_A_FACE = 96  # in a pass, which is what makes a small opening slow
+
+Queue = NDArray[np.int64]
+
+
+@kernel
+def level_bodies(
+    bench: Bench, survey: Survey, gives: Offers, takes: Offers, queue: Queue, dice: int
+) -> None:
+    """One pass over every body of a survey. The offers and the queue have room for each node."""
+    for index in range(survey.tally[0].bodies):
+        body = survey.bodies[index]
+        bits = luck(bench, dice, survey.nodes[body.first].cell)
+        giving, taking = gives[body.first : body.end], takes[body.first : body.end]
+        nodes = survey.nodes[body.first : body.end]
+        if _offer_places(nodes, giving, taking) and trade(giving, taking, bits):
+            _change_places(bench, nodes, body.liquid, giving, taking)
+        _search(survey, body, queue, _beside_drains(survey, body, queue))
+        _offer_liquid(bench, nodes, body.liquid, giving, taking)
+        if trade(giving, taking, bits):
+            _throttle(survey, body, giving, taking, queue, bits)
+            for at in range(len(nodes)):
+                gain = taking[at].share - giving[at].share
+                if gain:
+                    pour(bench, nodes[at].cell, body.liquid, gain, LEVELLED, 0)
+
+
+@inline
+def _offer_places(nodes: NDArray[Any], gives: Offers, takes: Offers) -> bool:
+    """The top of a column may change places with a lighter liquid below it; say if there is any."""
+    found = False
+    for at in range(len(nodes)):
+        node, give, take = nodes[at], gives[at], takes[at]
+        give.best, give.count, give.is_flat = node.y * STEP, node.kind == COLUMN, 0
+        take.best, take.count, take.is_flat = -node.y * STEP, node.kind == LIGHTER, 0
+        found |= node.kind == LIGHTER
+    return found
+
+
+@inline
+def _change_places(
+    bench: Bench, nodes: NDArray[Any], liquid: int, gives: Offers, takes: Offers
+) -> None:
+    lighter = -1
+    for at in range(len(nodes)):
+        if gives[at].share:
+            lighter += 1
+            while not takes[lighter].share:
+                lighter += 1
+            cell, to = nodes[at].cell, nodes[lighter].cell
+            # The bodies before this one have moved since the survey.
+            if holds(block_at(bench, cell), liquid) and not holds(block_at(bench, to), liquid):
+                move(bench, cell, to, block_at(bench, to), FELL)
+
+
+@inline
+def _offer_liquid(
+    bench: Bench, nodes: NDArray[Any], liquid: int, gives: Offers, takes: Offers
+) -> None:
+    """Of equally high columns the farthest from a drain gives first, so no film is cut off."""
+    for at in range(len(nodes)):
+        node, give, take = nodes[at], gives[at], takes[at]
+        block = block_at(bench, node.cell)
+        amount = amount_of(bench, block) if holds(block, liquid) else 0
+        height = node.y * FULL + amount
+        give.best = height * STEP + min(max(node.steps, 0), STEP - 1)
+        give.count = min(amount, _MOST_TRADED) if node.kind == COLUMN else 0
+        # What a drain takes will fall, so all its room counts as lying on its floor.
+        take.is_flat = node.kind == DRAIN
+        take.best = 1 - STEP * (node.y * FULL + 1 if take.is_flat else height + 2)
+        takes_any = node.kind == COLUMN or GAP <= node.kind <= DRAIN
+        take.count = min(room_for(bench, block, liquid), _MOST_TRADED) if takes_any else 0
+
+
+@inline
+def _beside_drains(survey: Survey, body: Any, queue: Queue) -> int:
+    """List the columns that touch a drain, and return how many."""
+    count = 0
+    for index in range(body.first, body.end):
+        node, touches = survey.nodes[index], False
+        for link in range(node.first_link, node.end_link):
+            touches |= survey.nodes[survey.links[link].to].kind == DRAIN
+        queue[count] = index
+        count += touches
+    return count
+
+
+@inline
+def _throttle(
+    survey: Survey, body: Any, gives: Offers, takes: Offers, queue: Queue, bits: int
+) -> None:
+    """Hold what the high columns give to what can pass the narrowest place on its way."""
+    middle, count, given = (best_of(gives) - best_of(takes)) >> 1, 0, 0
+    for at in range(len(gives)):
+        if gives[at].count and gives[at].best > middle:
+            queue[count], count, given = body.first + at, count + 1, given + gives[at].share
+    if given <= _THROUGH_A_FACE:
+        return
+    most = _narrowest(survey, body, takes, queue, _search(survey, body, queue, count))
+    if given > most:
+        allot(gives, most, bits)
+        for index in range(count):
+            gives[queue[index] - body.first].count = gives[queue[index] - body.first].share
+        trade(gives, takes, bits)
+
+
+@inline
+def _narrowest(survey: Survey, body: Any, takes: Offers, queue: Queue, size: int) -> int:
+    """The least, over the rings of a search, of what is taken inside one and what can cross it."""
+    least, taken, faces = 1 << 60, 0, 0
+    for index in range(size):
+        node = survey.nodes[queue[index]]
+        taken += takes[queue[index] - body.first].share
+        for link in range(node.first_link, node.end_link):
+            to = survey.links[link].to
+            if survey.nodes[to].kind != COLUMN and survey.nodes[to].steps < 0:
+                taken, survey.nodes[to].steps = taken + takes[to - body.first].share, 0
+            elif survey.nodes[to].steps > node.steps:
+                faces += survey.links[link].faces
+        if index + 1 == size or survey.nodes[queue[index + 1]].steps > node.steps:
+            least, faces = min(least, taken + faces * _THROUGH_A_FACE), 0
+    return max(least, _THROUGH_A_FACE)
+
+
+@inner
+def _search(survey: Survey, body: Any, queue: Queue, size: int) -> int:
+    """Count each column's steps from those in the queue, and queue it. Other nodes get -1."""
+    for index in range(body.first, body.end):
+        survey.nodes[index].steps = -1
+    for index in range(size):
+        survey.nodes[queue[index]].steps = 0
+    index = 0
+    while index < size:
+        node = survey.nodes[queue[index]]
+        index += 1
+        for link in range(node.first_link, node.end_link):
+            other = survey.nodes[survey.links[link].to]
+            if other.kind == COLUMN and other.steps < 0:
+                other.steps, queue[size], size = node.steps + 1, survey.links[link].to, size + 1
+    return size

@@ -1,0 +1,166 @@
+"""From the cells that were written to those that are awake, and from marks to a list of cells."""
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numpy.typing import NDArray
+
+from game.sim.kernels.bench import (
+    AWAKE,
+    DISTURBED,
+    NEAR,
+    ROWS,
+    SLOT_BITS,
+    SLOT_CELLS,
+    UNLEVEL,
+    Bench,
+    beside,
+    block_at,
+    has_chunks,
+    offset,
+    row_of,
+    slot_of,
+    traits_of,
+)
+from game.sim.kernels.loading import may_be_heard
+from game.sim.kernels.materials.cells import look
+from game.sim.traits import FINITE, LISTENS, LOOSE, REACTS
+from worldgen.jit import inline, inner, kernel
+
+Slots = NDArray[np.int64]
+Cells = NDArray[np.int64]
+
+_ROW = 2**32 - 1
+_MARGIN = 2  # how far from a marked cell the kernels read
+
+
+@kernel
+def ask_for_chunks(bench: Bench, slots: Slots, plane: int) -> None:
+    """Ask for the chunks that lie close to the box around each slot's marks."""
+    for slot in slots:
+        if bench.slots[slot].missing:
+            xs = ys = zs = 0
+            for row in range(ROWS):
+                bits = np.int64(bench.marks[row_of(slot << SLOT_BITS | row << 5, plane)])
+                ys |= (bits != 0) << (row >> 5)
+                xs |= (bits != 0) << (row & 31)
+                zs |= bits
+            has_chunks(bench, slot << SLOT_BITS, chunks_near(xs, ys, zs, _MARGIN))
+
+
+@inner
+def chunks_near(xs: int, ys: int, zs: int, margin: int) -> int:
+    """The chunks within a margin of some coordinates, which are given as bits."""
+    low, high = (1 << margin) - 1, _ROW ^ _ROW >> margin
+    along_z = 2 | (zs & low != 0) | (zs & high != 0) << 2
+    layer = along_z * (1 << 3 | (xs & low != 0) | (xs & high != 0) << 6)
+    return layer * (1 << 9 | (ys & low != 0) | (ys & high != 0) << 18)
+
+
+@kernel
+def take(bench: Bench, slots: Slots, plane: int, flips: tuple[int, int], cells: Cells) -> int:
+    """Turn marks into a list of cells, bottom-up, until it is full; return its length.
+
+    The slots are sorted by height. A flip is 0, or 31 to run backwards along x or z.
+    """
+    count = first = 0
+    while first < len(slots):
+        end, height = first + 1, bench.slots[slots[first]].position[1]
+        while end < len(slots) and bench.slots[slots[end]].position[1] == height:
+            end += 1
+        for y in range(32):
+            for index in range(first, end):
+                for x in range(32):
+                    row = slots[index] << SLOT_BITS | y << 10 | (x ^ flips[0]) << 5
+                    if bench.marks[row_of(row, plane)]:
+                        if count + 32 > len(cells):
+                            return count
+                        count = _take_row(bench, row, plane, flips[1], cells, count)
+        first = end
+    return count
+
+
+@inline
+def _take_row(bench: Bench, row: int, plane: int, flip: int, cells: Cells, count: int) -> int:
+    bits = np.int64(bench.marks[row_of(row, plane)])
+    bench.marks[row_of(row, plane)] = 0
+    for step in range(32):
+        cells[np.uint64(count)] = row | step ^ flip
+        count += bits >> (step ^ flip) & 1
+    return count
+
+
+@kernel
+def keep_heard(bench: Bench, cells: Cells) -> int:
+    """Move to the front the cells whose notices could matter to the flow; return how many."""
+    count = 0
+    for cell in cells:
+        cells[count] = cell
+        count += may_be_heard(bench, cell)
+    return count
+
+
+@kernel
+def rouse(bench: Bench, disturbed: Slots, slots: int) -> bool:
+    """Wake the materials at and around the disturbed cells; say if water or the like is there too.
+
+    Around means beside, and above or below a cell that is beside. With no disturbed slots, only the
+    cells marked NEAR already are looked at, and only for reactions.
+    """
+    for slot in disturbed:
+        for row in range(slot << SLOT_BITS, slot + 1 << SLOT_BITS, 32):
+            if bench.marks[row_of(row, DISTURBED)]:
+                _mark_near(bench, row)
+    seen, loose = 0, LOOSE if len(disturbed) else 0
+    for slot in range(1, slots):
+        if bench.slots[slot].marked >> NEAR & 1:
+            bench.slots[slot].marked ^= 1 << NEAR
+            for row in range(slot << SLOT_BITS, slot + 1 << SLOT_BITS, 32):
+                if bench.marks[row_of(row, NEAR)]:
+                    seen |= _wake_row(bench, row, loose)
+    return seen & LISTENS != 0
+
+
+@inline
+def _mark_near(bench: Bench, row: int) -> None:
+    bits = np.int64(bench.marks[row_of(row, DISTURBED)])
+    for dy in range(-1, 2):
+        _mark_row(bench, offset(bench, row, 0, dy, 0), NEAR, (bits | bits << 1 | bits >> 1) & _ROW)
+        _mark_row(bench, offset(bench, row, -1, dy, 0), NEAR, bits)
+        _mark_row(bench, offset(bench, row, 1, dy, 0), NEAR, bits)
+        _mark_row(bench, offset(bench, row, 0, dy, -1), NEAR, (bits & 1) << 31)
+        _mark_row(bench, offset(bench, row, 0, dy, 32), NEAR, bits >> 31)
+
+
+@inline
+def _mark_row(bench: Bench, row: int, plane: int, bits: int) -> None:
+    if bits and row >= SLOT_CELLS:
+        bench.marks[row_of(row, plane)] |= bits
+        slot_of(bench, row).marked |= 1 << plane
+
+
+@inline
+def _wake_row(bench: Bench, row: int, loose: int) -> int:
+    """Wake those of a row's NEAR cells that are loose or might react; return all their traits."""
+    near = np.int64(bench.marks[row_of(row, NEAR)])
+    bench.marks[row_of(row, NEAR)] = seen = awake = liquid = 0
+    while near:
+        z = trailing_zeros(near)
+        near &= near - 1
+        traits = traits_of(bench, block_at(bench, row | z))
+        seen |= traits
+        liquid |= (traits & loose & FINITE != 0) << z
+        awake |= (traits & loose != 0) << z
+        if traits & (loose | REACTS) == REACTS and might_react(bench, row | z):
+            awake |= 1 << z
+    _mark_row(bench, row, AWAKE, awake)
+    _mark_row(bench, row, UNLEVEL, liquid)
+    return seen
+
+
+@inline
+def might_react(bench: Bench, cell: int) -> bool:
+    """Whether a cell has the neighbour that one of its rules needs. It errs towards yes."""
+    desk, partners = bench.desk[0], np.uint64(0)
+    for direction in range(6):
+        partners |= desk.partner_in[np.uint64(look(bench, beside(bench, cell, direction)))]
+    return partners & desk.subject_of[np.uint64(block_at(bench, cell))] != 0

@@ -1,0 +1,1 @@
+"""Powders, finite liquids, gases, fire and the reactions between them."""

@@ -1,0 +1,110 @@
+"""What a change from outside does to materials: a write pushes liquid aside, and both it and a new
+rule wake the cells that they concern."""
+
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.sim.blocks import FULL, NO_BLOCK, Ids, Kind
+from game.sim.chunks import LAYERS, SHAPE
+from game.sim.coords import CHUNK, BlockPos, Box, ChunkPos, Direction, Slices
+from game.sim.kernels.bench import DISTURBED, NEAR
+from game.sim.kernels.materials.displacing import displace
+from game.sim.materials.chemistry import Reaction
+from game.sim.materials.marks import mark_cells, wake_disturbed, wake_reactive
+from game.sim.traits import SOAKS
+from game.sim.world import World
+
+RULE_REACH = 128  # blocks from the player within which a new rule wakes untouched land
+
+_WHOLE = (slice(None),) * 3
+_FARTHEST_ROOM = 2**22  # cells that displaced liquid may pass, besides those that it fills
+_AROUND = list(product((-1, 0, 1), repeat=3))
+
+
+def push_liquid_aside(world: World, box: Box, replaced: Ids, written: Ids | int) -> None:
+    """Find room for the finite liquid that a write replaced, unless with air or more of itself."""
+    blocks, tables = world.blocks, world.chemistry.tables
+    amounts = tables["amounts"]
+    if not _may_include(replaced, amounts):
+        return
+    places = np.argwhere(np.append(amounts, 0).take(replaced, mode="clip"))
+    old, new = replaced[tuple(places.T)], np.broadcast_to(written, box.shape)[tuple(places.T)]
+    liquids = old - amounts[old]
+    is_soaked = (blocks.kinds[new] == Kind.SPONGE) & (tables["traits"][old] & SOAKS != 0)
+    is_pushed = (blocks.kinds[new] != Kind.AIR) & (new - amounts[new] != liquids) & ~is_soaked
+    for liquid in sorted(np.unique(liquids[is_pushed]).tolist(), key=lambda at: blocks.states[at + 1]):
+        own = is_pushed & (liquids == liquid)
+        _displace(world, box, places[own] + box.low, liquid, int(amounts[old[own]].sum()))
+    wake_disturbed(world, announce=True)
+
+
+def _may_include(replaced: Ids, amounts: NDArray[np.uint8]) -> bool:
+    """A quick test by the range of ids, since most writes replace no finite liquid."""
+    highest = (replaced + np.uint16(1)).max()  # NO_BLOCK wraps round to 0
+    return bool(amounts[:highest].any())
+
+
+def _displace(world: World, box: Box, places: NDArray[np.int32], liquid: int, volume: int) -> None:
+    workbench, corners = world.workbench, (tuple(box.low), tuple(box.high))
+    queue = np.empty(8 * (len(places) + volume // FULL) + _FARTHEST_ROOM, np.int64)
+    queue[: len(places)] = workbench.cells(world.stored, places)
+    workbench.supplied(
+        world.stored,
+        lambda: displace(
+            workbench.bench, workbench.labels, queue, len(places), corners, liquid, volume
+        ),
+    )
+    workbench.collect_reports()
+
+
+def disturb_box(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
+    """Wake the materials at and around the changed cells of a box."""
+    around = Box(box.low.offset(-1, -1, -1), box.high.offset(1, 1, 1))
+    stirs = world.chemistry.stirs
+    stirring = {at for at, part, _ in around.chunks() if world.may_hold(at, part, stirs)}
+    if not stirring:
+        return
+    for (x, y, z), in_chunk, in_box in box.chunks():
+        is_near = any((x + dx, y + dy, z + dz) in stirring for dx, dy, dz in _AROUND)
+        if is_near and changed[in_box].any():
+            slot = world.workbench.slot(world.stored, (x, y, z))
+            mark_cells(world.workbench, slot, DISTURBED, in_chunk, changed[in_box])
+    wake_disturbed(world)
+
+
+def wake_for(world: World, reactions: list[Reaction], centre: BlockPos) -> None:
+    """Wake the cells that some rules concern, in every altered chunk and in the land near a place."""
+    matching = world.blocks.matching
+    pairs = [
+        (matching(rule.source), matching(rule.neighbour or rule.source)) for rule, _ in reactions
+    ]
+    for position, part in _places(world, centre) if pairs else ():
+        fitting = [
+            subject
+            for subject, partner in pairs
+            if world.may_hold(position, _WHOLE, subject) and _is_near(world, position, partner)
+        ]
+        if fitting:
+            ids = world.chunk(position).blocks[part]
+            slot = world.workbench.slot(world.stored, position)
+            mark_cells(world.workbench, slot, NEAR, part, np.any(fitting, axis=0)[ids])
+    wake_reactive(world)
+
+
+def _places(world: World, centre: BlockPos) -> Iterator[tuple[ChunkPos, Slices]]:
+    altered = {position for position, _ in world.altered_chunks()}
+    yield from ((position, _WHOLE) for position in altered)
+    near = Box(centre.offset(*[-RULE_REACH] * 3), centre.offset(*[RULE_REACH] * 3))
+    for position, part, _ in near.chunks():
+        if position[1] in LAYERS and position not in altered:
+            yield position, part
+
+
+def _is_near(world: World, position: ChunkPos, fits: NDArray[np.bool_]) -> bool:
+    """Whether a chunk, or one that shares a face with it, holds any of some ids."""
+    x, y, z = position
+    steps = [(0, 0, 0), *(direction.value for direction in Direction)]
+    return any(world.may_hold((x + dx, y + dy, z + dz), _WHOLE, fits) for dx, dy, dz in steps)

@@ -1,0 +1,90 @@
+"""One tick of the materials: the awake cells react and move, and then the notices go out."""
+
+import numpy as np
+
+from game.sim.events import Event
+from game.sim.kernels.bench import AWAKE, DUE, FALLING, UNLEVEL
+from game.sim.kernels.materials.bodies import BODY, LINK, NODE, TALLY, Survey, survey_bodies
+from game.sim.kernels.materials.gases import move_gases
+from game.sim.kernels.materials.levelling import PERIOD, level_bodies
+from game.sim.kernels.materials.liquids import move_liquids
+from game.sim.kernels.materials.market import OFFER
+from game.sim.kernels.materials.powders import move_powders
+from game.sim.materials.marks import (
+    MOST_VISITS,
+    Cells,
+    clear,
+    forget_empty,
+    take_cells,
+    wake_disturbed,
+    with_surroundings,
+)
+from game.sim.materials.reacting import react
+from game.sim.traits import FINITE, GAS
+from game.sim.world import World
+from worldgen.dice import dice
+from worldgen.jit import kernel
+
+SWEEP, REACTIONS, POWDERS, GASES, LEVELS = range(500, 505)  # the purposes of the dice
+
+# A survey ends within one more body once it has its cells, and a cell has five faces to look at.
+_MOST_NODES = 6 * (2 * MOST_VISITS + 4096)
+
+
+def tick_materials(world: World, time: int) -> tuple[int, list[Event]]:
+    """Visit the awake cells; return how many were visited or levelled, and what is worth showing."""
+    seed, workbench = world.land.seed, world.workbench
+    cells = _take_round(world, _dice(seed, SWEEP, time))
+    events = react(world, cells, _dice(seed, REACTIONS, time))
+    present = move_powders(workbench.bench, cells, _dice(seed, POWDERS, time))
+    if present & FINITE:
+        move_liquids(workbench.bench, cells, workbench.scratch("gifts", MOST_VISITS))
+        clear(workbench, FALLING)
+    if present & GAS:
+        move_gases(workbench.bench, cells, _dice(seed, GASES, time))
+    visits = len(cells)
+    if time % PERIOD == 0 and len(workbench.marked_in(UNLEVEL)):
+        visits += _level(world, _dice(seed, LEVELS, time))
+    workbench.collect_reports()
+    wake_disturbed(world, announce=True)
+    return visits, events
+
+
+def _take_round(world: World, bits: int) -> Cells:
+    """The cells to visit. If more are awake than a tick may visit, the rest come before any new."""
+    workbench = world.workbench
+    plane = DUE if len(workbench.marked_in(DUE)) else AWAKE
+    with_surroundings(world, plane)
+    cells = take_cells(workbench, plane, "visits", bits)
+    if plane == AWAKE:
+        for slot in workbench.marked_in(AWAKE):
+            workbench.add_marks(slot, DUE, workbench.marks[slot, AWAKE])
+        clear(workbench, AWAKE)
+    return cells
+
+
+def _level(world: World, bits: int) -> int:
+    workbench = world.workbench
+    seeds, scratch = take_cells(workbench, UNLEVEL, "visits", bits), workbench.scratch
+
+    def attempt() -> Survey:
+        survey = Survey(
+            workbench.labels,
+            scratch("nodes", _MOST_NODES, NODE),
+            scratch("links", _MOST_NODES, LINK),
+            scratch("bodies", MOST_VISITS, BODY),
+            scratch("tally", 1, TALLY),
+        )
+        survey_bodies(workbench.bench, survey, seeds, MOST_VISITS)
+        return survey
+
+    survey = workbench.supplied(world.stored, attempt)
+    forget_empty(workbench, UNLEVEL)
+    gives, takes = scratch("gives", _MOST_NODES, OFFER), scratch("takes", _MOST_NODES, OFFER)
+    level_bodies(workbench.bench, survey, gives, takes, scratch("queue", _MOST_NODES), bits)
+    return int(survey.tally["cells"][0])
+
+
+@kernel
+def _dice(seed: int, purpose: int, time: int) -> int:
+    return np.int64(dice(seed, purpose, time))  # type: ignore[return-value]
