@@ -142,7 +142,9 @@ class State:
             elif report.what == SHATTERED:
                 self.events.append(Event("shattered", report.position, states[report.a]))
             elif report.what >= CHANGED:
-                self.last_change = Change(self.time, cause_of(report, self.world.chemistry) or cause)
+                self.last_change = Change(
+                    self.time, cause_of(report, self.world.chemistry) or cause
+                )
 
     def dump(self) -> tuple[dict[str, Any], Arrays]:
         """All but the chunks, as plain data and named arrays, by names and never by ids."""

@@ -60,7 +60,9 @@ class Reaction(NamedTuple):
 
     @property
     def warning(self) -> str:
-        return f"The rule {self.rule} has stopped: its growth reached the limit of {self.stopped_at}."
+        return (
+            f"The rule {self.rule} has stopped: its growth reached the limit of {self.stopped_at}."
+        )
 
     @property
     def changes_nothing(self) -> bool:
@@ -137,9 +139,15 @@ class Chemistry:
         # air, water or lava leaves the flow undisturbed.
         is_simple_pair = (rules["is_pair"] != 0) & (rules["first"] == rules["end"])
         by_partner = is_simple_pair & ~(partners & (traits & (FLOWS | VACANT) != 0)).any(axis=1)
-        stirs = np.where(by_partner[:, None], partners, subjects).any(axis=0) | (traits & LOOSE != 0)
+        stirs = np.where(by_partner[:, None], partners, subjects).any(axis=0) | (
+            traits & LOOSE != 0
+        )
         is_fuse = (rules["radius"] * rules["is_pair"] > 0) & partners[:, self.blocks.ids["fire"]]
-        flags = {REACTS: subjects.any(axis=0), STIRS: stirs, EXPLOSIVE: subjects[is_fuse].any(axis=0)}
+        flags = {
+            REACTS: subjects.any(axis=0),
+            STIRS: stirs,
+            EXPLOSIVE: subjects[is_fuse].any(axis=0),
+        }
         return {
             "traits": traits | sum(flag * has for flag, has in flags.items()),
             "amounts": self.blocks.amounts * (traits & FINITE != 0),

@@ -17,7 +17,9 @@ def dump_materials(world: World) -> dict[str, Any]:
     reactions = world.chemistry.reactions
     return {
         "rules": [str(reaction.rule) for reaction in reactions],
-        "stopped": [[at, each.stopped_at] for at, each in enumerate(reactions, 1) if each.stopped_at],
+        "stopped": [
+            [at, each.stopped_at] for at, each in enumerate(reactions, 1) if each.stopped_at
+        ],
         "growth": world.growth.dump(),
     }
 

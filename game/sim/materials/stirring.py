@@ -7,9 +7,9 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.blocks import FULL, NO_BLOCK, Ids, Kind
-from game.sim.chunks import LAYERS, SHAPE
-from game.sim.coords import CHUNK, BlockPos, Box, ChunkPos, Direction, Slices
+from game.sim.blocks import FULL, Ids, Kind
+from game.sim.chunks import LAYERS
+from game.sim.coords import BlockPos, Box, ChunkPos, Direction, Slices
 from game.sim.kernels.bench import DISTURBED, NEAR
 from game.sim.kernels.materials.displacing import displace
 from game.sim.materials.chemistry import Reaction
@@ -35,7 +35,9 @@ def push_liquid_aside(world: World, box: Box, replaced: Ids, written: Ids | int)
     liquids = old - amounts[old]
     is_soaked = (blocks.kinds[new] == Kind.SPONGE) & (tables["traits"][old] & SOAKS != 0)
     is_pushed = (blocks.kinds[new] != Kind.AIR) & (new - amounts[new] != liquids) & ~is_soaked
-    for liquid in sorted(np.unique(liquids[is_pushed]).tolist(), key=lambda at: blocks.states[at + 1]):
+    for liquid in sorted(
+        np.unique(liquids[is_pushed]).tolist(), key=lambda at: blocks.states[at + 1]
+    ):
         own = is_pushed & (liquids == liquid)
         _displace(world, box, places[own] + box.low, liquid, int(amounts[old[own]].sum()))
     wake_disturbed(world, announce=True)

@@ -10,7 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.blocks import FULL
-from game.sim.kernels.bench import DOWN, SIDES, UNLEVEL, UP, Bench, beside, block_at, mark, row_of, slot_of
+from game.sim.kernels.bench import (
+    DOWN,
+    SIDES,
+    UNLEVEL,
+    UP,
+    Bench,
+    beside,
+    block_at,
+    mark,
+    row_of,
+    slot_of,
+)
 from game.sim.kernels.materials.cells import (
     amount_of,
     gives_way,
