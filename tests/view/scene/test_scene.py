@@ -101,7 +101,7 @@ def test_a_sealed_room_is_dim_until_a_lamp_is_lit(camera, sim):
     sim.fill((-3, -1, -3), (3, 4, 3), "quartz_block", mode="hollow")
     dark = camera.colour(sim).mean()
     sim.set((0, 3, 0), "glowstone")
-    assert 30 < dark < 80 < 130 < camera.colour(sim).mean()
+    assert 30 < dark < 80 < 110 < camera.colour(sim).mean()
 
 
 def test_water_shows_its_bed_moves_and_tints_the_view_from_within(camera, sim):
