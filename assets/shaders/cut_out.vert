@@ -5,7 +5,7 @@
 out vec3 light;
 out vec3 haze;
 
-const float SHRINK_FROM = 34.0, GONE_AT = 44.0;  // only near meshes have plants
+const float SHRINK_FROM = 28.0, GONE_AT = 36.0;  // only near meshes have plants
 
 vec3 blade(vec3 cell) {
     vec2 end = corner();

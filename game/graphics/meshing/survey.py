@@ -15,8 +15,8 @@ from game.sim.player import Vector
 # The air just outside the world owns the world's outermost faces.
 LOWEST, HIGHEST = LAYERS.start - 1, LAYERS.stop
 
-NEAR = 44  # blocks within which a chunk gets a near mesh; plants have shrunk away by then
-STILL_NEAR = 56  # and within which it keeps one
+NEAR = 36  # blocks within which a chunk gets a near mesh; plants have shrunk away by then
+STILL_NEAR = 44  # and within which it keeps one
 CAVE_SIGHT = 48  # from daylight, natural caves end in a dark lid at this distance
 STRIDE = 4  # the eye moves this far before distances are worked out again
 
