@@ -56,7 +56,7 @@ class Word(Argument[T]):
 class Text(Word[str]):
     """Any word, as typed but for its quotes. `offers` gives the words to suggest."""
 
-    examples = ("a", "b", '"two words"')
+    examples: tuple[str, ...] = ("a", "b", '"two words"')
 
     def __init__(self, usage: str, offers: Callable[[Reader], Iterable[str]] | None = None) -> None:
         self.usage = usage
@@ -87,13 +87,14 @@ class Name(Text):
         return word.lower()
 
 
-class Known(Word[str]):
+class Known(Text):
     """One of the names that `names(reader)` gives at present; `what` says what they name."""
 
+    examples = ()
+
     def __init__(self, usage: str, what: str, names: Callable[[Reader], Iterable[str]]) -> None:
-        self.usage = usage
+        super().__init__(usage, names)
         self.what = what
-        self.suggest = names  # type: ignore[method-assign, assignment]
 
     def parse(self, word: str, reader: Reader) -> str:
         names = list(self.suggest(reader))

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from game.console.errors import CommandError
 from game.console.host import Host
 from game.console.reader import Reader
-from game.console.tree import Command, root
+from game.console.tree import Command, Reply, root
 from game.errors import RefusalError
 from game.sim.coords import BlockPos
 from game.sim.player import Player
 
 if TYPE_CHECKING:
     from game.console.running import Call
+    from game.sim.materials.chemistry import Chemistry
     from game.sim.simulation import Simulation
 
 # Told what is being done, how much is done, and of how much (None if unknown). It may raise
@@ -52,14 +53,24 @@ class Console:
             return ""
         try:
             command = self.parse(reader)
+            chemistry = self.sim.world.chemistry
             with self.sim.one_step() if command.one_step else nullcontext():
-                return command.run(self, *reader.values)
+                reply = command.run(self, *reader.values)
+            return self.with_warnings(reply, chemistry)
         except CommandError as error:
             if not error.line:
                 error.line, error.span = line, reader.blame(error.message)
             raise
         except RefusalError as refusal:
             raise CommandError(str(refusal), line, reader.blame(str(refusal))) from None
+
+    def with_warnings(self, reply: str, before: "Chemistry") -> str:
+        """A reply with a line for each runaway rule that has been stopped since `before`."""
+        now = self.sim.world.chemistry
+        if now is before:
+            return reply
+        new = [text for text in now.warnings if text not in before.warnings and text not in reply]
+        return Reply("\n".join([reply, *new]), **getattr(reply, "data", {}))
 
     def parse(self, reader: Reader) -> Command:
         """The command on a reader's line, with its arguments left in `reader.values`."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 from game.console.arguments import DECIMAL, INTEGER, Argument, Word
 from game.console.errors import CommandError
@@ -100,19 +101,19 @@ class Corners(Argument[Box]):
 
     def read(self, reader: Reader) -> Box:
         first = reader.index
-        if reader.peek() == SELECTION:
-            reader.skip()
-            corners = reader.console.selection
-        else:
-            if not reader.peek():
-                reader.take(self)
-            corners = POSITION.read(reader), POSITION.read(reader)  # type: ignore[assignment]
-        if not (corners[0] and corners[1]):
-            raise reader.error("Select two corners first: see help select.")
+        corners = self._corners(reader)
         try:
-            return Box.between(corners[0], corners[1])
+            return Box.between(*corners)
         except RefusalError as refusal:
             raise reader.error(str(refusal), first) from None
+
+    def _corners(self, reader: Reader) -> tuple[Any, Any]:
+        if reader.peek() not in ("", SELECTION):
+            return POSITION.read(reader), POSITION.read(reader)
+        reader.take(self)
+        if not all(reader.console.selection):
+            raise reader.error("Select two corners first: see help select.")
+        return reader.console.selection
 
     def fits(self, word: str) -> bool:
         return word == SELECTION or POSITION.fits(word)

@@ -76,13 +76,15 @@ class Playback:
 
     def _tick(self, most: int, until_settled: bool) -> Iterator[None]:
         sim, ran = self._console.sim, 0
+        chemistry = sim.world.chemistry
         while ran < most and not (until_settled and sim.settled):
             yield
             sim.tick()
             ran += 1
         if until_settled and not sim.settled:
             raise RefusalError(f"Blocks are still moving after {counted(most, 'tick')}.")
-        self._replies.append(f"Ran {counted(ran, 'tick')}; now at tick {sim.time}.")
+        reply = f"Ran {counted(ran, 'tick')}; now at tick {sim.time}."
+        self._replies.append(self._console.with_warnings(reply, chemistry))
 
     def _wait_for(self, job: Job) -> Iterator[None]:
         self.job = job

@@ -82,12 +82,9 @@ class Node(Word["Node"]):
 
     def __init__(self, name: str = "") -> None:
         self.name = name
+        self.usage = "a command"
         self.command: Command | None = None
         self.children: dict[str, Node] = {}
-
-    @property
-    def usage(self) -> str:  # type: ignore[override]
-        return "|".join(self.children) if self.name else "a command"
 
     def descend(self, reader: Reader) -> "Node":
         """The node that the reader's next keywords lead to."""
@@ -124,7 +121,10 @@ class Node(Word["Node"]):
     def add(self, name: str, command: Command) -> None:
         node = self
         for keyword in name.split():
-            node = node.children.setdefault(keyword, Node(f"{node.name} {keyword}".strip()))
+            child = node.children.setdefault(keyword, Node(f"{node.name} {keyword}".strip()))
+            if node.name:
+                node.usage = "|".join(node.children)
+            node = child
         if node.command:
             raise ValueError(f"The command '{name}' is declared twice.")
         node.command = command

@@ -93,3 +93,16 @@ def test_what_a_script_cannot_set_up_is_refused_unless_the_box_leaves_it_out(con
     assert "Try a BOX" in str(refusal(console, "export test test_played"))
     assert not list(console.folder.iterdir())
     exported(console, "-3 0 -3 3 0 3")
+
+
+def test_materials_and_rules_from_before_the_history_and_sand_that_was_falling(console):
+    run(console, "material add slime solid", "rule remove 2", "rule add slime + water -> glass + _")
+    run(console, "setblock 0 0 0 slime", "setblock 9 9 9 sand", "tick step 3")
+    console = forgetful(console)
+    run(console, "tick step 50", "setblock 2 0 0 water", "tick step 50", "assert block 0 0 0 glass")
+    assert "rule remove 2\nrule add slime + water" in exported(console).read_text()
+
+
+def test_a_rule_is_added_where_the_player_stood(console):
+    run(console, "tp 900 0 0", "rule add grass_block -> clay", "tick step 2", "tp 0 0 0")
+    assert "assert count clay" in exported(console, "899 -1 0 901 -1 0").read_text()

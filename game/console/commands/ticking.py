@@ -23,12 +23,14 @@ def query(console: Console) -> str:
     running = f"running at {rate}" if console.host.live else f"moved only by commands ({rate})"
     return Reply(
         f"Tick {sim.time}, {f'frozen ({rate})' if clock.frozen else running}. "
-        f"{'Settled' if sim.settled else 'Moving'}, with {counted(sim.booked, 'update')} booked. "
+        f"{'Settled' if sim.settled else 'Moving'}, with {counted(sim.booked, 'update')} booked "
+        f"and {counted(sim.world.awake_count, 'cell')} awake. "
         f"You can go back {counted(sim.ticks_kept, 'tick')}.",
         frozen=clock.frozen,
         rate=clock.rate,
         settled=sim.settled,
         booked=sim.booked,
+        awake=sim.world.awake_count,
         kept=sim.ticks_kept,
     )
 

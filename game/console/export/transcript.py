@@ -12,11 +12,12 @@ from game.console.drawing import draw
 from game.console.errors import CancelledError, CommandError
 from game.console.export.bookings import Book
 from game.console.export.differences import WORLD, Piece, around, differences, grown, overlap
+from game.console.export.rules import rule_lines
 from game.console.wording import decimal
 from game.errors import RefusalError
 from game.sim.actions import Action
 from game.sim.coords import BlockPos, Box
-from game.sim.gamerules import DEFAULTS, spell
+from game.sim.materials.actions import AddRule, RemoveRule, ResetRules
 from game.sim.player import Player
 from game.sim.simulation import Simulation
 from game.sim.state import State
@@ -51,16 +52,11 @@ class Transcript:
 
     def set_scene(self, state: State, within: Box, player: Player) -> None:
         """Bring the fresh world to a state, and to its time, on which the dice depend."""
-        world = state.world
-        # Exact digits: a whole number would mean the middle of a block.
-        place = " ".join(f"{math.floor(at * 100) / 100:.2f}" for at in player.position)
-        self.write("", "# The scene", f"tp {place} {decimal(player.yaw)} {decimal(player.pitch)}")
+        self.write("", "# The scene", _tp_line(player))
         if state.time:
             self.write(f"tick sprint {state.time}")
-        for name, value in world.gamerules.items():
-            if value != DEFAULTS[name]:
-                self.write(f"gamerule {name} {spell(value)}")
-        self._become(world, within)
+        self.write(*rule_lines(state.world))
+        self._become(state.world, within)
         self._opening = self.sim.world.copy()
 
     def act(self, time: int, actions: Iterable[Action]) -> None:
@@ -114,6 +110,10 @@ class Transcript:
     def _perform(self, action: Action) -> None:
         """Write an action's lines; if it has none, what it does to blocks."""
         lines = action.line().splitlines()
+        player = self.sim.player
+        # A change of rules wakes the land around where the player stood.
+        if isinstance(action, AddRule | RemoveRule | ResetRules) and action.centre != player.block:
+            lines = [f"tp {action.centre}", *lines, _tp_line(player)]
         if not lines[0].startswith("#"):
             self.write(*lines)
             return
@@ -160,6 +160,12 @@ class Transcript:
 
     def _count(self, block: str, box: Box) -> str:
         return f"assert count {block} {box} {self.sim.count(block, *box)}"
+
+
+def _tp_line(player: Player) -> str:
+    # With decimals, since a whole number would mean the middle of a block.
+    place = " ".join(f"{math.floor(at * 100) / 100:.2f}" for at in player.position)
+    return f"tp {place} {decimal(player.yaw)} {decimal(player.pitch)}"
 
 
 def _block_of(piece: Piece) -> str:

@@ -1,7 +1,7 @@
 import pytest
 
 from game.console import CancelledError
-from tests.console.helpers import refusal, run
+from tests.console.helpers import refusal, run, write
 
 
 @pytest.mark.parametrize(
@@ -42,3 +42,10 @@ def test_back_goes_as_far_as_query_says(console):
     assert "20 ticks" in str(refusal(console, "tick back 21"))
     console.run("tick back 11")
     assert console.sim.digest() == digest
+
+
+def test_a_runaway_rule_is_reported_once(console):
+    write("grow.tide", "rule add glass + air -> glass + glass", "tick sprint 2000", "tick step")
+    reply = run(console, "setblock 0 100 0 glass", "script grow")
+    assert reply.count("has stopped") == 1
+    assert "has stopped" not in console.run("tick step")
