@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Iterator
 from io import BytesIO
 from typing import Any
 from urllib.parse import quote, unquote
@@ -23,9 +24,10 @@ from game.sim.world import World
 from game.storage.errors import WorldFileError
 from game.storage.foreign import kept_state
 from game.storage.stored_chunks import StoredChunks
-from game.storage.tree import MOST_BYTES, Revision, Tree
+from game.storage.tree import MOST_BYTES, MOST_JSON_BYTES, Revision, Tree
 
 STATE, ARRAYS = "/state/", "/arrays/"
+_FULL_RECORDS = 6  # The most cells that panels may have take up less than five.
 _LOOKS = {block.look for block in built_in_blocks().types.values()}
 
 
@@ -46,14 +48,15 @@ def write_parts(
     for name in {*revision.walk(STATE), *revision.walk(ARRAYS)} - records.keys():
         revision.write(name, None)
     for name, record in records.items():
-        if len(record) > MOST_BYTES:  # It could never be loaded.
-            raise WorldFileError(f"Cannot save: {name} is over {MOST_BYTES >> 20} MiB.")
+        most = MOST_JSON_BYTES if name in parts else MOST_BYTES
+        if len(record) > most:  # It could never be loaded.
+            raise WorldFileError(f"Cannot save the world: {name} is over {most >> 20} MiB.")
         revision.write(name, record)
 
 
 def read_parts(tree: Tree) -> Simulation:
-    data = {key: tree.json(STATE + key) for key in tree.listing(STATE)}
-    arrays = {unquote(key): _array(tree.read(ARRAYS + key)) for key in tree.listing(ARRAYS)}
+    data = {key: json.loads(record) for key, record in _records(tree, STATE, MOST_JSON_BYTES)}
+    arrays = {unquote(key): _array(record) for key, record in _records(tree, ARRAYS, MOST_BYTES)}
     blocks = _registry(data["types"], tree.json("/palette"))
     generator = tree.json("/generator")
     land = Land(generator["name"], generator["seed"], StoredChunks(tree, blocks))
@@ -63,6 +66,15 @@ def read_parts(tree: Tree) -> Simulation:
     _check_bookings(arrays["bookings"])
     state = State.load(data, arrays, World(land, blocks))
     return Simulation.resume(state, _player(tree.json("/player")), _clock(tree.json("/clock")))
+
+
+def _records(tree: Tree, folder: str, most: int) -> Iterator[tuple[str, bytes]]:
+    """The records in a folder, each of at most `most` bytes, and all of a few times that."""
+    room = _FULL_RECORDS * most
+    for key in tree.listing(folder):
+        record = tree.read(folder + key, min(most, room))
+        room -= len(record)
+        yield key, record
 
 
 def _array_bytes(array: NDArray[Any]) -> bytes:

@@ -15,6 +15,7 @@ from game.storage.errors import damaged, decoding
 
 ROOT = "/"  # The name of a folder ends in a slash.
 MOST_BYTES = 512 * 2**20  # in a record, decompressed
+MOST_JSON_BYTES = 64 * 2**20
 _FOLDERS_REMEMBERED = 128
 
 Listing = dict[str, str]  # the checksum of each record in a folder, by the last part of its name
@@ -69,7 +70,7 @@ class Tree:
 
     def json(self, name: str) -> Any:
         with decoding(self.source.path):
-            return json.loads(self.read(name))
+            return json.loads(self.read(name, MOST_JSON_BYTES))
 
     def listing(self, folder: str) -> Listing:
         if (listing := self._listings.get(folder)) is None:

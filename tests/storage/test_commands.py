@@ -24,13 +24,13 @@ def tidecell(*arguments, script=""):
 
 def test_save_needs_the_word_overwrite_and_even_then_spares_what_is_no_world(tmp_path):
     console = Console(waterfall(), folder=tmp_path)
-    console.run("save copies/a.world")
+    console.run("save a.world")
     console.run("tick step")
     with pytest.raises(CommandError, match="overwrite"):
-        console.run("save copies/a.world")
-    assert load(tmp_path / "copies/a.world").time == 40
-    console.run("save copies/a.world overwrite")
-    assert load(tmp_path / "copies/a.world").time == 41
+        console.run("save a.world")
+    assert load(tmp_path / "a.world").time == 40
+    console.run("save a.world overwrite")
+    assert load(tmp_path / "a.world").time == 41
     (tmp_path / "notes").write_text("mine")
     with pytest.raises(CommandError, match="not a Tidecell world"):
         console.run("save notes overwrite")

@@ -26,7 +26,7 @@ def meddle(sim, dice):
     """One random edit or command, around a corner where eight chunks meet."""
     x, y, z = (dice.randrange(-5, 5) for _ in range(3))
     number = dice.randrange(10**6)
-    match dice.randrange(12):
+    match dice.randrange(14):
         case 0:
             sim.apply(AddPanel(f"p{number}", dice.choice(RULES), {"size": "19x13"}))
         case 1:
@@ -35,6 +35,13 @@ def meddle(sim, dice):
             sim.set_gamerule("water_delay", dice.randrange(1, 9))
         case 3:
             sim.fill((x, y, z), (x + 2, y + 1, z + 2), dice.choice(BLOCKS))
+        case 4:
+            kind = dice.choice(["powder", "liquid", "gas"])
+            Console(sim).run(f"material add m{number} {kind}")
+            sim.fill((x, 3, z), (x + 1, 5, z + 1), f"m{number}")
+        case 5:
+            a, b, c = dice.sample(["sand", "oil", "planks", "finite_water", "steam"], 3)
+            Console(sim).run(f"rule add {a} + {b} -> {c} chance 0.{dice.randrange(1, 9)}")
         case _:
             sim.set((x, y, z), dice.choice(BLOCKS))
     sim.tick(dice.randrange(6))
@@ -254,7 +261,9 @@ def test_a_world_is_held_while_it_is_loaded_and_no_longer(path):
     save(sim, path)
     assert is_free(path)
     loaded = load(path)
-    Console(loaded).run("tick step 20")
+    for step in range(30):
+        meddle(loaded, random.Random(step))
+    loaded.undo()
     twin = loaded.copy()
     del loaded
     assert not is_free(path)
