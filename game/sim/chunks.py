@@ -174,9 +174,10 @@ class Seen:
 
     def since(self, earlier: "Seen") -> Iterator[ChunkPos]:
         """The positions that an earlier copy lacks."""
-        side = self._SIDE
-        for (west, north), bits in self._regions.items() - earlier._regions.items():
-            bits &= ~earlier._regions.get((west, north), 0)
+        side, before = self._SIDE, earlier._regions
+        grown = [(key, bits) for key, bits in self._regions.items() if before.get(key) is not bits]
+        for (west, north), bits in grown:
+            bits &= ~before.get((west, north), 0)
             while bits:
                 bit = bits.bit_length() - 1
                 bits ^= 1 << bit
