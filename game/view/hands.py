@@ -17,7 +17,7 @@ from game.view.effects import Effects
 from game.view.faces import sign_face
 from game.view.inspector import Inspector
 
-BOARD_REACH = 48.0  # panels and signs are used from further away than blocks
+FAR_REACH = 48.0  # blocks, for panels, signs and the corners of a selection
 _GIVES_WAY = (Kind.PLANT, Kind.FIRE, Kind.SEAGRASS)  # a block is placed in these, not beside them
 
 
@@ -54,7 +54,7 @@ class Hands:
         if self.hit:
             is_in_sight = distance < self.hit.distance
         else:
-            is_in_sight = distance < BOARD_REACH and not self._is_walled_off(distance)
+            is_in_sight = distance < FAR_REACH and not self._is_walled_off(distance)
         if is_in_sight:
             self.hit = None
             self.sign, self.panel = (board, None) if isinstance(board, Sign) else (None, board)
@@ -74,6 +74,11 @@ class Hands:
         return any(
             world.blocks.type_by_id[world.block_at(*hit.block)].look == "cube" for hit in cells
         )
+
+    def distant_hit(self) -> Hit | None:
+        """The block aimed at, even if it is too far away to touch."""
+        player = self._sim.player
+        return self.hit or target(self._sim.world, player.eyes, player.look, FAR_REACH)
 
     def first_in_sight(self) -> BlockPos | None:
         """The first cell within reach that is not air, liquids included."""

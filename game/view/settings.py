@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 from game.errors import RefusalError, unknown
 from game.view.keys import CONTROLS, DEFAULT_KEYS, parse_chord
 
+DEGREES_A_PIXEL = 0.15  # of the mouse, at a sensitivity of 1
+
 
 class Option(NamedTuple):
     label: str

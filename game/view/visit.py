@@ -21,10 +21,10 @@ from game.view.screens.hud import figures_of, paint_notices
 from game.view.screens.loading import paint_loading
 from game.view.screens.playing import Playing
 from game.view.session import Session
+from game.view.settings import DEGREES_A_PIXEL
 from game.view.stage import Stage
 from game.view.window import Window
 
-DEGREES_A_PIXEL = 0.15
 FIGURES_PERIOD = 0.25  # seconds
 ENOUGH_LAND = 0.2  # of the view, before the loading screen lifts
 LONGEST_ARRIVAL = 3.0  # seconds

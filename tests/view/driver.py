@@ -14,8 +14,10 @@ import numpy as np
 import pytest
 from PIL import ImageGrab
 
+from game.view.settings import DEGREES_A_PIXEL
+
 ROOT = Path(__file__).parents[2]
-PATIENCE = 60  # seconds; only a failing test waits this long
+PATIENCE = 15  # seconds; only a failing test waits this long
 FIRST_LAUNCH = 600
 
 
@@ -98,6 +100,15 @@ class Game:
     def point(self, x, y):
         self.display.xdotool("mousemove", "--window", self.window, round(x), round(y))
 
+    def look(self, right, down):
+        """Turn by degrees with the mouse, in moves that stay inside the window."""
+        moves = 1 + int(max(abs(right), abs(down)) // 30)
+        for _ in range(moves):
+            middle = self.pointer()
+            pixels = (round(degrees / DEGREES_A_PIXEL / moves) for degrees in (right, down))
+            self.display.xdotool("mousemove_relative", "--", *pixels)
+            self.until(lambda middle=middle: self.pointer() == middle, "the turn")
+
     @contextmanager
     def holding(self, key):
         self.display.xdotool("keydown", key)
@@ -141,6 +152,9 @@ class Game:
             self.process.kill()
             self._reader.join()
             self.process.stdout.close()
+
+    def pointer(self):
+        return self.display.xdotool("getmouselocation").split()[:2]
 
     def _read(self):
         for line in self.process.stdout:

@@ -84,7 +84,7 @@ def test_the_preview_counts_what_the_sponge_then_takes(player):
     player.press("v")
     assert "Taken 1 of 60" in player.sees()
     player.wait(170)
-    assert "Taken 65 of 60" in player.sees()
+    assert "Taken 60 of 60" in player.sees()
 
 
 def test_undo_redo_why_and_rewind(player):

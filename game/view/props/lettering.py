@@ -5,7 +5,7 @@ from PIL import Image, ImageDraw
 from game.sim.signs import Sign
 from game.view.faces import SIGN_HEIGHT, SIGN_WIDTH
 from game.view.ui.canvas import wrap
-from game.view.ui.theme import CARD, DIM, GOLD, INK, TIDE, Color, Font, typeface
+from game.view.ui.theme import CARD, GOLD, INK, TIDE, Color, Font, typeface
 
 CAPTION_SIZE = (768, 96)
 _SIGN_SIZE = (round(SIGN_WIDTH * 320), round(SIGN_HEIGHT * 320))

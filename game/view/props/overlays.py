@@ -90,14 +90,14 @@ def _markers(search: Search, count: int | None, eye: tuple[float, ...]) -> Rows:
     if count is None:
         return np.vstack([cubes(cells[order], 0.2, colors[order] - (0, 0, 0, 50)), sponge])
     newest = _outline([taken[-1].position], 0.04, WHITE)
-    return np.vstack([cubes(cells[order], 0.5, colors[order]), sponge, newest])
+    return np.vstack([cubes(cells[order], 0.4, colors[order]), sponge, newest])
 
 
 def _borders(here: BlockPos) -> Rows:
     """A grid on the walls of the player's chunk, and the upright edges of those around it."""
     low = np.multiply(here.chunk, CHUNK)
     starts, ends = [], []
-    for along, wall, side, step in product(range(3), (1, 2), (0, CHUNK), range(0, CHUNK + 1, 4)):
+    for along, wall, side, step in product(range(3), (1, 2), (0, CHUNK), range(0, CHUNK + 1, 2)):
         start = np.roll((0, side, step) if wall == 1 else (0, step, side), along)
         starts.append(low + start)
         ends.append(low + start + np.roll((CHUNK, 0, 0), along))
@@ -113,7 +113,7 @@ def _booked(sim: Simulation) -> Rows:
     far = np.linalg.norm(rows[:, :3] - sim.player.position, axis=1)
     rows = rows[np.argsort(far)[:MOST_MARKERS][::-1]]
     colors = np.array([depth_color(ticks) for ticks in range(1, 6)])
-    return cubes(rows[:, :3], 0.3, colors[np.clip(rows[:, 4] - 1, 0, 4)])
+    return cubes(rows[:, :3], 0.2, colors[np.clip(rows[:, 4] - 1, 0, 4)])
 
 
 def _currents(sim: Simulation) -> Rows:

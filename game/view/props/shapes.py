@@ -55,9 +55,9 @@ def lines(starts: ArrayLike, ends: ArrayLike, color: ArrayLike) -> Rows:
 
 
 def arrows(middles: ArrayLike, directions: ArrayLike, color: ArrayLike) -> Rows:
-    """Flat arrows that lie level, as triangles."""
+    """Flat arrows that lie level and face up, as triangles."""
     along = np.reshape(directions, (-1, 1, 3))
-    across = np.cross(along, (0, 1, 0))
+    across = np.cross((0, 1, 0), along)
     shaft = [
         (-0.35, -0.05),
         (0.05, -0.05),

@@ -17,7 +17,7 @@ from game.view.screens.console import ConsoleBox, opens_console
 from game.view.screens.screen import Screen
 from game.view.screens.toolbox import TOOLBOX_WIDTH, Pen, paint_toolbox
 from game.view.session import Session
-from game.view.ui.canvas import Canvas, Point, Rect
+from game.view.ui.canvas import Canvas, Point
 from game.view.ui.field import clipboard
 from game.view.ui.lens import Lens
 from game.view.ui.theme import GOLD
@@ -47,7 +47,7 @@ class Drawing(Screen):
             "s": self._next_classic,
             "r": self._turn_pattern,
             "ctrl+v": self._paste,
-            "ctrl+o": lambda: self.open(ConsoleBox(session, f"panel load {name} ")),
+            "ctrl+o": lambda: self.open(ConsoleBox(session, f"panel stamp {name} ")),
         }
 
     @property

@@ -155,11 +155,8 @@ class Playing(Screen):
 
     def _mark_corner(self) -> None:
         """Mark a first corner, then a second. Aiming at nothing clears them."""
-        console, hit, say = (
-            self.session.console,
-            self.session.hands.hit,
-            self.session.messages.flash,
-        )
+        console, say = self.session.console, self.session.messages.flash
+        hit = self.session.hands.distant_hit()
         first, second = console.selection
         if hit is None:
             console.selection = None, None
