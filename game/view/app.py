@@ -35,7 +35,7 @@ def play(
         while sim:
             from game.view.visit import Visit  # needs the engine started and numba imported
 
-            with closing(Visit(window, home, sim, options)) as visit:
+            with closing(Visit(window, home, sim, options, warm_up)) as visit:
                 visit.arrive(script)
                 warm_up.load_in_background(FOR_LATER)
                 (home, sim), script = _stay(visit, window, warm_up), None

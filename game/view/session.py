@@ -3,7 +3,7 @@
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
@@ -27,6 +27,7 @@ from game.view.messages import Messages, Tone
 from game.view.pacing import Metronome, within
 from game.view.settings import Settings, read_settings, write_changes
 from game.view.ui.canvas import REFERENCE, Canvas
+from game.view.warmup import AUTOMATA, ENTITIES, MATERIALS
 
 if TYPE_CHECKING:
     from game.view.screens.screen import Screen
@@ -36,8 +37,8 @@ REWIND_RATE = 40  # ticks a second
 
 
 class Session:
-    def __init__(self, sim: Simulation, home: Home, host: Host) -> None:
-        self.sim, self.home = sim, home
+    def __init__(self, sim: Simulation, home: Home, host: Host, pending_kernels: Set[str] = frozenset()) -> None:
+        self.sim, self.home, self._pending_kernels = sim, home, pending_kernels
         self.messages, self.hints, self.effects = Messages(), Hints(), Effects()
         self.console = Console(sim, host)
         self.commands = Commands(self.console, self.messages, self.hints.ran)
@@ -95,14 +96,28 @@ class Session:
     @property
     def is_running(self) -> bool:
         """Whether time is going forwards by itself."""
-        return not (self.sim.clock.frozen or self.is_rewinding or self.commands.job)
+        is_held = self.is_rewinding or self.commands.job or self.awaits_kernels
+        return not (self.sim.clock.frozen or is_held)
+
+    @property
+    def awaits_kernels(self) -> bool:
+        """Whether a tick would call a kernel that is still on its way, and so stall the window."""
+        if not (pending := self._pending_kernels):
+            return False
+        rules = [panel.automaton.rule for panel in self.sim.panels.automaton_panels()]
+        needs = {
+            MATERIALS: self.sim.world.awake_count,
+            ENTITIES: len(self.sim.entities),
+            AUTOMATA: any(rule.family != "life" for rule in rules),
+        }
+        return any(needed and module in pending for module, needed in needs.items())
 
     def _advance_world(self, seconds: float) -> None:
         clock, commands = self.sim.clock, self.commands
         if self.is_rewinding and not commands.job:
             if ticks := min(self._rewinds.steps(seconds, REWIND_RATE), self.sim.ticks_kept):
                 self.sim.back(ticks)
-        elif commands.is_playing_script:
+        elif commands.is_playing_script and not self.awaits_kernels:
             for _ in within(TICK_BUDGET, self.ticks.steps(seconds, clock.rate)):
                 commands.advance_script()
         elif self.is_running:

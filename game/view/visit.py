@@ -23,6 +23,7 @@ from game.view.screens.playing import Playing
 from game.view.session import Session
 from game.view.settings import DEGREES_A_PIXEL
 from game.view.stage import Stage
+from game.view.warmup import WarmUp
 from game.view.window import Window
 
 FIGURES_PERIOD = 0.25  # seconds
@@ -32,11 +33,11 @@ LONGEST_ARRIVAL = 3.0  # seconds
 
 class Visit:
     def __init__(
-        self, window: Window, home: Home, sim: Simulation, options: dict[str, int]
+        self, window: Window, home: Home, sim: Simulation, options: dict[str, int], warm_up: WarmUp
     ) -> None:
         self._window, self._camera = window, Camera(window.output)
         self._host = WindowHost(home, self._camera, self._photograph)
-        self.session = session = Session(sim, home, self._host)
+        self.session = session = Session(sim, home, self._host, warm_up.pending)
         vars(session.settings).update(options)
         self._playing = Playing(session)
         session.screens.append(self._playing)

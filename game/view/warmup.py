@@ -16,9 +16,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
-# Modules with a `warm_up()`, the slowest to compile first.
+# Modules with a `warm_up()`. Of those for play, the slowest to compile come first.
 FOR_PLAY = ("game.sim.warm_up", "game.graphics.meshing.warmup", "worldgen", "game.view.start")
-FOR_LATER = ("game.sim.entities.actions", "game.automata")
+MATERIALS = "game.sim.materials.warm_up"
+ENTITIES = "game.sim.entities.actions"
+AUTOMATA = "game.automata"
+FOR_LATER = (MATERIALS, ENTITIES, AUTOMATA)
+CHILDREN = 2
 
 Result = TypeVar("Result")
 
@@ -31,7 +35,8 @@ class WarmUp:
     def __init__(self) -> None:
         self.compiled = self.to_compile = 0  # counts of modules
         self._last_done = time.monotonic()
-        self._loaded: set[str] = set()
+        self.pending: set[str] = set()  # modules on their way in the background
+        self._begun: set[str] = set()
         self._threads = ThreadPoolExecutor(2, "warm-up")
         self._children: list[subprocess.Popen[str]] = []
         self._stopped = False
@@ -46,13 +51,14 @@ class WarmUp:
         """On a thread, make the modules' kernels callable as soon as can be, and then do `work`."""
 
         def both() -> Result:
-            self._load(modules, children=2, niceness=0)
+            self._load(modules, niceness=0)
             return work()
 
         return self._threads.submit(both)
 
     def load_in_background(self, modules: Sequence[str]) -> None:
-        self._threads.submit(self._load, modules, children=1, niceness=10)
+        self.pending |= set(modules) - self._begun
+        self._threads.submit(self._load, modules, niceness=5)
 
     def stop(self) -> None:
         self._stopped = True
@@ -60,18 +66,21 @@ class WarmUp:
             child.kill()
         self._threads.shutdown()
 
-    def _load(self, modules: Sequence[str], children: int, niceness: int) -> None:
-        new = [module for module in modules if module not in self._loaded]
-        self._loaded.update(new)
-        missing = [module for module in self._until_stopped(new) if not _load_cached(module)]
-        self.compiled, self.to_compile = 0, len(missing)
-        waiting = iter(missing)
-        with ThreadPoolExecutor(children) as threads:
-            for _ in missing[:children]:
-                threads.submit(self._compile_in_child, waiting, niceness)
-        for module in self._until_stopped(missing):
-            import_module(module).warm_up()  # compiles here only if the child could not
-        self.to_compile = 0
+    def _load(self, modules: Sequence[str], niceness: int) -> None:
+        new = [module for module in modules if module not in self._begun]
+        self._begun.update(new)
+        try:
+            missing = [module for module in self._until_stopped(new) if not _load_cached(module)]
+            self.pending -= set(new) - set(missing)
+            self.compiled, self.to_compile = 0, len(missing)
+            waiting = iter(missing)
+            with ThreadPoolExecutor(CHILDREN) as threads:
+                for _ in missing[:CHILDREN]:
+                    threads.submit(self._compile_in_child, waiting, niceness)
+        finally:
+            # Whatever a child failed to compile is compiled here when it is first called.
+            self.pending -= set(new)
+            self.to_compile = 0
 
     def _until_stopped(self, modules: Iterable[str]) -> Iterator[str]:
         for module in modules:
@@ -96,6 +105,8 @@ class WarmUp:
             for module in self._until_stopped(waiting):
                 print(module, file=child.stdin, flush=True)
                 child.stdout.readline()
+                _load_cached(module)
+                self.pending.discard(module)
                 self.compiled, self._last_done = self.compiled + 1, time.monotonic()
 
 

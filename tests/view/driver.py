@@ -50,7 +50,7 @@ class Display:
 
     def xdotool(self, *words):
         command, env = ["xdotool", *map(str, words)], os.environ | {"DISPLAY": self.name}
-        return subprocess.run(command, env=env, check=True, capture_output=True, text=True).stdout
+        return subprocess.run(command, env=env, check=True, capture_output=True, text=True, timeout=PATIENCE).stdout
 
     def picture(self):
         return ImageGrab.grab(xdisplay=self.name).convert("RGB")
@@ -141,7 +141,7 @@ class Game:
 
     @cached_property
     def window(self):
-        return self.display.xdotool("search", "--sync", "--name", "^Tidecell").split()[0]
+        return self.display.xdotool("search", "--name", "^Tidecell").split()[0]
 
     def close(self):
         """End the game as a service manager would, and return its exit status."""

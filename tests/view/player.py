@@ -15,9 +15,10 @@ SIZE = (1280, 720)
 
 
 class Player:
-    def __init__(self, home=None):
+    def __init__(self):
         self.sim = Simulation("flat")
-        self.session = Session(self.sim, home or Home("flat"), Host())
+        self.pending_kernels = set()
+        self.session = Session(self.sim, Home("flat"), Host(), self.pending_kernels)
         self.session.screens.append(Playing(self.session))
         self.pointer = (0, 0)
 

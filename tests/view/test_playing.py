@@ -8,6 +8,7 @@ from game.view.home import Home
 from game.view.screens.blocks import search
 from game.view.screens.playing import Playing
 from game.view.settings import read_settings
+from game.view.warmup import FOR_LATER, MATERIALS
 
 AIMED, ABOVE = BlockPos(0, -1, 2), BlockPos(0, 0, 2)
 AROUND = (-12, 0, -12), (12, 0, 14)
@@ -23,6 +24,19 @@ def test_the_tick_runs_at_its_rate_and_the_player_moves_even_when_it_is_frozen(p
     assert player.sim.player.position[2] > 4
     player.press("n", "n")
     assert "Frozen at tick 12" in player.sees()
+
+
+def test_time_waits_for_a_kernel_only_once_it_is_needed(player):
+    player.pending_kernels.update(FOR_LATER)
+    player.run("panel add a highlife at=9,0,9")
+    player.wait(3)
+    player.press("6", "mouse3")
+    player.wait(3)
+    assert player.sim.time == 3
+    assert "Time waits" in player.sees()
+    player.pending_kernels.remove(MATERIALS)
+    player.wait(3)
+    assert player.sim.time == 6
 
 
 def test_a_tap_between_two_steps_still_jumps_and_two_taps_fly(player):

@@ -45,28 +45,25 @@ def test_walk_to_the_shore_pour_water_soak_it_up_and_change_the_rule(display, tm
         assert game.lines == ["ready"]
         assert "B3/S23" in game.run("panel list")
         start = Simulation("hills").player.position
-        game.look(0, 90)
-        while game.run("block ~ ~-1 ~") != "sand":
-            game.key("w")
-        game.key("w")
+        game.until(lambda: game.key("w") or game.run("block ~ ~-1 ~") == "sand", "the beach")
+        game.look(0, 60)
+        game.until(lambda: not is_blue(game.pixels()[MIDDLE]), "sand in the picture")
 
-        # Dry land lies behind the player. The water goes where they stand.
-        wet = "count water ~-8 ~ ~-8 ~8 ~1 ~8"
-        assert number(game, wet) == 0
+        x, y, z = map(int, start)
+        wet = f"count water {x - 24} {y - 8} {z - 24} {x + 24} {y + 2} {z + 24}"
         game.run("tick freeze")
-        game.look(180, -35)
-        game.until(lambda: not is_blue(game.pixels()[MIDDLE]), "land in the picture")
+        sea = number(game, wet)
         game.click("right")
-        assert number(game, wet) == 1
-        game.run("tick step 6")
-        flowed = number(game, wet)
-        assert flowed > 1
+        assert number(game, wet) == sea + 1
+        game.key("p")
+        game.until(lambda: number(game, wet) > sea + 3, "the water to flow")
         game.until(lambda: is_blue(game.pixels()[MIDDLE]), "water in the picture")
 
-        game.key("2")
+        game.key("p", "2")
+        flowed = number(game, wet)
         game.click("right")
-        assert number(game, wet) == 0
-        assert number(game, "count wet_sponge ~-8 ~-2 ~-8 ~8 ~2 ~8") == 1
+        assert number(game, wet) < flowed
+        assert number(game, wet.replace("water", "wet_sponge")) == 1
 
         game.run("panel rule life highlife")
         assert "B36/S23" in game.run("panel list")

@@ -53,7 +53,7 @@ class Overlays:
     def update(self, session: Session) -> None:
         sim, inspector, hit = session.sim, session.inspector, session.hands.hit
         target = hit.block if hit and session.shows_hud else None
-        self._target.show(target, lambda: _outline([target], 0.016, (10, 14, 20, 255)))
+        self._target.show(target, lambda: _outline([target], 0.01, (10, 14, 20, 255)))
         corners = [corner for corner in session.console.selection if corner]
         self._selection.show(corners, lambda: _outline(corners, 0.06, TIDE))
         if search := inspector.replay or (inspector.preview if session.shows_hud else None):

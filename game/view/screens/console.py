@@ -24,6 +24,8 @@ def opens_console(char: str, keys: Mapping[str, str]) -> bool:
 
 
 class ConsoleBox(Screen):
+    shows_status = True
+
     def __init__(self, session: Session, text: str = "") -> None:
         super().__init__(session)
         self.editor = LineEditor()

@@ -30,6 +30,8 @@ _MARKER = (255, 150, 40, 170)
 
 
 class Drawing(Screen):
+    shows_status = True
+
     def __init__(self, session: Session, name: str) -> None:
         super().__init__(session)
         self.name, self.lens, self.pen = name, Lens(), Pen()

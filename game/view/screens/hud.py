@@ -39,19 +39,22 @@ def paint_hud(canvas: Canvas, session: Session, figures: list[str]) -> None:
     paint_recent(canvas, session.messages, room)
     if prompt := _prompt(session):
         paint_pill(canvas, (area.middle[0], area.middle[1] + 44), prompt, font=Font(14))
+    top = 10 if area.width > 1100 else 48  # in a narrow window, below the status
+    card = Rect(area.right - 290, top, 280, 126)
     if figures:
-        _paint_figures(canvas, figures)
+        _paint_figures(canvas, figures, top)
     if session.inspector.replay:
-        _paint_replay(canvas, session.inspector.replay)
+        _paint_replay(canvas, session.inspector.replay, card)
     else:
-        paint_hint(canvas, session, Rect(area.right - 290, 10, 280, 0))
+        paint_hint(canvas, session, card)
 
 
 def paint_notices(canvas: Canvas, session: Session, is_recording: bool) -> None:
     """What shows over every screen."""
     area, toast = canvas.area, session.messages.toast
     if session.shows_hud or len(session.screens) > 1:
-        _paint_status(canvas, session)
+        if session.screens[-1].shows_status:
+            _paint_status(canvas, session)
         if time.monotonic() - toast.time < TOAST_SECONDS:
             paint_pill(canvas, (area.middle[0], area.bottom - SLOT - 34), toast.text)
         if is_recording:
@@ -76,6 +79,8 @@ def _paint_status(canvas: Canvas, session: Session) -> None:
         paint_progress(
             canvas, Rect(x - 120, 46, 240, 6), done / total if total else time.time() % 1
         )
+    elif session.awaits_kernels:
+        paint_pill(canvas, (x, 26), "Time waits while more kernels compile, this once", GOLD)
     elif session.is_rewinding:
         end = "" if sim.ticks_kept else ", the oldest kept"
         paint_pill(canvas, (x, 26), f"Rewinding: tick {sim.time:,}{end}", GOLD)
@@ -116,7 +121,7 @@ def figures_of(session: Session, frame_rate: float, counts: dict[str, int]) -> l
         f"Target   {f'{sim.get(hit.block)} at {hit.block}' if hit else 'nothing'}",
         f"Liquid   {sim.get(cell) if cell and not (hit and cell == hit.block) else 'none'}",
         f"Tick     {sim.time:,}, {fmean(session.tick_times) * 1000:.2f} ms each",
-        f"Booked   {sim.booked:,} updates",
+        f"Booked   {sim.booked:,} updates, {sim.world.awake_count:,} cells awake",
         f"Drawn    {', '.join(f'{count:,} {what}' for what, count in counts.items())}",
         f"Overlay  {overlay} ({label(session.settings.keys['overlay'])})",
     ]
@@ -149,15 +154,14 @@ def _paint_tally(canvas: Canvas, session: Session) -> None:
         canvas.text((row.x + 38, row.middle[1]), f"{count:,}")
 
 
-def _paint_figures(canvas: Canvas, lines: list[str]) -> None:
+def _paint_figures(canvas: Canvas, lines: list[str], top: float) -> None:
     width = max(canvas.width_of(line, _FIGURES) for line in lines)
-    canvas.fill(Rect(10, 10, width + 20, 18 * len(lines) + 14), GLASS, 6)
+    canvas.fill(Rect(10, top, width + 20, 18 * len(lines) + 14), GLASS, 6)
     for number, line in enumerate(lines):
-        canvas.text((20, 26 + 18 * number), line, INK, _FIGURES)
+        canvas.text((20, top + 16 + 18 * number), line, INK, _FIGURES)
 
 
-def _paint_replay(canvas: Canvas, search: Search) -> None:
-    card = Rect(canvas.area.right - 290, 10, 280, 126)
+def _paint_replay(canvas: Canvas, search: Search, card: Rect) -> None:
     canvas.fill(card, GLASS, 8)
     canvas.text((card.x + 14, card.y + 22), f"The sponge's search: {search.model}", TIDE)
     newest = search.cells[search.count - 1]

@@ -26,7 +26,7 @@ _TYPED = ("console", "blocks", "sign")
 
 
 class Playing(Screen):
-    captures_mouse = True
+    captures_mouse = shows_status = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -12,6 +12,7 @@ class Screen:
     """Only the screen on top of `session.screens` gets input, so typing never moves the player."""
 
     captures_mouse: ClassVar[bool] = False
+    shows_status: ClassVar[bool] = False  # of the clock, at the top of the window
 
     def __init__(self, session: Session) -> None:
         self.session = session
