@@ -37,7 +37,9 @@ REWIND_RATE = 40  # ticks a second
 
 
 class Session:
-    def __init__(self, sim: Simulation, home: Home, host: Host, pending_kernels: Set[str] = frozenset()) -> None:
+    def __init__(
+        self, sim: Simulation, home: Home, host: Host, pending_kernels: Set[str] = frozenset()
+    ) -> None:
         self.sim, self.home, self._pending_kernels = sim, home, pending_kernels
         self.messages, self.hints, self.effects = Messages(), Hints(), Effects()
         self.console = Console(sim, host)

@@ -50,7 +50,9 @@ class Display:
 
     def xdotool(self, *words):
         command, env = ["xdotool", *map(str, words)], os.environ | {"DISPLAY": self.name}
-        return subprocess.run(command, env=env, check=True, capture_output=True, text=True, timeout=PATIENCE).stdout
+        return subprocess.run(
+            command, env=env, check=True, capture_output=True, text=True, timeout=PATIENCE
+        ).stdout
 
     def picture(self):
         return ImageGrab.grab(xdisplay=self.name).convert("RGB")
