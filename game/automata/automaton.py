@@ -230,7 +230,10 @@ class Automaton(ABC, Generic[SomeRule]):
         return {name: value for name, value in fields.items() if isinstance(value, np.ndarray)}
 
     def _checked_states(self, array: ArrayLike) -> Cells:
-        cells = np.asarray(array)
+        try:
+            cells = np.asarray(array)
+        except ValueError:
+            raise PatternError("The rows of the cells differ in length.") from None
         if cells.ndim != 2 or cells.dtype.kind not in "biuf":
             raise PatternError("Cells are a 2D array of whole numbers, indexed [row, column].")
         last = len(self.rule.states) - 1

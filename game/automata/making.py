@@ -70,10 +70,11 @@ def converted(
 
 
 def middle(automaton: Automaton[Rule], pattern: Pattern) -> tuple[int, int]:
-    """The column and row that centre a pattern; for an elementary rule, on its newest row."""
-    spare = automaton.height - pattern.height
-    row = min(automaton.generation, spare) if isinstance(automaton, Elementary) else spare // 2
-    return (automaton.width - pattern.width) // 2, row
+    """The column and row that centre a pattern as Golly does; on an elementary rule's newest row."""
+    column = automaton.width // 2 - pattern.width // 2
+    if isinstance(automaton, Elementary):
+        return column, min(automaton.generation, automaton.height - pattern.height)
+    return column, automaton.height // 2 - pattern.height // 2
 
 
 def warm_up_life() -> None:

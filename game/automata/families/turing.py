@@ -28,9 +28,8 @@ PRESETS = {  # feed and kill
     "worms": (0.046, 0.065),
     "maze": (0.029, 0.057),
     "holes": (0.039, 0.058),
-    "waves": (0.014, 0.045),
 }
-BLOB_RADIUS, BLOB_LEVEL = 5, 7
+BLOB_RADIUS, BLOB_LEVEL = 3, 7  # a much larger blob starves itself under mitosis
 
 
 @dataclass(frozen=True)

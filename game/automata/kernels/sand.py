@@ -7,7 +7,7 @@ from worldgen.dice import dice, mix, roll
 from worldgen.jit import inner, kernel
 
 EMPTY, WALL, BLOCK, WATER = range(4)
-MOVED = 4  # marks a cell during a generation, so that it moves once
+MOVED = 4  # marks a cell during a generation, so that it moves once; on EMPTY, a gap just left
 
 
 @kernel
@@ -32,7 +32,7 @@ def advance(cells: Bytes, floor: Bytes, wraps: bool, seed: int, start: int, stop
 def _fall(row: Bytes, below: Bytes) -> None:
     for x in range(len(row)):
         cell, under = row[x], below[x]
-        drops = ((cell == BLOCK) | (cell == WATER)) & (under == EMPTY)
+        drops = ((cell == BLOCK) | (cell == WATER)) & ((under == EMPTY) | (under == EMPTY | MOVED))
         sinks = (cell == BLOCK) & ((under == WATER) | (under == WATER | MOVED))
         row[x] = EMPTY if drops else WATER | MOVED if sinks else cell
         below[x] = cell | MOVED if drops | sinks else under
@@ -69,4 +69,5 @@ def _spread(row: Bytes, below: Bytes, wraps: bool, row_dice: np.uint64) -> None:
             row[second] = WATER | MOVED
         else:
             continue
-        row[x] = EMPTY
+        # Were the gap filled at once, a whole row of water would follow the sweep.
+        row[x] = EMPTY | MOVED

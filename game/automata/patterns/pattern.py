@@ -18,6 +18,9 @@ class Pattern:
     rule: str = LIFE
     states_rule: bool = False  # whether the file named the rule, or left Life to be assumed
 
+    def __post_init__(self) -> None:
+        self.cells.flags.writeable = False  # the history replays actions that carry them
+
     @property
     def width(self) -> int:
         return self.cells.shape[1]

@@ -12,8 +12,9 @@ from game.automata.errors import PatternError, RuleError, quoted
 from game.automata.patterns.drawings import read_life_105, read_life_106, read_plaintext
 from game.automata.patterns.macrocell import read_macrocell
 from game.automata.patterns.pattern import Pattern
-from game.automata.patterns.rle import read_rle
-from game.automata.spelling import OwnRules, parse_bounded_rule, spell_bounded
+from game.automata.patterns.rle import placed, read_rle
+from game.automata.rule import Rule
+from game.automata.spelling import Bounds, OwnRules, parse_bounded_rule, spell_bounded
 
 MOST_BYTES = 512 * 2**20  # of a file, once decompressed
 
@@ -40,10 +41,12 @@ def parse_pattern(text: str, own: OwnRules | None = None) -> Pattern:
     if history := re.fullmatch(r"(.+?)(?:history|super)(:.*)?", spelling, re.IGNORECASE):
         spelling = history.expand(r"\1\2")
         cells &= 1  # the other bits are annotations
-    cells.flags.writeable = False
     if not spelling:
         return Pattern(cells)
-    return Pattern(cells, _canonical(spelling, int(cells.max()), own), states_rule=True)
+    rule, bounds = _checked_rule(spelling, int(cells.max()), own)
+    if bounds and bounds.edges == "dead":
+        cells = placed(cells, text, bounds)
+    return Pattern(cells, spell_bounded(rule, bounds), states_rule=True)
 
 
 def _contents(file: Path) -> bytes:
@@ -94,7 +97,7 @@ def _reader(text: str) -> Reader:
     return read_rle
 
 
-def _canonical(spelling: str, highest_state: int, own: OwnRules | None) -> str:
+def _checked_rule(spelling: str, highest_state: int, own: OwnRules | None) -> tuple[Rule, Bounds | None]:
     try:
         rule, bounds = parse_bounded_rule(spelling, own)
     except RuleError as error:
@@ -106,6 +109,6 @@ def _canonical(spelling: str, highest_state: int, own: OwnRules | None) -> str:
     if highest_state >= len(rule.states):
         raise PatternError(
             f"The pattern has cells in state {highest_state}, "
-            f"but {rule.title} has only states 0 to {len(rule.states) - 1}."
+            f"but the rule {quoted(spelling)} has only states 0 to {len(rule.states) - 1}."
         )
-    return spell_bounded(rule, bounds)
+    return rule, bounds

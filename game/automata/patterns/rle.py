@@ -43,6 +43,17 @@ def read_rle(text: str) -> tuple[Cells, str]:
     return _decoded(text, body, sides["x"], sides["y"]), rule.strip().rstrip(",")
 
 
+def placed(cells: Cells, text: str, bounds: Bounds) -> Cells:
+    """The whole of a bounded grid, if Golly's `#CXRLE Pos=` says where in it the cells lie."""
+    position = re.search(r"^[ \t]*#CXRLE.*?Pos *= *(-?[0-9]{1,9}), *(-?[0-9]{1,9})", text, re.M)
+    if not position:
+        return cells
+    left, top = int(position[1]) + bounds.width // 2, int(position[2]) + bounds.height // 2
+    right, bottom = bounds.width - left - cells.shape[1], bounds.height - top - len(cells)
+    fits = min(left, top, right, bottom) >= 0
+    return np.pad(cells, ((top, bottom), (left, right))) if fits else cells
+
+
 def write_rle(automaton: Automaton[Rule]) -> str:
     """The whole grid. The rule's suffix gives its size and edges, so that it runs on alike."""
     width, height = automaton.width, automaton.height
