@@ -8,7 +8,7 @@ import numpy as np
 
 from game.automata.automaton import Automaton, Cells, Window, occupied
 from game.automata.errors import RuleError, quoted
-from game.automata.kernels.larger import Ranges, Scratch, advance
+from game.automata.kernels.larger import FRAME_UNIT, Ranges, Scratch, advance
 from game.automata.rule import MOST_STATES, Rule, State, living_states, whole
 
 MOST_REACH = 500
@@ -143,7 +143,7 @@ def _spans(part: str, most: int) -> Spans:
 
 def _scratch(cells: Cells, reach: int) -> Scratch:
     height, width = cells.shape
-    framed = width + 2 * reach + 2
+    framed = -(-(width + 2 * reach + 2) // FRAME_UNIT) * FRAME_UNIT
     return Scratch(
         np.zeros((height + 2 * reach + 2, framed), np.uint8),
         np.zeros((2, 2 * reach + 3, framed), np.uint16),

@@ -48,8 +48,8 @@ class Life(Automaton[LifeRule]):
         return strips * rows * (len(self._planes[0]) + len(self._scratch) // (16 * TILE))
 
     def _advance(self, generations: int) -> None:
-        arrays = self._planes, self._stirred, self._living, self._real_rows, self._scratch
-        grid = Grid(*arrays, self.width, self.height, self._wraps)
+        arrays = self._planes, self._awake.reshape(2, -1), self._living, self._real_rows, self._scratch
+        grid = Grid(*arrays, len(self._every_tile), self.width, self.height, self._wraps)
         advance(grid, tables(self.rule.table, self.rule.state_count), self._side, generations)
 
     def _allocate(self) -> None:
@@ -63,7 +63,7 @@ class Life(Automaton[LifeRule]):
         self._scratch = aligned_zeros((TILE * (FIRST_NODE + nodes + 1),), np.uint64)
         self._scratch[TILE * ALWAYS : TILE * (ALWAYS + 1)] = ALL
         self._every_tile = _packed(np.ones((1, tiles), np.uint8), -(-tiles // 64))[:, 0]
-        self._stirred = np.tile(self._every_tile, (2, strips, 1))
+        self._awake = np.tile(self._every_tile, (2, strips, 1))
 
     def _read(self, window: Window) -> Cells:
         strips, rows, columns = _holding(window)
@@ -87,7 +87,8 @@ class Life(Automaton[LifeRule]):
             living[:, MARGIN - 1] = living[:, MARGIN + self.height - 1]
             living[:, MARGIN + self.height] = living[:, MARGIN]
         # The other side is no longer this one's past, so neither may sleep.
-        self._stirred[:, strips] = self._every_tile
+        near = np.arange(strips.start - 1, strips.stop + 1) % self._awake.shape[1]
+        self._awake[:, near] = self._every_tile
         self._living[:, strips] = -1
 
     def _soup(self, density: float | None) -> Cells:

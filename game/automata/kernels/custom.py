@@ -151,14 +151,14 @@ def cell_roll(key: np.uint64, place: int) -> np.uint32:
 def _take(chosen: Bytes, untaken: Bytes, pending: Bytes, state: np.uint8) -> None:
     for x in range(BLOCK):
         untaken[x] ^= chosen[x]
-        pending[x] ^= (pending[x] ^ state) * chosen[x]
+        pending[x] ^= (pending[x] ^ state) & -chosen[x]
 
 
 @inner
 def _any(mask: Bytes) -> bool:
     found = np.uint8(0)
     for x in range(BLOCK):
-        found |= mask[x]
+        found = np.uint8(found | mask[x])
     return found != 0
 
 

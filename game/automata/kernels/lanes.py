@@ -55,15 +55,15 @@ def _store(_: Any, words: Any, index: Any, lanes: Any) -> Any:
     return types.void(words, types.int64, lanes), emit
 
 
-def _any_bit(_: Any, lanes: Any) -> Any:
+def _union(_: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         name = f"llvm.vector.reduce.or.v{lanes.count}i64"
         union = get_or_insert_function(
             builder.module, ir.FunctionType(_WORD, [values[0].type]), name
         )
-        return builder.icmp_unsigned("!=", builder.call(union, values), _WORD(0))
+        return builder.call(union, values)
 
-    return types.boolean(lanes), emit
+    return types.uint64(lanes), emit
 
 
 def _lowest_bit(_: Any, word: Any) -> Any:
@@ -76,7 +76,7 @@ def _lowest_bit(_: Any, word: Any) -> Any:
 load_few = _loader(FEW)  # (words, index): the lanes that start there
 load_many = _loader(MANY)
 store = intrinsic(_store)  # (words, index, lanes)
-any_bit = intrinsic(_any_bit)  # (lanes): whether any bit is set
+union = intrinsic(_union)  # (lanes): the word that has every bit set in any lane
 lowest_bit = intrinsic(_lowest_bit)  # (word): the position of the lowest bit that is set
 
 

@@ -10,6 +10,8 @@ from worldgen.jit import inner, kernel
 
 Counts = NDArray[np.int32]
 
+FRAME_UNIT = 32  # cells: a whole number of vectors
+
 
 class Ranges(NamedTuple):
     reach: int
@@ -19,7 +21,7 @@ class Ranges(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    frame: Bytes  # the living, with a border of reach + 1
+    frame: Bytes  # the living, with a border of reach + 1, widened to a multiple of FRAME_UNIT
     diagonals: NDArray[np.uint16]  # [2, ring of 2 * reach + 3 rows, frame column], zeros at first
     columns: Counts  # [frame column]
     running: Counts  # [frame column]
@@ -61,10 +63,7 @@ def _sweep_squares(cells: Bytes, rule: Ranges, scratch: Scratch) -> None:
         for x in range(len(columns)):
             columns[x] += np.int32(entering[x]) - leaves * np.int32(leaving[x])
         if bottom >= side:
-            total = 0
-            for x in range(len(columns)):
-                total += columns[x]
-                running[x] = total
+            _accumulate(columns, running)
             ahead = running[side:]
             for x in range(len(counts)):
                 counts[x] = ahead[x] - running[x]
@@ -93,6 +92,20 @@ def _sweep_diamonds(cells: Bytes, rule: Ranges, scratch: Scratch) -> None:
         _add(counts, -1, leftward[waist][1:], leftward[top][reach + 1 :])
         if bottom > 2 * reach:
             _judge(cells[bottom - 2 * reach - 1], rule, scratch)
+
+
+@inner
+def _accumulate(columns: Counts, running: Counts) -> None:
+    """Running totals, four at a time so that few additions wait for the one before."""
+    total = 0
+    for quad in range(len(columns) // 4):
+        x = 4 * quad
+        one = columns[x]
+        two = one + columns[x + 1]
+        three = two + columns[x + 2]
+        running[x], running[x + 1], running[x + 2] = total + one, total + two, total + three
+        total += three + columns[x + 3]
+        running[x + 3] = total
 
 
 @inner

@@ -1,9 +1,9 @@
 """Life and its relatives, on bit planes.
 
 The grid is cut into strips 64 cells wide, one word to a row, and each strip into tiles of 32 rows.
-Generations alternate between two sides. A tile is computed only if it or a neighbour differs from
-two generations before; otherwise the side being written holds the answer already. So empty space,
-still lifes and blinkers cost nothing.
+Generations alternate between two sides. A tile is computed only if it or a cell beside it
+differs from two generations before; otherwise the side being written holds the answer already.
+So empty space, still lifes and blinkers cost nothing.
 """
 
 from typing import NamedTuple
@@ -15,32 +15,33 @@ from game.automata.kernels.lanes import (
     FEW,
     MANY,
     Lanes,
-    any_bit,
     load_few,
     load_many,
     lowest_bit,
     store,
+    union,
 )
 from worldgen.jit import inline, kernel
 
-Words = NDArray[np.uint64]
+Bits = np.uint64
+Words = NDArray[Bits]
 
 TILE = MANY  # rows
 MARGIN = FEW  # words above and below a strip; the nearest to the cells are what lies past the edge
-ALL = np.uint64(2**64 - 1)
-ONE = np.uint64(1)
-# The scratch array holds one tile for each slot: never, always, the nine cells, then the nodes.
-NEVER, ALWAYS, FIRST_CELL, FIRST_NODE = 0, 1, 2, 11
+NONE, ONE, ALL = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)
+# The scratch array holds a tile in each slot: two constants, the last changes, nine cells, nodes.
+NEVER, ALWAYS, CHANGES, FIRST_CELL, FIRST_NODE = 0, 1, 2, 3, 12
 
 
 class Grid(NamedTuple):
     # [side, plane, strip, MARGIN + row]. Plane 0 is the living and the rest are the bits of a dying
     # cell's age. After the last strip comes an empty one, which is what lies past a dead edge.
     planes: Words
-    stirred: Words  # [side, strip, word]: a bit for each tile at, above or below a change
+    awake: Words  # [side, strip * words + word]: a bit for each tile that must be computed
     living: NDArray[np.int64]  # [side, strip]: a cache of counts, -1 where stale
     real_rows: Words  # [MARGIN + row]: ALL within the grid, 0 past it
     scratch: Words
+    words: int  # that hold a bit for each tile of a strip
     width: int
     height: int
     wraps: bool
@@ -69,45 +70,66 @@ class Strip(NamedTuple):
 @kernel
 def advance(grid: Grid, rule: Tables, side: int, generations: int) -> None:
     """Step on from the generation that `side` holds."""
-    strips, words = grid.stirred.shape[1:]
     for _ in range(generations):
-        for strip in range(strips):
-            _step_strip(grid, rule, side, strip)
-        for strip in range(strips):
-            for word in range(words):
-                grid.stirred[side, strip, word] = 0
+        awake = grid.awake[side]
+        for index in range(len(awake)):
+            if awake[index]:
+                strip, word = divmod(index, grid.words)
+                _step_tiles(grid, rule, side, strip, word, awake[index])
+                awake[index] = 0
         side = 1 - side
 
 
 @inline
-def _step_strip(grid: Grid, rule: Tables, side: int, strip: int) -> None:
-    stirred, last = grid.stirred[side], grid.stirred.shape[1] - 1
+def _step_tiles(grid: Grid, rule: Tables, side: int, strip: int, word: int, tiles: Bits) -> None:
+    """Step some of 64 tiles in a strip, and wake those that the changes touch."""
+    last = grid.living.shape[1] - 1
     left, right = strip - 1 if strip else last, strip + 1 if strip < last else 0
-    for word in range(stirred.shape[1]):
-        awake = stirred[left, word] | stirred[strip, word] | stirred[right, word]
-        if not awake:
-            continue
-        cells = _strip(grid, side, left, strip, right)
-        while awake:
-            tile = 64 * word + lowest_bit(awake)
-            awake &= awake - ONE
-            top = MARGIN + TILE * tile
-            if len(rule.levels):
-                _judge_by_diagram(cells, top, rule, grid.scratch)
-            else:
-                _judge_by_count(cells, top, rule, grid.scratch)
-            if _commit(grid, rule, side, strip, top, ALL >> np.uint64(cells.unused)):
-                _stir(grid.stirred[1 - side, strip], tile, (grid.height - 1) // TILE)
-        grid.living[1 - side, strip] = -1
-        if grid.wraps:
-            rows = grid.planes[1 - side, 0, strip]
-            rows[MARGIN - 1] = rows[MARGIN + grid.height - 1]
-            rows[MARGIN + grid.height] = rows[MARGIN]
+    cells = _strip(grid, side, left, strip, right)
+    changed = tops = bottoms = lefts = rights = NONE  # the tiles that change, and on which border
+    while tiles:
+        top, tile = MARGIN + TILE * (64 * word + lowest_bit(tiles)), tiles & (NONE - tiles)
+        tiles ^= tile
+        if len(rule.levels):
+            _judge_by_diagram(cells, top, rule, grid.scratch)
+        else:
+            _judge_by_count(cells, top, rule, grid.scratch)
+        changes, has_aged = _commit(grid, rule, side, strip, top, ALL >> np.uint64(cells.unused))
+        store(grid.scratch, TILE * CHANGES, changes)
+        columns, last_row = union(changes), min(TILE, MARGIN + grid.height - top) - 1
+        changed |= _only_if(tile, columns | np.uint64(has_aged))
+        tops |= _only_if(tile, grid.scratch[TILE * CHANGES])
+        bottoms |= _only_if(tile, grid.scratch[np.uint64(TILE * CHANGES + last_row)])
+        lefts |= _only_if(tile, columns & ONE)
+        rights |= _only_if(tile, columns >> np.uint64(63 - cells.unused))
+    for near, touched in ((strip, changed), (left, lefts), (right, rights)):
+        _wake(grid, 1 - side, near, word, touched, touched & tops, touched & bottoms)
+    grid.living[1 - side, strip] = -1
+    if grid.wraps:
+        rows = grid.planes[1 - side, 0, strip]
+        rows[MARGIN - 1] = rows[MARGIN + grid.height - 1]
+        rows[MARGIN + grid.height] = rows[MARGIN]
+
+
+@inline
+def _only_if(tile: Bits, changes: Bits) -> Bits:
+    return tile if changes else NONE
+
+
+@inline
+def _wake(grid: Grid, side: int, strip: int, word: int, tiles: Bits, up: Bits, down: Bits) -> None:
+    """Wake some tiles, the tile above each of `up` and the tile below each of `down`."""
+    awake, last = grid.awake[side, strip * grid.words :], grid.words - 1
+    last_bit = np.uint64((grid.height - 1) // TILE & 63)
+    end = last_bit if word == last else np.uint64(63)
+    awake[word] |= tiles | up >> ONE | (down & ~(ONE << end)) << ONE
+    awake[word - 1 if word else last] |= (up & ONE) << (np.uint64(63) if word else last_bit)
+    awake[word + 1 if word < last else 0] |= down >> end
 
 
 @inline
 def _strip(grid: Grid, side: int, left: int, strip: int, right: int) -> Strip:
-    living, last, unused = grid.planes[side, 0], grid.stirred.shape[1] - 1, -grid.width & 63
+    living, last, unused = grid.planes[side, 0], grid.living.shape[1] - 1, -grid.width & 63
     return Strip(
         living[left if grid.wraps or strip > 0 else last + 1],
         living[strip],
@@ -184,15 +206,15 @@ def _judge_by_diagram(cells: Strip, top: int, rule: Tables, scratch: Words) -> N
 
 
 @inline
-def _commit(grid: Grid, rule: Tables, side: int, strip: int, top: int, columns: np.uint64) -> bool:
-    """Write a tile's next generation, and tell whether it differs from the one that it replaces."""
+def _commit(grid: Grid, rule: Tables, side: int, strip: int, top: int, columns: Bits) -> tuple[Lanes, bool]:
+    """Write a tile's next generation. Return where the living differ, and whether ages do."""
     now, then = grid.planes[side], grid.planes[1 - side]
     real = load_many(grid.real_rows, top) & columns
     living = load_many(grid.scratch, rule.answer) & real
     changed = False
     if rule.states > 2:
         living, changed = _age(now, then, strip, top, living, real, rule.states)
-    return changed | any_bit(_replace(then[0, strip], top, living) & real)
+    return _replace(then[0, strip], top, living) & real, changed
 
 
 @inline
@@ -211,7 +233,7 @@ def _age(
         bit = load_many(now[plane, strip], top)
         differences = differences | _replace(then[plane, strip], top, (bit ^ carry) & ~oldest)
         carry = carry & bit
-    return verdict & ~dying, any_bit(differences)
+    return verdict & ~dying, union(differences) != 0
 
 
 @inline
@@ -219,9 +241,3 @@ def _replace(words: Words, top: int, tile: Lanes) -> Lanes:
     differences = load_many(words, top) ^ tile
     store(words, top, tile)
     return differences
-
-
-@inline
-def _stir(stirred: Words, tile: int, last: int) -> None:
-    for near in (tile - 1 if tile else last, tile, tile + 1 if tile < last else 0):
-        stirred[np.uint64(near >> 6)] |= ONE << np.uint64(near & 63)
