@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from game.automata.kernels.custom import CERTAIN, cell_roll
+from game.automata.kernels.custom import CERTAIN
 from game.automata.kernels.grids import CHANCE, SAND, WALK
 from game.automata.kernels.headings import STYLES, heading
 from game.automata.transitions import Beside
@@ -59,6 +59,12 @@ def elementary(row, number, edges):
     return np.array([number >> int(4 * a + 2 * b + c) & 1 for a, b, c in zip(left, row, right)])
 
 
+def cell_roll(key, place):
+    bits = (place + key) * 0x9E3779B1 % 2**32
+    bits = (bits ^ bits >> 16 ^ key >> 32) * 0x85EBCA6B % 2**32
+    return (bits ^ bits >> 13) * 0xC2B2AE35 % 2**32
+
+
 @quietly
 def custom(cells, rule, edges, seed, generation):
     around = {offset: beside(cells, *offset, edges) for offset in AROUND}
@@ -75,7 +81,7 @@ def custom(cells, rule, edges, seed, generation):
                 continue
             chance = dict(rule.chances).get(transition.chance, transition.chance)
             key = mix(dice(seed, CHANCE, generation), index)
-            comes_up = int(cell_roll(key, y * (cells.shape[1] + 2) + x)) < round(chance * CERTAIN)
+            comes_up = cell_roll(int(key), y * (cells.shape[1] + 2) + x) < round(chance * CERTAIN)
             if comes_up and all(holds(each, y, x) for each in transition.conditions):
                 return rule.state_number(transition.target)
         return cells[y, x]

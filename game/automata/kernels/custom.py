@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.automata.kernels.grids import CHANCE, Bytes
+from game.automata.kernels.lanes import scramble
 from worldgen.dice import dice, mix
 from worldgen.jit import inline, inner, kernel
 
@@ -73,12 +74,12 @@ def _mirror(grid: Grid, frame: int, opposite: int) -> None:
 
 @inline
 def _wake(grid: Grid, first: int, last: int) -> None:
-    """Wake the blocks that hold a stretch of cells or any neighbour of it."""
-    for row in range(-1, 2):
-        shift = row * (grid.width + 2) - grid.origin
-        stop = min((last + shift + 1) // BLOCK + 1, len(grid.awake))
-        for block in range(max((first + shift - 1) // BLOCK, 0), stop):
-            grid.awake[block] = True
+    """Wake the blocks that hold any neighbour of a stretch of cells, a block long at most."""
+    for row in (-grid.width - 2, 0, grid.width + 2):
+        for cell in (first - 1, first, last + 1):
+            block = (cell + row - grid.origin) // BLOCK
+            if 0 <= block < len(grid.awake):
+                grid.awake[block] = True
 
 
 @inner
@@ -133,18 +134,12 @@ def _of_three(row: Bytes, x: int, state: np.uint8) -> int:
 
 @inner
 def _roll(chosen: Bytes, first: int, key: np.uint64, chance: np.uint32) -> None:
+    """Keep the cells whose chance comes up. Unlike `mix`, 32 bits are quick in any vector."""
+    start, salt = np.uint32(np.uint64(first) + key), np.uint32(key >> np.uint64(32))
     for x in range(BLOCK):
-        chosen[x] &= cell_roll(key, first + x) < chance
-
-
-@inline
-def cell_roll(key: np.uint64, place: int) -> np.uint32:
-    """32 random bits for a cell. Unlike `mix`, this is quick in the vectors of any processor."""
-    bits = np.uint32(np.uint32(np.uint32(place) + np.uint32(key)) * np.uint32(0x9E3779B1))
-    bits = np.uint32(bits ^ (bits >> np.uint32(16)) ^ np.uint32(key >> np.uint64(32)))
-    bits = np.uint32(bits * np.uint32(0x85EBCA6B))
-    bits = np.uint32(bits ^ (bits >> np.uint32(13)))
-    return np.uint32(bits * np.uint32(0xC2B2AE35))
+        bits = np.uint32(np.uint32(start + x) * np.uint32(0x9E3779B1))
+        bits = scramble(bits, 16, salt, 0x85EBCA6B)
+        chosen[x] &= scramble(bits, 13, 0, 0xC2B2AE35) < chance
 
 
 @inner

@@ -73,11 +73,22 @@ def _lowest_bit(_: Any, word: Any) -> Any:
     return types.int64(types.uint64), emit
 
 
+def _scramble(_: Any, bits: Any, shift: Any, salt: Any, factor: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        folded = builder.xor(values[0], builder.lshr(values[0], values[1]))
+        return builder.mul(builder.xor(folded, values[2]), values[3])
+
+    return types.uint32(*[types.uint32] * 4), emit
+
+
 load_few = _loader(FEW)  # (words, index): the lanes that start there
 load_many = _loader(MANY)
 store = intrinsic(_store)  # (words, index, lanes)
 union = intrinsic(_union)  # (lanes): the word that has every bit set in any lane
 lowest_bit = intrinsic(_lowest_bit)  # (word): the position of the lowest bit that is set
+# (bits, shift, salt, factor): (bits ^ bits >> shift ^ salt) * factor in 32 bits. Numba would widen
+# the arithmetic to 64, and so halve what a vector holds.
+scramble = intrinsic(_scramble)
 
 
 def _define_binary(operation: Any, instruction: str) -> None:
