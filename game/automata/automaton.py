@@ -245,7 +245,7 @@ class Automaton(ABC, Generic[SomeRule]):
         return cells.astype(np.uint8, copy=False)
 
     def _spans(self, start: int, length: int, side: int) -> list[tuple[slice, slice]] | None:
-        """Where a pattern lies along one axis, as pairs of slices of the grid and of the pattern."""
+        """Where a pattern lies along one axis: pairs of slices, of the grid and of the pattern."""
         if self._wraps:
             start %= side
         if start < 0 or length > (side if self._wraps else side - start):

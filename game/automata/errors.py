@@ -9,6 +9,10 @@ class RuleError(RefusalError):
     position = 0  # in a transition, of the word at fault
 
 
+class UnknownRuleError(RuleError):
+    """A word that is in no notation, and names no rule."""
+
+
 class PatternError(RefusalError):
     """A pattern that cannot be read, or does not fit where it is put."""
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from game.automata.automaton import Automaton
 from game.automata.families.ant import AntRule, Ants
 from game.automata.families.custom import Custom, CustomRule
@@ -11,11 +13,12 @@ from game.automata.families.life import Life, LifeRule
 from game.automata.families.sand import Sand, SandRule
 from game.automata.families.turing import Turing, TuringRule
 from game.automata.families.walk import Walk, WalkRule
+from game.automata.kernels.grids import tally
 from game.automata.patterns.pattern import Pattern
 from game.automata.patterns.reading import parse_pattern
 from game.automata.patterns.rle import write_rle
 from game.automata.rule import Rule
-from game.automata.spelling import parse_bounded_rule
+from game.automata.spelling import parse_bounded_rule, parse_rule
 
 USUAL_SIDE = 128
 
@@ -29,6 +32,7 @@ _AUTOMATA: dict[type[Rule], type[Automaton[Any]]] = {
     TuringRule: Turing,
     WalkRule: Walk,
 }
+_warm: set[type[Rule]] = set()
 
 
 def create(
@@ -70,7 +74,7 @@ def converted(
 
 
 def middle(automaton: Automaton[Rule], pattern: Pattern) -> tuple[int, int]:
-    """The column and row that centre a pattern as Golly does; on an elementary rule's newest row."""
+    """The cell that centres a pattern as Golly does, or on an elementary rule's newest row."""
     column = automaton.width // 2 - pattern.width // 2
     if isinstance(automaton, Elementary):
         return column, min(automaton.generation, automaton.height - pattern.height)
@@ -79,17 +83,25 @@ def middle(automaton: Automaton[Rule], pattern: Pattern) -> tuple[int, int]:
 
 def warm_up_life() -> None:
     """Compile the kernels of Life-like, Hensel, MAP and Generations rules."""
-    _exercise("/2/3")
+    warm_up_for(parse_rule("life"))
 
 
 def warm_up() -> None:
-    """Compile the kernels of every family."""
-    for rule in ("/2/3", "W30", "ant", "forest_fire", "turing", "sand", "walk", "bosco"):
-        _exercise(rule)
+    """Compile the kernels of every family, and of RLE."""
+    for rule in ("life", "W30", "ant", "forest_fire", "turing", "sand", "walk", "bosco"):
+        warm_up_for(parse_rule(rule))
     parse_pattern(write_rle(create("life", 4)))
 
 
-def _exercise(rule: str) -> int:
-    automaton = create(rule, 4)
-    automaton.step()
-    return automaton.population
+def warm_up_for(rule: Rule) -> None:
+    """Compile the kernels of a rule's family."""
+    if type(rule) not in _warm:
+        automaton = create(rule, 4)
+        automaton.step()
+        tally(automaton.cells.reshape(-1), np.zeros(len(rule.states), np.int64))
+        _warm.add(type(rule))
+
+
+def is_warm() -> bool:
+    """Whether any rule can now run without waiting for the compiler."""
+    return len(_warm) == len(_AUTOMATA)

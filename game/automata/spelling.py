@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from game.automata.automaton import MOST_SIDE
-from game.automata.errors import RuleError, quoted
+from game.automata.errors import RuleError, UnknownRuleError, quoted
 from game.automata.families.ant import AntRule
 from game.automata.families.custom import built_in_rules
 from game.automata.families.elementary import ElementaryRule
@@ -93,7 +93,7 @@ def _titled(title: str, own: OwnRules) -> Rule:
         return LifeRule(*parse_counts(title))
     if re.fullmatch("[0-9]{1,3}", title):
         raise RuleError(f"'{title}' alone is no rule; the elementary rule is W{title}.")
-    raise RuleError(unknown("rule", title, [*rule_names(), *own]))
+    raise UnknownRuleError(unknown("rule", title, [*rule_names(), *own]))
 
 
 def _key(name: str) -> str:

@@ -9,8 +9,18 @@ from numpy.testing import assert_array_equal
 
 from game.automata import PatternError, classic, create, warm_up
 from game.automata.colours import SCHEMES, palette
-from game.automata.kernels import ant, custom, elementary, grids, larger, life, runs, sand
-from game.automata.kernels import turing, walk
+from game.automata.kernels import (
+    ant,
+    custom,
+    elementary,
+    grids,
+    larger,
+    life,
+    runs,
+    sand,
+    turing,
+    walk,
+)
 from game.automata.making import blank, converted
 from game.errors import RefusalError
 

@@ -71,7 +71,9 @@ def test_a_pattern_keeps_its_place_between_dead_edges():
 
 def test_blank_rows_and_high_states():
     assert parse_pattern("O\n\nO").cells.tolist() == [[1], [0], [1]]
-    assert parse_pattern("x=0,y=0,rule=/2/256\n.A2XpAyO!").cells.tolist() == [[0, 1, 24, 24, 25, 255]]
+    assert parse_pattern("x=0,y=0,rule=/2/256\n.A2XpAyO!").cells.tolist() == [
+        [0, 1, 24, 24, 25, 255]
+    ]
 
 
 @given(st.sampled_from([2, 3, 256]), st.integers(1, 90), st.integers(1, 9), st.floats(0, 1))
@@ -125,9 +127,14 @@ def test_a_shared_macrocell_node_is_drawn_everywhere():
 
 def test_files_that_cannot_be_read(tmp_path):
     archive = gzip.compress(b"3o!" * 100)
-    (tmp_path / "cut.gz").write_bytes(archive[:-12] + bytes(4))
-    (tmp_path / "huge.gz").write_bytes(archive[:-4] + struct.pack("<I", 2**30))
-    for name, cause in {"cut.gz": "cut.gz", "huge.gz": "512 MiB", "no": "No such", "": "not a file"}.items():
+    (tmp_path / "cut.gz").write_bytes(archive[:-12])
+    (tmp_path / "huge.gz").write_bytes(archive + bytes(2**20) + struct.pack("<I", 2**30))
+    for name, cause in {
+        "cut.gz": "ended before",
+        "huge.gz": "512 MiB",
+        "no": "No such",
+        "": "not a file",
+    }.items():
         with pytest.raises(PatternError, match=cause):
             read_pattern(tmp_path / name)
 

@@ -12,7 +12,17 @@ LIFE_MAP = (
     "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
 )
 SPELLINGS = {
-    "B3/S23": ["b3s23", "S23/B3", "s23b3", "B3/23", "23/3", "B3_S32", " B3 / S23 ", "LIFE", LIFE_MAP],
+    "B3/S23": [
+        "b3s23",
+        "S23/B3",
+        "s23b3",
+        "B3/23",
+        "23/3",
+        "B3_S32",
+        " B3 / S23 ",
+        "LIFE",
+        LIFE_MAP,
+    ],
     "B3/S": ["B3", "/3"],
     "B2/S": ["Seeds", "B2ceikna/S"],
     "B3678/S34678": ["day_and_night", "Day & Night"],
@@ -105,7 +115,19 @@ def scraps(*pieces, between=""):
 @given(
     scraps(
         *"BS/_-,:TPRCMNVHGW= 0123489acekz\N{SUPERSCRIPT TWO}\N{ARABIC-INDIC DIGIT THREE}",
-        *["..", "MAP", "life", "ant ", "walk ", "drift=", "turns=", "R2,", "S3..4,", "B3", "9" * 30],
+        *[
+            "..",
+            "MAP",
+            "life",
+            "ant ",
+            "walk ",
+            "drift=",
+            "turns=",
+            "R2,",
+            "S3..4,",
+            "B3",
+            "9" * 30,
+        ],
     )
 )
 def test_any_text_is_a_rule_that_runs_or_is_refused(text):
@@ -151,7 +173,29 @@ def test_a_broken_transition_points_at_its_fault(text, rest):
 @settings(max_examples=300)
 @given(
     scraps(
-        *"+ _ b if and in is not left chance explode >= < != 0 1 8 1..2 0.5 [ ]".split(),
+        *[
+            "+",
+            "_",
+            "b",
+            "if",
+            "and",
+            "in",
+            "is",
+            "not",
+            "left",
+            "chance",
+            "explode",
+            ">=",
+            "<",
+            "!=",
+            "0",
+            "1",
+            "8",
+            "1..2",
+            "0.5",
+            "[",
+            "]",
+        ],
         *["if a > 2", "and left is b", "if b in 0..8"],
         between=" ",
     )

@@ -84,7 +84,10 @@ def transitions(draw):
     condition = st.builds(
         "{} {} {}".format, state, st.sampled_from([">=", "<", "==", "!=", ">", "<="]), count
     ) | st.builds(
-        "{} {} {}".format, st.sampled_from(list(twin.SIDES)), st.sampled_from(["is", "is not"]), state
+        "{} {} {}".format,
+        st.sampled_from(list(twin.SIDES)),
+        st.sampled_from(["is", "is not"]),
+        state,
     )
     conditions = " and ".join(draw(st.lists(condition, max_size=2)))
     chance = draw(st.sampled_from([1, 1, 0.5, 0.02, 0]))

@@ -58,7 +58,9 @@ def _golly_seconds(automaton, generations, is_bounded):
 
     with tempfile.TemporaryDirectory() as folder:
         path, text = Path(folder, "in.rle"), write_rle(automaton)
-        path.write_text(text if is_bounded else text.replace(f":T{automaton.width},{automaton.height}", ""))
+        path.write_text(
+            text if is_bounded else text.replace(f":T{automaton.width},{automaton.height}", "")
+        )
         running, loading = (min(seconds(steps) for _ in range(2)) for steps in (generations, 0))
     return running - loading if running > loading else None
 
@@ -66,14 +68,27 @@ def _golly_seconds(automaton, generations, is_bounded):
 def _beside_golly(rule, side, generations, peer, target):
     automaton, updates = create(rule, side), side * side * generations / 1e9
     automaton.randomise()
-    ours, theirs = _seconds(automaton, generations), _golly_seconds(automaton, generations, peer == TORUS)
-    return Figure(f"{rule}, {side}x{side} soup", updates / ours, RATE, peer, theirs and updates / theirs, target)
+    ours, theirs = (
+        _seconds(automaton, generations),
+        _golly_seconds(automaton, generations, peer == TORUS),
+    )
+    return Figure(
+        f"{rule}, {side}x{side} soup",
+        updates / ours,
+        RATE,
+        peer,
+        theirs and updates / theirs,
+        target,
+    )
 
 
 def _beside_numpy(rule, side, generations, plain):
     automaton, updates = create(rule, side), side * side * generations / 1e9
     automaton.step(300)
-    ours, theirs = _seconds(automaton, generations), cpu_seconds(lambda: plain(automaton, generations), rounds=1)
+    ours, theirs = (
+        _seconds(automaton, generations),
+        cpu_seconds(lambda: plain(automaton, generations), rounds=1),
+    )
     return Figure(f"{rule}, {side}x{side}", updates / ours, RATE, "numpy", updates / theirs, "4x")
 
 
@@ -108,7 +123,9 @@ def _small_pattern(shrink):
         life.step(2)
         theirs = _golly_seconds(life, generations, is_bounded=False)
         work = f"acorn, {generations:,} generations on {side}x{side}"
-        yield Figure(work, 1000 * _seconds(life, generations), "ms", UNBOUNDED, theirs and 1000 * theirs)
+        yield Figure(
+            work, 1000 * _seconds(life, generations), "ms", UNBOUNDED, theirs and 1000 * theirs
+        )
 
 
 def _files(shrink):
@@ -127,7 +144,19 @@ def _files(shrink):
 
 def _panels(quick):
     ticks = 10 if quick else 200
-    mixed = "life tlife star_wars bosco W30 ant forest_fire wireworld turing sand walk".split()
+    mixed = [
+        "life",
+        "tlife",
+        "star_wars",
+        "bosco",
+        "W30",
+        "ant",
+        "forest_fire",
+        "wireworld",
+        "turing",
+        "sand",
+        "walk",
+    ]
     for name, rules in ("Life", ["life"]), ("every family", mixed):
         console = Console(Simulation())
         for index in range(16):

@@ -2,10 +2,10 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from game.automata.rule import (
     number,
     parse_colour,
     spelled,
-    spelled_colour,
 )
 from game.automata.transitions import (
     KEYWORDS,
@@ -49,36 +48,15 @@ class CustomRule(Rule):
     @classmethod
     def define(cls, name: str, colours: Iterable[tuple[str, str]]) -> Self:
         """An automaton with no transitions yet, from pairs of a state's name and its #rrggbb."""
-        states = [State(checked_name("state", each), parse_colour(text)) for each, text in colours]
+        states = [
+            State(_checked_name("a state", each), parse_colour(text)) for each, text in colours
+        ]
         if not 2 <= len(states) <= MOST_STATES:
             raise RuleError(f"An automaton has from 2 to {MOST_STATES} states, not {len(states)}.")
         names = [state.name for state in states]
         if twice := [each for each in names if names.count(each) > 1]:
             raise RuleError(f"The state '{twice[0]}' is named twice.")
-        return cls(checked_name("automaton", name), tuple(states))
-
-    @classmethod
-    def from_data(cls, name: str, data: Mapping[str, Any]) -> Self:
-        """The rule of an entry as in `assets/automata/custom.toml`."""
-        chances = data.get("chances", [])
-        rule = replace(
-            cls.define(name, data["states"]),
-            chances=tuple((key, number(key, str(value), 0, 1)) for key, value in chances),
-            background=data.get("background"),
-            drawing=tuple(data.get("drawing", ())),
-        )
-        for text in data["transitions"]:
-            rule = rule.with_transition(text)
-        return rule
-
-    def to_data(self) -> dict[str, Any]:
-        return {
-            "states": [[name, spelled_colour(colour)] for name, colour in self.states],
-            "transitions": list(map(str, self.transitions)),
-            "chances": list(map(list, self.chances)),
-            "background": self.background,
-            "drawing": list(self.drawing),
-        }
+        return cls(_checked_name("an automaton", name), tuple(states))
 
     @property
     def family(self) -> str:
@@ -95,6 +73,13 @@ class CustomRule(Rule):
     @property
     def parameters(self) -> dict[str, str]:
         return {key: spelled(value) for key, value in self.chances}
+
+    def with_transitions(self, texts: Iterable[str]) -> Self:
+        """This rule with these transitions in place of its own."""
+        rule = replace(self, transitions=())
+        for text in texts:
+            rule = rule.with_transition(text)
+        return rule
 
     def with_transition(self, text: str) -> Self:
         """This rule with one more transition, tried after the others."""
@@ -127,11 +112,10 @@ class Custom(Automaton[CustomRule]):
             self.randomise()
             return
         cells = np.full((self.height, self.width), self.rule.background, np.uint8)
-        drawing = np.array([list(row.replace(".", "0")) for row in self.rule.drawing], np.uint8)
-        height, width = drawing.shape if drawing.size else (0, 0)
-        top, left = max(self.height - height, 0) // 2, max(self.width - width, 0) // 2
-        if drawing.size:  # a grid too small for it gets its top left part
-            cells[top : top + height, left : left + width] = drawing[: self.height, : self.width]
+        drawing = self.rule.drawing[: self.height]  # a grid too small for it gets its top left
+        for y, row in enumerate(drawing, (self.height - len(drawing)) // 2):
+            states = list(map(int, row[: self.width].replace(".", "0")))
+            cells[y, (self.width - len(states)) // 2 :][: len(states)] = states
         self.load(cells)
 
     def _advance(self, generations: int) -> None:
@@ -163,13 +147,21 @@ class Custom(Automaton[CustomRule]):
 @cache
 def built_in_rules() -> dict[str, CustomRule]:
     entries = tomllib.loads((ASSETS / "automata" / "custom.toml").read_text("utf-8"))
-    return {name: CustomRule.from_data(name, entry) for name, entry in entries.items()}
+    return {
+        name: replace(
+            CustomRule.define(name, entry["states"]),
+            chances=tuple(entry.get("chances", {}).items()),
+            background=entry["background"],
+            drawing=tuple(entry.get("drawing", ())),
+        ).with_transitions(entry["transitions"])
+        for name, entry in entries.items()
+    }
 
 
-def checked_name(what: str, name: str) -> str:
+def _checked_name(what: str, name: str) -> str:
     if not re.fullmatch(r"[a-z][a-z0-9_]{0,31}", name.lower()) or name.lower() in KEYWORDS:
         raise RuleError(
-            f"{quoted(name)} cannot name {'an' if what[0] == 'a' else 'a'} {what}: use a letter, "
+            f"{quoted(name)} cannot name {what}: use a letter, "
             f"then up to 31 letters, digits or underscores, and no word of the rule notation."
         )
     return name.lower()

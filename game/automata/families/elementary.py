@@ -58,6 +58,9 @@ class Elementary(Automaton[ElementaryRule]):
 
     def take_over(self, other: Automaton[Rule]) -> None:
         """Carry on from the other's newest row, with as many before it as there is room for."""
+        if other.rule.parameters != self.rule.parameters:  # another start is asked for
+            self.start()
+            return
         self.clear()
         self.generation = other.generation
         (_, here), (_, there) = self._overlap(other)

@@ -48,7 +48,13 @@ class Life(Automaton[LifeRule]):
         return strips * rows * (len(self._planes[0]) + len(self._scratch) // (16 * TILE))
 
     def _advance(self, generations: int) -> None:
-        arrays = self._planes, self._awake.reshape(2, -1), self._living, self._real_rows, self._scratch
+        arrays = (
+            self._planes,
+            self._awake.reshape(2, -1),
+            self._living,
+            self._real_rows,
+            self._scratch,
+        )
         grid = Grid(*arrays, len(self._every_tile), self.width, self.height, self._wraps)
         advance(grid, tables(self.rule.table, self.rule.state_count), self._side, generations)
 
@@ -75,7 +81,7 @@ class Life(Automaton[LifeRule]):
 
     def _write(self, window: Window, cells: Cells) -> None:
         strips, rows, columns = _holding(window)
-        if columns.start or window[1].stop % 64 and window[1].stop < self.width:
+        if columns.start or (window[1].stop % 64 and window[1].stop < self.width):
             whole_strips = self._read((window[0], slice(64 * strips.start, 64 * strips.stop)))
             whole_strips[:, columns] = cells
             cells = whole_strips

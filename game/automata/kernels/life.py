@@ -206,7 +206,9 @@ def _judge_by_diagram(cells: Strip, top: int, rule: Tables, scratch: Words) -> N
 
 
 @inline
-def _commit(grid: Grid, rule: Tables, side: int, strip: int, top: int, columns: Bits) -> tuple[Lanes, bool]:
+def _commit(
+    grid: Grid, rule: Tables, side: int, strip: int, top: int, columns: Bits
+) -> tuple[Lanes, bool]:
     """Write a tile's next generation. Return where the living differ, and whether ages do."""
     now, then = grid.planes[side], grid.planes[1 - side]
     real = load_many(grid.real_rows, top) & columns

@@ -19,7 +19,7 @@ LEVELS, LEVELS_PER_UNIT, UNSEEN_LEVELS = 16, np.float32(40), np.float32(3)
 
 @kernel
 def advance(sides: Floats, feed: float, kill: float, wraps: bool, start: int, stop: int) -> None:
-    """Step from generation `start` to `stop`. `sides` is [parity, chemical, 1 + row, 1 + column]."""
+    """Step from generation `start` to `stop`. `sides` is [parity, chemical, 1 + y, 1 + x]."""
     for generation in range(start, stop):
         now, then = sides[generation % 2], sides[1 - generation % 2]
         if wraps:

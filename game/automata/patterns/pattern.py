@@ -1,10 +1,8 @@
 """A pattern: cells, and the rule that they are meant for."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from game.automata.automaton import MOST_SIDE, Cells
 from game.automata.errors import PatternError
@@ -34,28 +32,14 @@ class Pattern:
         return int(np.count_nonzero(self.cells))
 
 
-def check_size(width: int, height: int) -> None:
+def empty_cells(width: int, height: int) -> Cells:
+    """Room for a pattern, refused before any memory is taken if it is past the limit."""
     if (side := max(width, height)) > MOST_SIDE:
         raise PatternError(
             f"The pattern is at least {min(side, 10**15):,} cells "
             f"{'wide' if side == width else 'high'}; the limit is {MOST_SIDE:,}."
         )
-
-
-def empty_cells(width: int, height: int) -> Cells:
-    """Room for a pattern, refused before any memory is taken if it is past the limit."""
-    check_size(width, height)
     return np.zeros((max(height, 1), max(width, 1)), np.uint8)
-
-
-def plotted(columns: NDArray[Any], rows: NDArray[Any]) -> Cells:
-    """The smallest array in which these cells, counted from anywhere, are alive."""
-    if not len(rows):
-        return empty_cells(0, 0)
-    columns, rows = columns - columns.min(), rows - rows.min()
-    cells = empty_cells(int(columns.max()) + 1, int(rows.max()) + 1)
-    cells[rows, columns] = 1
-    return cells
 
 
 def fault(text: str, position: int, problem: str) -> PatternError:

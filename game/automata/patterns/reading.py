@@ -1,14 +1,14 @@
 """Read a pattern in any format, from a file or from pasted text."""
 
 import gzip
+import os
 import re
 import zlib
 from collections.abc import Callable
-from os import PathLike
 from pathlib import Path
 
 from game.automata.automaton import Cells
-from game.automata.errors import PatternError, RuleError, quoted
+from game.automata.errors import PatternError, RuleError, UnknownRuleError, quoted
 from game.automata.patterns.drawings import read_life_105, read_life_106, read_plaintext
 from game.automata.patterns.macrocell import read_macrocell
 from game.automata.patterns.pattern import Pattern
@@ -17,11 +17,12 @@ from game.automata.rule import Rule
 from game.automata.spelling import Bounds, OwnRules, parse_bounded_rule, spell_bounded
 
 MOST_BYTES = 512 * 2**20  # of a file, once decompressed
+_BEST_COMPRESSION = 1032  # that deflate can reach
 
 Reader = Callable[[str], tuple[Cells, str]]
 
 
-def read_pattern(path: str | PathLike[str], own: OwnRules | None = None) -> Pattern:
+def read_pattern(path: str | os.PathLike[str], own: OwnRules | None = None) -> Pattern:
     """The pattern in an RLE, plaintext, Life 1.05, Life 1.06 or macrocell file, perhaps gzipped."""
     file = Path(path)
     try:
@@ -53,14 +54,17 @@ def _contents(file: Path) -> bytes:
     if file.exists() and not file.is_file():
         raise PatternError("That is not a file.")
     with file.open("rb") as stream:
+        size = file.stat().st_size
+        _check_length(size)
         if not stream.peek(2).startswith(b"\x1f\x8b"):
-            _check_length(file.stat().st_size)
             return stream.read()
-        stream.seek(-4, 2)
-        _check_length(int.from_bytes(stream.read(), "little"))  # as the archive declares it
+        stream.seek(-4, os.SEEK_END)
+        declared = int.from_bytes(stream.read(), "little")
+        if declared <= _BEST_COMPRESSION * size:  # else it is cut short, which gzip will say
+            _check_length(declared)
         stream.seek(0)
         with gzip.open(stream) as archive:
-            _check_length(archive.seek(MOST_BYTES + 1))  # as it really is, keeping none of it
+            _check_length(archive.seek(MOST_BYTES + 1))  # its true length, keeping none of it
             archive.seek(0)
             return archive.read()
 
@@ -89,7 +93,7 @@ def _reader(text: str) -> Reader:
     line = first[1].rstrip()
     if re.fullmatch(r"[+-]?\d+[ \t,]+[+-]?\d+", line) or start.lower().startswith("#life 1.06"):
         return read_life_106
-    if line.startswith("!"):  # a comment of plaintext, unless an RLE header follows
+    if line.startswith("!"):
         return read_plaintext
     is_drawn = re.fullmatch(r"[.*OoXx \t]+", line) and not re.search(r"^[^#!\n]*[$!]", text, re.M)
     if is_drawn or start.lower().startswith("#life 1.05"):
@@ -97,14 +101,16 @@ def _reader(text: str) -> Reader:
     return read_rle
 
 
-def _checked_rule(spelling: str, highest_state: int, own: OwnRules | None) -> tuple[Rule, Bounds | None]:
+def _checked_rule(
+    spelling: str, highest_state: int, own: OwnRules | None
+) -> tuple[Rule, Bounds | None]:
     try:
         rule, bounds = parse_bounded_rule(spelling, own)
+    except UnknownRuleError:
+        raise PatternError(
+            f"The rule {quoted(spelling)} is not known, and Golly's .rule tables are not read."
+        ) from None
     except RuleError as error:
-        if str(error).startswith("Unknown rule"):
-            raise PatternError(
-                f"The rule {quoted(spelling)} is not known, and Golly's .rule tables are not read."
-            ) from None
         raise PatternError(f"The pattern's rule is wrong. {error}") from None
     if highest_state >= len(rule.states):
         raise PatternError(

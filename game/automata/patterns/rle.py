@@ -12,35 +12,42 @@ from game.automata.spelling import Bounds, spell_bounded
 
 _LINE = re.compile(r"\S.*")
 _HEADER = re.compile(r"(x|y|rule)[ \t]*=", re.IGNORECASE)
-_SIDE = re.compile(r"([xy])[ \t]*=[ \t]*([^\s,;]*)", re.IGNORECASE)
-_RULE = re.compile(r"rule[ \t]*=(.*)", re.IGNORECASE)
-# A header in a paste that has lost its line ends.
-_RUN_TOGETHER = re.compile(
-    r"\bx ?= ?\d+, ?y ?= ?\d+(, ?rule ?= ?\S+( \w+=\S+)*)?(?=\s++[^,])", re.IGNORECASE
+# A rule may hold commas and spaces, so it takes all of the line short of any cells.
+_FIELD = re.compile(
+    r"[ \t,;]*+(?:rule[ \t]*=(?P<rule>.*)|(?P<key>[a-z]+)[ \t]*=[ \t]*(?P<value>[^\s,;]*))", re.I
 )
+_CELLS_AFTER_RULE = re.compile(r"[ \t]*+\S++(?:[ \t]++\w++=\S++)*+(?=[ \t][^$!]*[$!])")
 
 
 def read_rle(text: str) -> tuple[Cells, str]:
     """The cells, and the rule as written or else nothing."""
-    if "\n" not in text.strip() and (header := _RUN_TOGETHER.search(text)):
-        text = f"{header[0]}\n{text[header.end() :]}"
-    rule, sides, body = "", {"x": 0, "y": 0}, len(text)
-    for line in _LINE.finditer(text):
-        if line[0].startswith("#r"):
-            rule = line[0][2:]
+    header = {"x": "0", "y": "0", "rule": ""}
+    at = 0
+    if "\n" not in text.strip() and (size := re.search(r"\bx ?= ?[0-9]+,", text)):
+        at = size.start()  # a paste that has lost its line ends, so a comment would swallow all
+    while line := _LINE.search(text, at):
+        if line[0].startswith("#"):
+            header["rule"] = line[0][2:] if line[0].startswith("#r") else header["rule"]
+            at = line.end()
         elif _HEADER.match(line[0]):
-            named = _RULE.search(line[0])
-            rule = named[1] if named else rule
-            for side in _SIDE.finditer(
-                text, line.start(), line.end() - len(named[0] if named else "")
-            ):
-                if not re.fullmatch("[0-9]{1,18}", side[2]):
-                    raise fault(text, side.start(2), f"{side[1]} must be a whole number of cells.")
-                sides[side[1].lower()] = int(side[2])
-        elif not line[0].startswith("#"):
-            body = line.start()
+            at = _read_header(text, line.start(), line.end(), header)
+        else:
             break
-    return _decoded(text, body, sides["x"], sides["y"]), rule.strip().rstrip(",")
+    return _decoded(text, at, int(header["x"]), int(header["y"])), header["rule"].strip(" \t,")
+
+
+def _read_header(text: str, at: int, stop: int, header: dict[str, str]) -> int:
+    """Note the fields of a header line, and return where they end."""
+    while field := _FIELD.match(text, at, stop):
+        if field["rule"] is not None:
+            shorter = _CELLS_AFTER_RULE.match(field["rule"])
+            header["rule"] = shorter[0] if shorter else field["rule"]
+            return field.start("rule") + len(header["rule"])
+        key, value, at = field["key"].lower(), field["value"], field.end()
+        if key in ("x", "y") and not re.fullmatch("[0-9]{1,18}", value):
+            raise fault(text, field.start("value"), f"{key} must be a whole number of cells.")
+        header[key] = value
+    return at if text[at:stop].strip(" \t,;") else stop
 
 
 def placed(cells: Cells, text: str, bounds: Bounds) -> Cells:

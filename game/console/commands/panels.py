@@ -1,12 +1,14 @@
 """Commands that add, set and step panels, and define automata."""
 
+import re
 from collections.abc import Iterable
-from pathlib import Path
 
-from game.automata import Pattern, classics, rule_names
+from game.automata import classics, rule_names
+from game.automata.automaton import parse_size
 from game.automata.colours import SCHEMES
 from game.automata.families.turing import PRESETS
 from game.automata.kernels.headings import STYLES
+from game.automata.making import is_warm, warm_up_for
 from game.automata.patterns.finding import find_pattern
 from game.console.arguments import (
     Argument,
@@ -136,14 +138,17 @@ class StateColour(Word[tuple[str, str]]):
 def is_large(console: Console, name: str, *values: object) -> bool:
     """Whether a command on a panel, with these further values, may touch many cells."""
     sizes = [console.sim.panels[name].size] if name in console.sim.panels else []
-    sizes += [
-        AUTOMATON_KEYS["size"](v["size"]) for v in values if isinstance(v, dict) and "size" in v
-    ]
-    names_more = any(isinstance(value, str) and set(value) & set(":.") for value in values)
-    return names_more or any(width * height > QUICK_CELLS for width, height in sizes)
+    if values and isinstance(settings := values[-1], dict) and "size" in settings:
+        sizes.append(parse_size(settings["size"]))
+    return any(width * height > QUICK_CELLS for width, height in sizes)
 
 
-@command("panel add", Name("NAME"), RuleWords(), Assignments(), slow=is_large)
+def _starts_slowly(console: Console, name: str, rule: str, settings: Settings) -> bool:
+    may_bring_a_size = ":" in rule or re.search(r"\.[a-z]", rule.lower())  # a suffix, or a file
+    return bool(may_bring_a_size) or not is_warm() or is_large(console, name, settings)
+
+
+@command("panel add", Name("NAME"), RuleWords(), Assignments(), slow=_starts_slowly)
 def add(console: Console, name: str, rule: str, settings: Settings) -> str:
     """Put up a panel that runs a rule, a built-in pattern or a pattern file, or shows a `slice`.
 
@@ -152,12 +157,14 @@ def add(console: Console, name: str, rule: str, settings: Settings) -> str:
     `density`; and the rule's own parameters. A slice takes `corner=X,Y,Z` and `plane=xy|zy|xz`.
     """
     sim, settings = console.sim, _in_front(console) | settings
-    pattern = _pattern(console, rule)
+    is_slice, own = rule.lower() == SLICE, sim.panels.own_rules
+    pattern = None if is_slice else find_pattern(rule, console.search_path, own)
     with sim.atomic():
         sim.apply(AddPanel(name, pattern.rule if pattern else rule, settings))
         if pattern:
             sim.apply(ClearPanel(name))
             sim.apply(Stamp(name, pattern, keep_rule=True))
+    warm_up_panel(sim.panels[name])
     return describe(sim.panels[name], "Added ")
 
 
@@ -174,10 +181,12 @@ def set_panel(console: Console, name: str, settings: Settings) -> str:
     return _changed(console, SetPanel(name, settings))
 
 
-@command("panel rule", PANEL, RuleWords(), Assignments(), slow=is_large)
+@command("panel rule", PANEL, RuleWords(), Assignments(), slow=_starts_slowly)
 def set_rule(console: Console, name: str, rule: str, settings: Settings) -> str:
     """Change the rule. The cells stay if it is of their family; otherwise it starts afresh."""
-    return _changed(console, SetRule(name, rule, settings))
+    reply = _changed(console, SetRule(name, rule, settings))
+    warm_up_panel(console.sim.panels[name])
+    return reply
 
 
 def _takes_long(console: Console, name: str, generations: int) -> bool:
@@ -288,6 +297,12 @@ def describe(panel: Panel, lead: str = "") -> Reply:
     return Reply(text, name=panel.name, rule=str(automaton.rule), settings=settings, **counts)
 
 
+def warm_up_panel(panel: Panel) -> None:
+    """Compile now, which a slow command does off the frame, what the next tick would have to."""
+    if isinstance(panel, AutomatonPanel):
+        warm_up_for(panel.automaton.rule)
+
+
 def _changed(console: Console, action: SetPanel | SetRule) -> str:
     """Apply a change, and say so if it cost the panel any cells."""
     before = console.sim.panels[action.name]
@@ -300,13 +315,6 @@ def _changed(console: Console, action: SetPanel | SetRule) -> str:
         if is_carried and (lost := old.population - new.population) > 0:
             return Reply(f"{reply}. Dropped {counted(lost, 'cell')} that did not fit", **reply.data)
     return reply
-
-
-def _pattern(console: Console, text: str) -> Pattern | None:
-    folders: list[Path] = console.search_path
-    return (
-        None if text.lower() == SLICE else find_pattern(text, folders, console.sim.panels.own_rules)
-    )
 
 
 def _in_front(console: Console) -> Settings:

@@ -9,7 +9,7 @@ from typing import Any
 from game.automata import Pattern, classic, classics, parse_pattern, read_pattern
 from game.automata.patterns.finding import SUFFIXES
 from game.console.arguments import Integer, Many, Maybe, Options, Rest, Text, Word, unquoted
-from game.console.commands.panels import MOST_STEPS, PANEL, describe, is_large
+from game.console.commands.panels import MOST_STEPS, PANEL, describe, is_large, warm_up_panel
 from game.console.console import Console
 from game.console.files import InFile, OutFile, find, writing
 from game.console.places import BLOCK, POSITION
@@ -93,6 +93,7 @@ def stamp(console: Console, name: str, at: Cell | None, text: str) -> str:
     if not at and (placed := re.fullmatch(rf"(.*\S)\s+at={_CELL}", text, re.IGNORECASE)):
         text, at = placed[1], (int(placed[2]), int(placed[3]))
     console.sim.apply(Stamp(name, _pattern(console, text), at))
+    warm_up_panel(console.sim.panels[name])
     return describe(console.sim.panels[name], "Stamped on ")
 
 

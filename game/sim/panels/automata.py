@@ -79,7 +79,7 @@ class ResetTransitions(Action):
         panels = state.panels
         for name in [self.automaton] if self.automaton else list(panels.own_rules):
             rule = _named(panels, name)
-            _redefine(panels, built_in_rules().get(rule.name) or replace(rule, transitions=()))
+            _redefine(panels, built_in_rules().get(rule.name) or rule.with_transitions([]))
 
     def line(self) -> str:
         return f"rule reset in {self.automaton}" if self.automaton else "rule reset"

@@ -7,6 +7,7 @@ from game.automata import Automaton, CustomRule, Rule, parse_rule
 from game.automata.automaton import Arrays
 from game.automata.families.custom import built_in_rules
 from game.automata.making import blank
+from game.automata.rule import spelled_colour
 from game.errors import RefusalError, unknown
 from game.sim.panels.panel import AutomatonPanel, Panel
 from game.sim.panels.places import Hit, Vector
@@ -98,13 +99,9 @@ class Panels(Mapping[str, Panel]):
                 now, start = panel.automaton, panel.start
                 entry |= {"rule": str(now.rule), "generation": now.generation}
                 entry |= {"credit": panel.credit, "start_seed": start and start.seed}
-                arrays |= {f"{name}/now/{key}": array for key, array in now.arrays().items()}
-                if start:
-                    arrays |= {
-                        f"{name}/start/{key}": array for key, array in start.arrays().items()
-                    }
+                arrays |= _prefixed(f"{name}/now/", now) | _prefixed(f"{name}/start/", start)
             entries.append(entry)
-        automata = {name: rule.to_data() for name, rule in sorted(self.own_rules.items())}
+        automata = {name: _dumped_rule(rule) for name, rule in sorted(self.own_rules.items())}
         return {"panels": entries, "automata": automata}, arrays
 
     @classmethod
@@ -112,10 +109,16 @@ class Panels(Mapping[str, Panel]):
         """The panels that `dump` described."""
         panels = cls()
         for name, entry in data.get("automata", {}).items():
-            panels.own_rules[name] = CustomRule.from_data(name, entry)
+            rule = built_in_rules().get(name) or CustomRule.define(name, entry["states"])
+            panels.own_rules[rule.name] = rule.with_transitions(entry["transitions"])
         for entry in data.get("panels", []):
             panels.put(_loaded(entry, arrays, panels.own_rules))
         return panels
+
+
+def _dumped_rule(rule: CustomRule) -> dict[str, Any]:
+    states = [[name, spelled_colour(colour)] for name, colour in rule.states]
+    return {"states": states, "transitions": list(map(str, rule.transitions))}
 
 
 def _loaded(entry: Mapping[str, Any], arrays: Arrays, own: Mapping[str, Rule]) -> Panel:
@@ -132,6 +135,10 @@ def _loaded(entry: Mapping[str, Any], arrays: Arrays, own: Mapping[str, Rule]) -
     panel.samples.clear()
     panel.sample()
     return panel
+
+
+def _prefixed(prefix: str, automaton: Automaton[Rule] | None) -> Arrays:
+    return {prefix + key: array for key, array in automaton.arrays().items()} if automaton else {}
 
 
 def _restore(automaton: Automaton[Rule], generation: int, arrays: Arrays, prefix: str) -> None:
