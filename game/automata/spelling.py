@@ -51,7 +51,7 @@ def parse_bounded_rule(text: str, own: OwnRules | None = None) -> tuple[Rule, Bo
     """The rule that a string names, and the bounds that its suffix sets, if it has one."""
     if not isinstance(text, str) or len(text) > MOST_CHARACTERS:
         raise RuleError(f"A rule is a string of at most {MOST_CHARACTERS:,} characters.")
-    head, parameters = [], {}
+    head, parameters = [], dict[str, str]()
     for word in re.sub(r"(?<=\w)\s*=\s*(?=[\w.+-])", "=", text).split():
         key, equals, value = word.partition("=")
         if equals and not value.startswith("="):  # two are the end of a MAP rule

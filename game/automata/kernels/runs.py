@@ -27,7 +27,7 @@ def decode(text: Bytes, cells: Bytes) -> tuple[int, int, int]:
             while at < len(text) and text[at] != _NEWLINE:
                 at += 1
         elif _ZERO <= symbol <= _NINE:
-            count = min(10 * count + np.int64(symbol) - _ZERO, LONGEST_RUN)
+            count = min(10 * count + symbol - _ZERO, LONGEST_RUN)
         elif symbol == _NEXT_ROW:
             x, y, count = 0, min(y + max(count, 1), LONGEST_RUN), 0
         elif symbol > _SPACE:
@@ -47,8 +47,8 @@ def decode(text: Bytes, cells: Bytes) -> tuple[int, int, int]:
 @inner
 def _state(text: Bytes, at: int) -> tuple[int, int]:
     """The state written at a position, or -1, and how many characters it takes."""
-    symbol = np.int64(text[at])
-    following = np.int64(text[at + 1]) if at + 1 < len(text) else 0
+    symbol = text[at]
+    following = text[at + 1] if at + 1 < len(text) else 0
     if _SMALL_P <= symbol <= _SMALL_Y and _BIG_A <= following <= _BIG_X:
         return LETTERS * (symbol - _SMALL_P + 1) + following - _BIG_A + 1, 2
     if _BIG_A <= symbol <= _BIG_X:
@@ -66,7 +66,7 @@ def encode(cells: Bytes, two_states: bool, text: Bytes) -> int:
     for y in range(len(cells)):
         row, x = cells[y], 0
         while x < len(row):
-            start, state = x, np.int64(row[x])
+            start, state = x, row[x]
             while x < len(row) and row[x] == state:
                 x += 1
             if state == 0 and x == len(row):

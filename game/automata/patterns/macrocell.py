@@ -86,8 +86,8 @@ def _expand(nodes: list[Node], cells: Cells, x: int, y: int) -> None:
         if not box:
             continue
         canvas = cells[y + box[1] : y + box[3], x + box[0] : x + box[2]]
-        if number in drawn or leaf is not None:
-            canvas[...] = drawn.get(number, leaf)
+        if (known := drawn.get(number, leaf)) is not None:
+            canvas[...] = known
         else:
             drawn[number] = canvas
             waiting += [(part, x + dx, y + dy) for part, (dx, dy) in zip(parts, _corners(level))]

@@ -92,7 +92,7 @@ class Panels(Mapping[str, Panel]):
 
     def dump(self) -> tuple[dict[str, Any], Arrays]:
         """All that decides the future, as plain data and named arrays."""
-        entries, arrays = [], {}
+        entries, arrays = [], Arrays()
         for name, panel in self.items():
             entry: dict[str, Any] = {"name": name, "rule": SLICE, "settings": settings_of(panel)}
             if isinstance(panel, AutomatonPanel):

@@ -69,8 +69,8 @@ def new_panel(
 ) -> AutomatonPanel:
     """A panel in its family's starting state. Without a seed it derives one from the world's."""
     values, rule = _automaton_values(settings, rule, bounds)
-    size, own_seed = values.get("size", USUAL_SIZE), seed ^ zlib.crc32(name.encode())
-    automaton = create(rule, *size, values.get("edges"), values.get("seed", own_seed))
+    (width, height), own_seed = values.get("size", USUAL_SIZE), seed ^ zlib.crc32(name.encode())
+    automaton = create(rule, width, height, values.get("edges"), values.get("seed", own_seed))
     if "density" in values:
         automaton.randomise(values["density"])
     panel = AutomatonPanel(name=name, at=BlockPos(0, 0, 0), automaton=automaton)
@@ -103,15 +103,15 @@ def with_rule(
     """A twin of a panel with another rule, and other settings."""
     panel, old = panel.copy(), panel.automaton
     values, rule = _automaton_values(settings, rule, bounds)
-    shape = rule, *values.get("size", panel.size)
+    width, height = values.get("size", panel.size)
     if rule.family == old.rule.family:
         edges = values.get("edges", old.edges)
     else:
         edges, panel.start = values.get("edges", _carried(old.edges, old.rule, rule)), None
         panel.rate = float(rule.usual_rate) if panel.rate == old.rule.usual_rate else panel.rate
-    if (*shape, edges) != (old.rule, *panel.size, old.edges):
-        panel.automaton = converted(old, *shape, edges)
-        panel.start = panel.start and converted(panel.start, *shape, edges)
+    if (rule, width, height, edges) != (old.rule, *panel.size, old.edges):
+        panel.automaton = converted(old, rule, width, height, edges)
+        panel.start = panel.start and converted(panel.start, rule, width, height, edges)
     if "seed" in values:
         panel.automaton.seed = values["seed"] % 2**63
     if "density" in values:
@@ -126,7 +126,8 @@ def _carried(edges: str, old: Rule, new: Rule) -> str:
 
 def _resliced(panel: SlicePanel, values: dict[str, Any]) -> SlicePanel:
     corner, plane, *size = panel.section
-    width, height = checked_size(*values.get("size", size), most=MOST_SLICE_SIDE)
+    width, height = values.get("size", size)
+    checked_size(width, height, MOST_SLICE_SIDE)
     section = Section(values.get("corner", corner), values.get("plane", plane), width, height)
     checked(section.box.high)
     return _with(replace(panel, section=section), values)
