@@ -156,3 +156,14 @@ def test_walkers(style, speed, size, edges):
     walk.step(70)
     assert_array_equal(walk.cells, cells)
     assert walk.movers.tolist() == movers
+
+
+@settings(max_examples=25)
+@given(ON_BIT_PLANES, st.sampled_from([(129, 97), (192, 64), (3, 2048), (2, 2081)]), EDGES, SEEDS)
+def test_changes_cross_the_borders_and_corners_of_tiles(rule, size, edges, seed):
+    life, random = create(rule, *size, edges), np.random.default_rng(seed)
+    life.clear()
+    for _ in range(4):
+        near_a_corner = random.integers(0, 66, 2) * (64, 32) + random.integers(-6, 5, 2)
+        life.stamp(random.integers(0, 2, (2, 2)), *np.clip(near_a_corner, 0, np.subtract(size, 2)))
+        assert_in_step(life, lambda cells, _: twin.life(cells, life.rule, edges), (3, 6))
