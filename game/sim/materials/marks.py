@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from game.sim.coords import CHUNK, Slices
 from game.sim.kernels.bench import AWAKE, DISTURBED, DUE, NEAR, UNLEVEL
-from game.sim.kernels.materials.waking import ask_for_chunks, keep_heard, rouse, take
+from game.sim.kernels.materials.waking import ask_for_chunks, keep_heard, rouse, take, wake_stacks
 from game.sim.workbench import Workbench
 from game.sim.world import World
 
@@ -15,20 +15,26 @@ MOST_VISITS = 300_000  # in one tick
 _LASTING = 1 << AWAKE | 1 << DUE | 1 << UNLEVEL
 
 
-def wake_disturbed(world: World, announce: bool = False) -> None:
-    """Wake the materials around the disturbed cells, and if `announce` send out their notices."""
+def wake_disturbed(world: World) -> None:
+    """Wake the materials around cells that were written, with their notices, by anything else."""
     workbench = world.workbench
-    if len(slots := with_surroundings(world, DISTURBED)):
-        is_heard = rouse(workbench.bench, slots, len(workbench.positions))
-        heard = []
-        while announce and is_heard and len(cells := take_cells(workbench, DISTURBED, "written")):
+    slots = with_surroundings(world, DISTURBED)
+    workbench.supplied(world.stored, lambda: wake_stacks(workbench.bench, slots))
+    rouse(workbench.bench, slots, len(workbench.positions))
+    clear(workbench, DISTURBED)
+    workbench.desk["disturbed"] = 0
+    note_whether_awake(workbench)
+
+
+def announce_disturbed(world: World) -> None:
+    """Wake the materials around the cells that materials wrote, and send out their notices."""
+    workbench, slots, heard = world.workbench, with_surroundings(world, DISTURBED), []
+    if len(slots) and rouse(workbench.bench, slots, len(workbench.positions)):
+        while len(cells := take_cells(workbench, DISTURBED, "written")):
             heard.append(cells[: keep_heard(workbench.bench, cells)].copy())
-        clear(workbench, DISTURBED)
-        workbench.desk["disturbed"] = 0
-        for cells in heard:
-            workbench.announce(world.stored, cells)
-        if world.is_disturbed:
-            wake_disturbed(world)
+    clear(workbench, DISTURBED)
+    for cells in heard:
+        workbench.announce(world.stored, cells)
     note_whether_awake(workbench)
 
 

@@ -13,7 +13,7 @@ from game.sim.coords import BlockPos, Box, ChunkPos, Direction, Slices
 from game.sim.kernels.bench import DISTURBED, NEAR
 from game.sim.kernels.materials.displacing import displace
 from game.sim.materials.chemistry import Reaction
-from game.sim.materials.marks import mark_cells, wake_disturbed, wake_reactive
+from game.sim.materials.marks import announce_disturbed, mark_cells, wake_disturbed, wake_reactive
 from game.sim.traits import SOAKS
 from game.sim.world import World
 
@@ -40,7 +40,7 @@ def push_liquid_aside(world: World, box: Box, replaced: Ids, written: Ids | int)
     ):
         own = is_pushed & (liquids == liquid)
         _displace(world, box, places[own] + box.low, liquid, int(amounts[old[own]].sum()))
-    wake_disturbed(world, announce=True)
+    announce_disturbed(world)
 
 
 def _may_include(replaced: Ids, amounts: NDArray[np.uint8]) -> bool:

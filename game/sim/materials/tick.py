@@ -13,10 +13,10 @@ from game.sim.kernels.materials.powders import move_powders
 from game.sim.materials.marks import (
     MOST_VISITS,
     Cells,
+    announce_disturbed,
     clear,
     forget_empty,
     take_cells,
-    wake_disturbed,
     with_surroundings,
 )
 from game.sim.materials.reacting import react
@@ -46,7 +46,7 @@ def tick_materials(world: World, time: int) -> tuple[int, list[Event]]:
     if time % PERIOD == 0 and len(workbench.marked_in(UNLEVEL)):
         visits += _level(world, _dice(seed, LEVELS, time))
     workbench.collect_reports()
-    wake_disturbed(world, announce=True)
+    announce_disturbed(world)
     return visits, events
 
 

@@ -12,18 +12,21 @@ from game.sim.kernels.bench import (
     SLOT_BITS,
     SLOT_CELLS,
     UNLEVEL,
+    UP,
     Bench,
     beside,
     block_at,
     has_chunks,
+    mark,
     offset,
     row_of,
     slot_of,
+    traits_at,
     traits_of,
 )
 from game.sim.kernels.loading import may_be_heard
-from game.sim.kernels.materials.cells import look
-from game.sim.traits import FINITE, LISTENS, LOOSE, REACTS
+from game.sim.kernels.materials.cells import look, reach_for
+from game.sim.traits import FINITE, LISTENS, LOOSE, POWDER, REACTS, VACANT
 from worldgen.jit import inline, inner, kernel
 
 Slots = NDArray[np.int64]
@@ -97,6 +100,21 @@ def keep_heard(bench: Bench, cells: Cells) -> int:
         cells[count] = cell
         count += may_be_heard(bench, cell)
     return count
+
+
+@kernel
+def wake_stacks(bench: Bench, disturbed: Slots) -> None:
+    """Wake all the powder and liquid stacked on each emptied cell, so that it falls as one."""
+    for slot in disturbed:
+        for row in range(slot << SLOT_BITS, slot + 1 << SLOT_BITS, 32):
+            bits = np.int64(bench.marks[row_of(row, DISTURBED)])
+            while bits:
+                cell, bits = row | trailing_zeros(bits), bits & bits - 1
+                if traits_at(bench, cell) & VACANT:
+                    cell = reach_for(bench, cell, UP)
+                    while traits_at(bench, cell) & (POWDER | FINITE):
+                        mark(bench, cell, AWAKE)
+                        cell = reach_for(bench, cell, UP)
 
 
 @kernel
