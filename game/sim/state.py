@@ -116,9 +116,9 @@ class State:
         if watched and box.holds(watched) and changed[tuple(np.subtract(watched, box.low))]:
             self.last_change = Change(self.time, cause)
         if notify:
+            announce(self.world, box, changed)
             disturb_box(self.world, box, changed)
             push_liquid_aside(self.world, box, replaced, new)
-            announce(self.world, box, changed)
         self._follow_up(cause)
         return int(np.count_nonzero(changed))
 

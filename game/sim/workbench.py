@@ -1,5 +1,6 @@
 """The Python side of the bench: it loads what the kernels ask for and hands back what they did."""
 
+import mmap
 from collections.abc import Callable, Iterator, Mapping
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
@@ -60,14 +61,14 @@ class Workbench:
 
     def __init__(self) -> None:
         self.bench = Bench(
-            blocks=np.zeros(_FIRST_SLOTS * SLOT_CELLS, np.uint16),
-            booked=np.zeros(_FIRST_SLOTS * SLOT_CELLS, np.uint8),
-            marks=np.zeros(_FIRST_SLOTS * PLANES * ROWS, np.uint32),
+            blocks=_zeros(_FIRST_SLOTS * SLOT_CELLS, np.uint16),
+            booked=_zeros(_FIRST_SLOTS * SLOT_CELLS, np.uint8),
+            marks=_zeros(_FIRST_SLOTS * PLANES * ROWS, np.uint32),
             slots=np.zeros(_FIRST_SLOTS, SLOT),
             bookings=np.zeros(2**15, BOOKING),
             tasks=np.zeros(256, TASK),
             reports=np.zeros(256, REPORT),
-            desk=np.zeros(1, DESK),
+            desk=_zeros(1, DESK),
         )
         self.desk = self.bench.desk[0]
         self.slots: dict[ChunkPos, int] = {}
@@ -75,6 +76,7 @@ class Workbench:
         self.reports: list[Report] = []
         self.is_awake = False  # whether any slot has a mark
         self._scratch: dict[str, NDArray[Any]] = {}
+        self._view_marks()
 
     def set_rules(self, chemistry: Chemistry, gamerules: Mapping[str, Any]) -> None:
         desk, blocks = self.desk, chemistry.blocks
@@ -110,7 +112,7 @@ class Workbench:
     def scratch(self, name: str, size: int, dtype: DTypeLike = np.int64) -> NDArray[Any]:
         """An array that starts as zeros and is kept, since fresh memory is slow at first touch."""
         if len(self._scratch.get(name, ())) < size:
-            self._scratch[name] = np.zeros(size, dtype)
+            self._scratch[name] = _zeros(size, dtype)
         return self._scratch[name][:size]
 
     @property
@@ -171,19 +173,9 @@ class Workbench:
         x, y, z = self.bookings()[:, :3].T
         return len(np.unique(_chunk_keys(x, y, z))) + int(np.count_nonzero(self.marked))
 
-    @property
-    def marks(self) -> NDArray[np.uint32]:
-        """A writable view of the marks as [slot, plane, row]."""
-        return self.bench.marks.reshape(-1, PLANES, ROWS)
-
-    @property
-    def marked(self) -> NDArray[np.int32]:
-        """A writable view of the planes in which each slot has marks."""
-        return self.bench.slots["marked"][: len(self.positions)]
-
     def marked_in(self, plane: int) -> NDArray[np.int64]:
         """The slots that have marks in a plane."""
-        return np.flatnonzero(self.marked & 1 << plane)
+        return (self.marked & 1 << plane).nonzero()[0]
 
     def add_marks(self, slot: int, plane: int, rows: NDArray[np.uint32]) -> None:
         self.marks[slot, plane] |= rows
@@ -244,7 +236,13 @@ class Workbench:
         lay_out(self.bench, slot, chunk.blocks, chunk.uniform == 0)
         if (beyond := beyond_edge(position)) is not None:
             self.blocks(slot)[beyond] = NO_BLOCK
+        self._view_marks()
         return slot
+
+    def _view_marks(self) -> None:
+        """The marks as [slot, plane, row], and the planes in which each slot has any."""
+        self.marks = self.bench.marks.reshape(-1, PLANES, ROWS)
+        self.marked = self.bench.slots["marked"][: len(self.positions)]
 
     def _make_room(self, bookings: int, tasks: int) -> None:
         for name, needed in (("bookings", bookings), ("tasks", tasks)):
@@ -253,7 +251,7 @@ class Workbench:
 
     def _grow(self, name: str, size: int) -> None:
         old = getattr(self.bench, name)
-        new = np.zeros(size, old.dtype)
+        new = _zeros(size, old.dtype)
         new[: len(old)] = old
         self.bench = self.bench._replace(**{name: new})
 
@@ -264,6 +262,12 @@ class Workbench:
             for what, cell, agent, a, b in rows
         ]
         self.desk["reports"] = 0
+
+
+def _zeros(size: int, dtype: DTypeLike) -> NDArray[Any]:
+    """Zeros that cost nothing until they are written. `np.zeros` often clears used memory."""
+    memory = mmap.mmap(-1, size * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
+    return np.frombuffer(memory, dtype)
 
 
 def _chunk_keys(x: NDArray[Any], y: NDArray[Any], z: NDArray[Any]) -> NDArray[np.int64]:

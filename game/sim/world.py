@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.blocks import NO_BLOCK, Blocks, BlockState, Ids, built_in_blocks
-from game.sim.chunks import Chunk, Land
+from game.sim.chunks import Chunk, Land, beyond_edge
 from game.sim.coords import BlockPos, Box, ChunkPos, Slices
 from game.sim.gamerules import DEFAULTS, Value
 from game.sim.kernels.bench import PLACED, PUT, ROWS, SLOT_BITS, TICK, UNLEVEL, WRITE
@@ -162,11 +162,12 @@ class World:
     def awake(self) -> Awake:
         return self._workbench.awake() if self._workbench else self._parked_awake
 
-    def may_hold(self, position: ChunkPos, part: Slices, fits: NDArray[np.bool_]) -> bool:
-        """Whether a part of a chunk holds any of some ids. For a whole chunk that is quick."""
-        if self.slot(position):
-            return bool(fits.take(self._present(position)[part], mode="clip").any())
-        return bool(fits[self.stored(position).present].any())
+    def holds(self, position: ChunkPos, part: Slices, fits: NDArray[np.bool_]) -> bool:
+        """Whether a part of a chunk holds any of some ids."""
+        if not (self.slot(position) or fits[self.stored(position).present].any()):
+            return False
+        ids = self._present(position)[part]
+        return bool(fits.take(ids if beyond_edge(position) is None else ids[ids != NO_BLOCK]).any())
 
     # Writing
 

@@ -68,7 +68,7 @@ def take_cells(workbench: Workbench, plane: int, into: str, bits: int = 0) -> Ce
     if count + CHUNK > len(cells):
         forget_empty(workbench, plane)
     else:
-        workbench.marked[:] &= ~(1 << plane)
+        workbench.marked &= ~(1 << plane)
     return cells[:count]
 
 

@@ -66,7 +66,7 @@ def disturb_box(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
     """Wake the materials at and around the changed cells of a box."""
     around = Box(box.low.offset(-1, -1, -1), box.high.offset(1, 1, 1))
     stirs = world.chemistry.stirs
-    stirring = {at for at, part, _ in around.chunks() if world.may_hold(at, part, stirs)}
+    stirring = {at for at, part, _ in around.chunks() if world.holds(at, part, stirs)}
     if not stirring:
         return
     for (x, y, z), in_chunk, in_box in box.chunks():
@@ -87,7 +87,7 @@ def wake_for(world: World, reactions: list[Reaction], centre: BlockPos) -> None:
         fitting = [
             subject
             for subject, partner in pairs
-            if world.may_hold(position, _WHOLE, subject) and _is_near(world, position, partner)
+            if world.holds(position, _WHOLE, subject) and _is_near(world, position, partner)
         ]
         if fitting:
             ids = world.chunk(position).blocks[part]
@@ -109,4 +109,4 @@ def _is_near(world: World, position: ChunkPos, fits: NDArray[np.bool_]) -> bool:
     """Whether a chunk, or one that shares a face with it, holds any of some ids."""
     x, y, z = position
     steps = [(0, 0, 0), *(direction.value for direction in Direction)]
-    return any(world.may_hold((x + dx, y + dy, z + dz), _WHOLE, fits) for dx, dy, dz in steps)
+    return any(world.holds((x + dx, y + dy, z + dz), _WHOLE, fits) for dx, dy, dz in steps)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.blocks import FULL
+from game.sim.coords import CHUNK
 from game.sim.kernels.bench import (
     DOWN,
     SIDES,
@@ -19,6 +20,7 @@ from game.sim.kernels.bench import (
     beside,
     block_at,
     mark,
+    offset,
     row_of,
     slot_of,
 )
@@ -108,19 +110,20 @@ def _link_column(bench: Bench, survey: Survey, column: Any, liquid: int, first: 
     tally = survey.tally[0]
     column.first_link = tally.links
     for side in range(5):
-        cell, last = column.cell, 0
-        for _ in range(column.height if side < 4 else block_at(bench, cell) == liquid + FULL):
+        cell, y = column.cell, np.int64(column.y)
+        left = np.int64(column.height if side < 4 else block_at(bench, cell) == liquid + FULL)
+        while left:
             other = reach_for(bench, cell, SIDES[side] if side < 4 else UP)
-            node = np.int64(survey.labels[np.uint64(other)])
-            if node < first or survey.nodes[np.uint64(node)].kind == STREAM:
-                node = _discover(bench, survey, other, liquid, side < 4)
-            if node:
-                if node != last:
-                    survey.links[tally.links].to, survey.links[tally.links].faces = node, 0
-                    tally.links += 1
-                survey.links[tally.links - 1].faces += 1
-                last = node
-            cell = beside(bench, cell, DOWN)
+            index, faces = np.int64(survey.labels[np.uint64(other)]), 1
+            if index < first or survey.nodes[np.uint64(index)].kind == STREAM:
+                index = _discover(bench, survey, other, liquid, side < 4)
+            if index:
+                node, link = survey.nodes[np.uint64(index)], survey.links[tally.links]
+                faces = max(min(left, y - node.y + node.height, CHUNK), 1)
+                link.to, link.faces = index, faces
+                tally.links += 1
+            left, y = left - faces, y - faces
+            cell = offset(bench, cell, 0, -faces, 0)
     column.end_link = tally.links
 
 

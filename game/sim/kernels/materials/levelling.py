@@ -13,7 +13,7 @@ from game.sim.blocks import FULL
 from game.sim.kernels.bench import FELL, LEVELLED, Bench, block_at
 from game.sim.kernels.materials.bodies import COLUMN, DRAIN, GAP, LIGHTER, Survey
 from game.sim.kernels.materials.cells import amount_of, holds, luck, move, pour, room_for
-from game.sim.kernels.materials.market import STEP, Offers, allot, best_of, trade
+from game.sim.kernels.materials.market import STEP, Offers, best_of, trade
 from worldgen.jit import inline, inner, kernel
 
 PERIOD = 4  # ticks from one pass to the next
@@ -30,19 +30,19 @@ def level_bodies(
     """One pass over every body of a survey. The offers and the queue have room for each node."""
     for index in range(survey.tally[0].bodies):
         body = survey.bodies[index]
-        bits = luck(bench, dice, survey.nodes[body.first].cell)
-        giving, taking = gives[body.first : body.end], takes[body.first : body.end]
         nodes = survey.nodes[body.first : body.end]
+        giving, taking = gives[: len(nodes)], takes[: len(nodes)]
+        bits = luck(bench, dice, nodes[0].cell)
         if _offer_places(nodes, giving, taking) and trade(giving, taking, bits):
             _change_places(bench, nodes, body.liquid, giving, taking)
         _search(survey, body, queue, _beside_drains(survey, body, queue))
         _offer_liquid(bench, nodes, body.liquid, giving, taking)
-        if trade(giving, taking, bits):
-            _throttle(survey, body, giving, taking, queue, bits)
-            for at in range(len(nodes)):
-                gain = taking[at].share - giving[at].share
-                if gain:
-                    pour(bench, nodes[at].cell, body.liquid, gain, LEVELLED, 0)
+        if trade(giving, taking, bits) > _THROUGH_A_FACE:
+            _throttle(survey, body, giving, taking, takes[len(nodes) :][:1], queue, bits)
+        for at in range(len(nodes)):
+            gain = taking[at].share - giving[at].share
+            if gain:
+                pour(bench, nodes[at].cell, body.liquid, gain, LEVELLED, 0)
 
 
 @inline
@@ -107,18 +107,20 @@ def _beside_drains(survey: Survey, body: Any, queue: Queue) -> int:
 
 @inline
 def _throttle(
-    survey: Survey, body: Any, gives: Offers, takes: Offers, queue: Queue, bits: int
+    survey: Survey, body: Any, gives: Offers, takes: Offers, neck: Offers, queue: Queue, bits: int
 ) -> None:
-    """Hold what the high columns give to what can pass the narrowest place on its way."""
+    """Hold what the high columns give to what can pass the narrowest place on its way.
+
+    `neck` is room for one offer, which stands for that place.
+    """
     middle, count, given = (best_of(gives) - best_of(takes)) >> 1, 0, 0
     for at in range(len(gives)):
         if gives[at].count and gives[at].best > middle:
             queue[count], count, given = body.first + at, count + 1, given + gives[at].share
-    if given <= _THROUGH_A_FACE:
-        return
     most = _narrowest(survey, body, takes, queue, _search(survey, body, queue, count))
     if given > most:
-        allot(gives, most, bits)
+        neck[0].best, neck[0].count, neck[0].is_flat = best_of(takes), most, 1
+        trade(gives, neck, bits)
         for index in range(count):
             gives[queue[index] - body.first].count = gives[queue[index] - body.first].share
         trade(gives, takes, bits)

@@ -1,7 +1,8 @@
 """Matching those that give with those that take, best price first, in whole units.
 
-An offer is `count` units. The first is worth `best`, and each after it `step` less. A giver's unit
-is worth its height and a taker's the negative of its own, so a unit moves only if it comes down.
+An offer is `count` units. The first is worth `best`, and each after it a `STEP` less unless
+the offer is flat. A giver's unit is worth its height and a taker's the negative of its own, so a
+unit moves only if it comes down.
 """
 
 from typing import Any
@@ -23,8 +24,6 @@ _BEYOND = 1 << 28  # any worth, either way
 def trade(gives: Offers, takes: Offers, bits: int) -> int:
     """Give each offer its share of the most that can change hands, and return that volume."""
     low, high = -best_of(takes), best_of(gives)
-    if high <= low:
-        return 0
     while low < high:  # Find the highest line with as much to give above it as room below.
         line = (low + high + 1) >> 1
         if _offered(gives, line) >= _offered(takes, 1 - line):
@@ -32,28 +31,21 @@ def trade(gives: Offers, takes: Offers, bits: int) -> int:
         else:
             high = line - 1
     volume = max(_offered(takes, 1 - low), _offered(gives, low + 1))
-    allot(gives, volume, bits)
-    allot(takes, volume, bits >> 30)
+    _allot(gives, low, volume, bits)
+    _allot(takes, -low, volume, bits >> 30)
     return volume
 
 
 @inner
-def allot(offers: Offers, volume: int, bits: int) -> None:
-    """Share a volume among the best units. Ties are served evenly, from a random start."""
-    low, high = -_BEYOND, best_of(offers)
-    while low < high:
-        line = (low + high + 1) >> 1
-        if _offered(offers, line) >= volume:
-            low = line
-        else:
-            high = line - 1
-    sure = _offered(offers, low + 1)
-    tied = _offered(offers, low) - sure
+def _allot(offers: Offers, line: int, volume: int, bits: int) -> None:
+    """Serve every unit above a line, and with the rest those on it: evenly, from a random start."""
+    sure = _offered(offers, line + 1)
+    tied = max(_offered(offers, line) - sure, 1)
     owed = bits % tied
     for index in range(len(offers)):
         offer = offers[index]
-        offer.share = _units(offer, low + 1)
-        owed += (_units(offer, low) - offer.share) * (volume - sure)
+        offer.share = _units(offer, line + 1)
+        owed += (_units(offer, line) - offer.share) * (volume - sure)
         while owed >= tied:
             owed -= tied
             offer.share += 1
@@ -79,4 +71,4 @@ def _offered(offers: Offers, line: int) -> int:
 def _units(offer: Any, line: int) -> int:
     """How many of an offer's units are worth `line` or more."""
     units = (offer.best - line >> STEP_BITS) + 1
-    return max(min(units << 4 * offer.is_flat, offer.count), 0)
+    return max(min(units << 30 * offer.is_flat, offer.count), 0)

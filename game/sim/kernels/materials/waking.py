@@ -1,7 +1,7 @@
 """From the cells that were written to those that are awake, and from marks to a list of cells."""
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numpy.typing import NDArray
 
 from game.sim.kernels.bench import (
@@ -86,9 +86,9 @@ def take(bench: Bench, slots: Slots, plane: int, flips: tuple[int, int], cells: 
 def _take_row(bench: Bench, row: int, plane: int, flip: int, cells: Cells, count: int) -> int:
     bits = np.int64(bench.marks[row_of(row, plane)])
     bench.marks[row_of(row, plane)] = 0
-    for step in range(32):
-        cells[np.uint64(count)] = row | step ^ flip
-        count += bits >> (step ^ flip) & 1
+    while bits:
+        z = 63 - leading_zeros(bits) if flip else trailing_zeros(bits)
+        cells[np.uint64(count)], count, bits = row | z, count + 1, bits ^ 1 << z
     return count
 
 
@@ -141,8 +141,17 @@ def rouse(bench: Bench, disturbed: Slots, slots: int) -> bool:
 @inline
 def _mark_near(bench: Bench, row: int) -> None:
     bits = np.int64(bench.marks[row_of(row, DISTURBED)])
+    wide = (bits | bits << 1 | bits >> 1) & _ROW
+    if 0 < row >> 10 & 31 < 31 and 0 < row >> 5 & 31 < 31 and not bits & (1 | 1 << 31):
+        for layer in range(row - 1024, row + 2048, 1024):  # All of it is in this slot.
+            at = row_of(layer, NEAR)
+            bench.marks[at - np.uint64(1)] |= bits
+            bench.marks[at] |= wide
+            bench.marks[at + np.uint64(1)] |= bits
+        slot_of(bench, row).marked |= 1 << NEAR
+        return
     for dy in range(-1, 2):
-        _mark_row(bench, offset(bench, row, 0, dy, 0), NEAR, (bits | bits << 1 | bits >> 1) & _ROW)
+        _mark_row(bench, offset(bench, row, 0, dy, 0), NEAR, wide)
         _mark_row(bench, offset(bench, row, -1, dy, 0), NEAR, bits)
         _mark_row(bench, offset(bench, row, 1, dy, 0), NEAR, bits)
         _mark_row(bench, offset(bench, row, 0, dy, -1), NEAR, (bits & 1) << 31)
