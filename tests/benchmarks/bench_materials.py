@@ -12,7 +12,11 @@ _RESTING_TICKS = 10_000
 def figures(quick: bool = False):
     warm_up()
     scale = 4 if quick else 1
-    sand, dam, forest = cube("sand", 64 // scale), dam_break(128 // scale), forest_fire(128 // scale)
+    sand, dam, forest = (
+        cube("sand", 64 // scale),
+        dam_break(128 // scale),
+        forest_fire(128 // scale),
+    )
     yield visit_rate(f"a {64 // scale}^3 cube of sand collapses", sand, "30 or more")
     for name, sim in (("dam break", dam), ("burning forest", forest)):
         slowest = max(tick_times(sim)) * 1e3

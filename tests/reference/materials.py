@@ -54,7 +54,8 @@ class SlowMaterials:
         for at in order:
             if self.amount(at):
                 self.fall(at)
-        for at, to, gift in [gift for at in order for gift in self.gifts(at)]:
+        gifts = [gift for at in order for gift in self.gifts(at)]
+        for at, to, gift in gifts:
             if self.room(to, liquid := self.name(at)):
                 self.pour(to, liquid, gift)
                 self.pour(at, liquid, -gift)
@@ -99,7 +100,11 @@ class SlowMaterials:
         other = plus(at, *FACES[face : face + 1])
         for number, rule in reversed(list(enumerate(self.rules, 1))):
             fits = self.fits(other, rule.neighbour) and face < 6 if rule.neighbour else face == 6
-            if fits and self.fits(at, rule.source) and all(self.is_met(at, c) for c in rule.conditions):
+            if (
+                fits
+                and self.fits(at, rule.source)
+                and all(self.is_met(at, c) for c in rule.conditions)
+            ):
                 self.hopeful.add(at)
                 bits = mix(self.luck(REACTIONS, at), number << 3 | face)
                 if bits % 2**53 < rule.chance * 2**53:
@@ -140,7 +145,8 @@ class SlowMaterials:
         fire = self.blocks.ids["fire"]
         fuses = [rule for rule in self.rules if rule.explode and rule.neighbour]
         return any(
-            self.fits(at, rule.source) and self.blocks.matching(rule.neighbour)[fire] for rule in fuses
+            self.fits(at, rule.source) and self.blocks.matching(rule.neighbour)[fire]
+            for rule in fuses
         )
 
     # Motion

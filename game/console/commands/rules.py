@@ -148,8 +148,11 @@ def add_material(console: Console, name: str, word: str, options: dict[str, Any]
     Its tags bring it under the rules that name them: with `tags=fuel,wood` it burns like a log.
     """
     kind = Kind[word.upper()]
-    defaults = {"color": _colour_for(name), "density": DENSITIES[kind]}
-    console.sim.apply(AddMaterial(name, kind, **defaults | options))
+    colour, density = (
+        options.get("color", _colour_for(name)),
+        options.get("density", DENSITIES[kind]),
+    )
+    console.sim.apply(AddMaterial(name, kind, colour, density, options.get("tags", ())))
     hint = f" To make it fade: rule add {name} -> air chance 0.01" if kind is Kind.GAS else ""
     return Reply(f"Added the {word} {name}.{hint}", name=name)
 

@@ -6,7 +6,8 @@ below the world, which ignores writes.
 
 A kernel cannot load a chunk or grow an array. So whatever is left to do stands on a stack of small
 *tasks*; before each, the kernel checks that it has the chunks and the room, and if not returns to
-Python, which provides them and lets it resume.
+Python, which provides them and lets it resume. The kernels of materials have no tasks: they ask for
+their chunks before they change anything, and are run again.
 """
 
 from typing import Any, NamedTuple
@@ -139,6 +140,14 @@ def traits_at(bench: Bench, cell: int) -> int:
 @inline
 def slot_of(bench: Bench, cell: int) -> Any:
     return bench.slots[np.uint64(cell >> SLOT_BITS)]
+
+
+@inline
+def position_of(bench: Bench, cell: int) -> tuple[int, int, int]:
+    """Where a cell is in the world."""
+    chunk = slot_of(bench, cell).position
+    x, y, z = cell >> 5 & 31, cell >> 10 & 31, cell & 31
+    return chunk[0] * 32 + x, chunk[1] * 32 + y, chunk[2] * 32 + z
 
 
 @inline

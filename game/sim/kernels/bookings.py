@@ -7,7 +7,7 @@ entry is a cell and a kind; a cell holds at most one booking of each kind. Booki
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.kernels.bench import BATCH, WHEEL, Bench
+from game.sim.kernels.bench import BATCH, WHEEL, Bench, position_of
 from game.sim.traits import LAVA, SOURCE
 from worldgen.jit import inline, inner, kernel
 
@@ -92,11 +92,7 @@ def list_bookings(bench: Bench, rows: NDArray[np.int32]) -> None:
             index = np.int64(bench.desk[0].first[_list(bench, queue, wait)])
             while index:
                 entry, row = bench.bookings[index].entry, rows[count]
-                cell = entry >> KIND_BITS
-                chunk = bench.slots[cell >> 15].position
-                row[0] = chunk[0] * 32 + (cell >> 5 & 31)
-                row[1] = chunk[1] * 32 + (cell >> 10 & 31)
-                row[2] = chunk[2] * 32 + (cell & 31)
+                row[0], row[1], row[2] = position_of(bench, entry >> KIND_BITS)
                 row[3], row[4] = entry & 7, wait
                 index = bench.bookings[index].next
                 count += 1

@@ -14,6 +14,7 @@ from game.sim.state import State
 
 DENSITIES = {Kind.SOLID: 2500, Kind.POWDER: 1500, Kind.LIQUID: 1100, Kind.GAS: 1}  # by default
 MOST_DENSITY = 1_000_000
+_WAKING_WORK = 250_000  # enough for a snapshot, so that a rewind seldom has to wake all again
 
 
 @dataclass(frozen=True)
@@ -87,9 +88,6 @@ class AddMaterial(Action):
         tags = f" tags={','.join(self.tags)}" if self.tags else ""
         kind = self.kind.name.lower()
         return f"material add {self.name} {kind} color={self.color} density={self.density}{tags}"
-
-
-_WAKING_WORK = 250_000  # enough for a snapshot, so that a rewind seldom has to wake all again
 
 
 def _replace_rules(state: State, reactions: tuple[Reaction, ...], centre: BlockPos) -> None:

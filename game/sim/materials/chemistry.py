@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from game.automata.transitions import UNCHANGED, Beside, Condition, Transition, parse_transition
 from game.errors import RefusalError
 from game.paths import ASSETS
-from game.sim.blocks import NO_BLOCK, Blocks, BlockState, Ids, built_in_blocks, split_state
+from game.sim.blocks import NO_BLOCK, Blocks, BlockState, built_in_blocks, split_state
 from game.sim.kernels.bench import DOWN, EAST, NORTH, SOUTH, UP, WEST
 from game.sim.kernels.materials.blasts import MOST_RADIUS
 from game.sim.kernels.materials.reactions import (
@@ -34,6 +34,8 @@ from game.sim.traits import (
     VACANT,
     trait_table,
 )
+
+Fits = NDArray[np.bool_]  # as [row, id]
 
 MOST_RULES = 256
 SIDES = {"above": UP, "below": DOWN, "north": NORTH, "south": SOUTH, "west": WEST, "east": EAST}
@@ -105,7 +107,7 @@ class Chemistry:
     @cached_property
     def rules(self) -> Tables:
         rows = list(self._rows())
-        becomes = np.full((len(rows), 2, len(self.blocks.states) + 1), NO_BLOCK, np.uint16)
+        becomes = np.full((len(rows), 2, len(self.blocks.states) + 1), NO_BLOCK, np.int64)
         records, conditions = [], list[Condition]()
         for sides, (number, rule) in zip(becomes, rows):
             sides[SUBJECT, :-1] = self._outcomes(rule.source, rule.target)
@@ -131,25 +133,11 @@ class Chemistry:
     @cached_property
     def tables(self) -> dict[str, NDArray[Any]]:
         """What the desk of a bench holds for each id."""
-        traits, rules = trait_table(self.blocks), self.rules.rules
-        fits = self.rules.becomes[..., :-1] != NO_BLOCK
+        traits, fits = trait_table(self.blocks), self.rules.becomes[..., :-1] != NO_BLOCK
         subjects, partners = fits[:, SUBJECT], fits[:, NEIGHBOUR]
-        bits = (np.uint64(1) << np.arange(len(rules), dtype=np.uint64) % np.uint64(64))[:, None]
-        # To notice a pair it is enough to watch for either half. Watching the half that is not
-        # air, water or lava leaves the flow undisturbed.
-        is_simple_pair = (rules["is_pair"] != 0) & (rules["first"] == rules["end"])
-        by_partner = is_simple_pair & ~(partners & (traits & (FLOWS | VACANT) != 0)).any(axis=1)
-        stirs = np.where(by_partner[:, None], partners, subjects).any(axis=0) | (
-            traits & LOOSE != 0
-        )
-        is_fuse = (rules["radius"] * rules["is_pair"] > 0) & partners[:, self.blocks.ids["fire"]]
-        flags = {
-            REACTS: subjects.any(axis=0),
-            STIRS: stirs,
-            EXPLOSIVE: subjects[is_fuse].any(axis=0),
-        }
+        bits = (np.uint64(1) << np.arange(len(fits), dtype=np.uint64) % np.uint64(64))[:, None]
         return {
-            "traits": traits | sum(flag * has for flag, has in flags.items()),
+            "traits": traits | self._reaction_traits(subjects, partners),
             "amounts": self.blocks.amounts * (traits & FINITE != 0),
             "densities": np.array([block.density for block in self.blocks.type_by_id]),
             "subject_of": np.bitwise_or.reduce(bits * subjects, axis=0),
@@ -170,6 +158,21 @@ class Chemistry:
     def _families(self) -> NDArray[np.int64]:
         return np.array([self.family_of[state.name] for state in self.blocks.states], np.int64)
 
+    def _reaction_traits(self, subjects: Fits, partners: Fits) -> NDArray[Any]:
+        traits, rules = trait_table(self.blocks), self.rules.rules
+        is_pair = rules["is_pair"] != 0
+        # To notice a plain pair it is enough to watch for either half. Watching the half that is
+        # not air, water or lava leaves the flow undisturbed.
+        is_common = (partners & (traits & (FLOWS | VACANT) != 0)).any(axis=1)
+        by_partner = is_pair & (rules["first"] == rules["end"]) & ~is_common
+        is_watched = np.where(by_partner[:, None], partners, subjects).any(axis=0)
+        is_fuse = is_pair & (rules["radius"] > 0) & partners[:, self.blocks.ids["fire"]]
+        return (
+            REACTS * subjects.any(axis=0)
+            | STIRS * (is_watched | (traits & LOOSE != 0))
+            | EXPLOSIVE * subjects[is_fuse].any(axis=0)
+        )
+
     def _rows(self) -> Iterator[tuple[int, Transition]]:
         """The rules that can fire, with their numbers, the last first."""
         for number, reaction in reversed(list(enumerate(self.reactions, 1))):
@@ -181,7 +184,7 @@ class Chemistry:
                     turned = Transition(rule.neighbour, UNCHANGED, rule.source, chance=rule.chance)
                     yield number, turned
 
-    def _outcomes(self, pattern: str | None, product: str) -> Ids:
+    def _outcomes(self, pattern: str | None, product: str) -> NDArray[np.int64]:
         """What each id becomes; NO_BLOCK if it does not fit. With no pattern, every id fits."""
         blocks, made = self.blocks, np.arange(len(self.blocks.states))
         if product != UNCHANGED:

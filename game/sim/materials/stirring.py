@@ -1,13 +1,13 @@
-"""What a change from outside does to materials: a write pushes liquid aside, and both it and a new
-rule wake the cells that they concern."""
+"""What a change from outside does to materials: it wakes them, and a write pushes liquid aside."""
 
 from collections.abc import Iterator
 from itertools import product
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.blocks import FULL, Ids, Kind
+from game.sim.blocks import FULL, NO_BLOCK, Ids, Kind
 from game.sim.chunks import LAYERS
 from game.sim.coords import BlockPos, Box, ChunkPos, Direction, Slices
 from game.sim.kernels.bench import DISTURBED, NEAR
@@ -28,29 +28,32 @@ def push_liquid_aside(world: World, box: Box, replaced: Ids, written: Ids | int)
     """Find room for the finite liquid that a write replaced, unless with air or more of itself."""
     blocks, tables = world.blocks, world.chemistry.tables
     amounts = tables["amounts"]
-    if not _may_include(replaced, amounts):
+    places = _finite_cells(replaced, amounts)
+    if not len(places):
         return
-    places = np.argwhere(np.append(amounts, 0).take(replaced, mode="clip"))
     old, new = replaced[tuple(places.T)], np.broadcast_to(written, box.shape)[tuple(places.T)]
     liquids = old - amounts[old]
     is_soaked = (blocks.kinds[new] == Kind.SPONGE) & (tables["traits"][old] & SOAKS != 0)
     is_pushed = (blocks.kinds[new] != Kind.AIR) & (new - amounts[new] != liquids) & ~is_soaked
-    for liquid in sorted(
-        np.unique(liquids[is_pushed]).tolist(), key=lambda at: blocks.states[at + 1]
-    ):
+    pushed = np.unique(liquids[is_pushed]).tolist()
+    for liquid in sorted(pushed, key=lambda liquid: blocks.states[liquid + 1]):
         own = is_pushed & (liquids == liquid)
         _displace(world, box, places[own] + box.low, liquid, int(amounts[old[own]].sum()))
     announce_disturbed(world)
 
 
-def _may_include(replaced: Ids, amounts: NDArray[np.uint8]) -> bool:
-    """A quick test by the range of ids, since most writes replace no finite liquid."""
-    highest = (replaced + np.uint16(1)).max()  # NO_BLOCK wraps round to 0
-    return bool(amounts[:highest].any())
+def _finite_cells(replaced: Ids, amounts: NDArray[np.uint8]) -> NDArray[Any]:
+    """The indices of the finite liquid in an array, as rows."""
+    # Most writes replace none, which the range of their ids shows at once. NO_BLOCK wraps to 0.
+    if not amounts[: (replaced + np.uint16(1)).max()].any():
+        return np.empty((0, 3))
+    is_finite = np.zeros(NO_BLOCK + 1, np.bool_)
+    is_finite[: len(amounts)] = amounts
+    return np.argwhere(is_finite[replaced])
 
 
 def _displace(world: World, box: Box, places: NDArray[np.int32], liquid: int, volume: int) -> None:
-    workbench, corners = world.workbench, (tuple(box.low), tuple(box.high))
+    workbench, corners = world.workbench, (box.low[:3], box.high[:3])  # as plain tuples
     queue = np.empty(8 * (len(places) + volume // FULL) + _FARTHEST_ROOM, np.int64)
     queue[: len(places)] = workbench.cells(world.stored, places)
     workbench.supplied(
@@ -78,7 +81,7 @@ def disturb_box(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
 
 
 def wake_for(world: World, reactions: list[Reaction], centre: BlockPos) -> None:
-    """Wake the cells that some rules concern, in every altered chunk and in the land near a place."""
+    """Wake the cells that some rules concern, in altered chunks and in the land near a place."""
     matching = world.blocks.matching
     pairs = [
         (matching(rule.source), matching(rule.neighbour or rule.source)) for rule, _ in reactions

@@ -32,7 +32,7 @@ _MOST_NODES = 6 * (2 * MOST_VISITS + 4096)
 
 
 def tick_materials(world: World, time: int) -> tuple[int, list[Event]]:
-    """Visit the awake cells; return how many were visited or levelled, and what is worth showing."""
+    """Visit the awake cells. Return how many were visited or levelled, and the events."""
     seed, workbench = world.land.seed, world.workbench
     cells = _take_round(world, _dice(seed, SWEEP, time))
     events = react(world, cells, _dice(seed, REACTIONS, time))

@@ -134,7 +134,13 @@ def test_rewinding_takes_back_materials_and_rules():
     sim = Simulation()
     run(sim, "fill 0 0 0 5 0 5 planks", "fill 1 3 1 3 5 3 oil", "tick step 5")
     before = sim.digest()
-    run(sim, "tick step", "material add goo powder", "rule add oil -> goo chance 0.1", "tick step 20")
+    run(
+        sim,
+        "tick step",
+        "material add goo powder",
+        "rule add oil -> goo chance 0.1",
+        "tick step 20",
+    )
     after = sim.digest()
     sim.back(21)
     assert sim.digest() == before

@@ -203,7 +203,9 @@ def test_liquids_settle_by_density_even_from_side_by_side():
     for x, liquid in zip((4, 0, 6, 2), order):
         sim.fill((x, 0, 0), (x + 1, 7, 0), liquid)
     sim.settle(2000)
-    assert [sim.get((x, y, 0)).name for x in range(8) for y in range(8)] == [*np.repeat(order, 2)] * 8
+    assert [sim.get((x, y, 0)).name for x in range(8) for y in range(8)] == [
+        *np.repeat(order, 2)
+    ] * 8
     assert [volume(sim, liquid, *box) for liquid in order] == [16 * 64] * 4
 
 
@@ -267,7 +269,9 @@ def test_steam_rises_wanders_and_fades():
     sim = Simulation()
     sim.fill((0, 0, 0), (3, 0, 3), "steam")
     sim.tick(30)
-    assert sim.count("steam", (-30, 3, -30), (30, 30, 30)) > sim.count("steam", (0, 0, 0), (3, 30, 3))
+    assert sim.count("steam", (-30, 3, -30), (30, 30, 30)) > sim.count(
+        "steam", (0, 0, 0), (3, 30, 3)
+    )
     sim.settle(3000)
     assert sim.count("steam", (-99, 0, -99), (99, TOP, 99)) == 0
 

@@ -4,8 +4,10 @@ import pytest
 
 from game import Console, Simulation
 from game.sim.entities.actions import Shoot
+from game.sim.kernels.materials import blasts, reactions
 from game.sim.materials.growth import MOST_USED
 from game.sim.materials.marks import MOST_VISITS
+from game.sim.panels.drawing import Paint
 from tests.sim.materials.scenes import inert, run, tank, volume
 
 NEAR = (-30, -30, -30), (30, 60, 30)
@@ -25,7 +27,7 @@ def test_a_pebble_breaks_a_flask_whose_water_puts_out_a_fire_and_turns_lava_to_s
     while sim.get((-1, 0, 0)) == "fire" and sim.time < 200:
         sim.tick()
     assert [event.what for event in sim.take_events()] == ["shattered"]
-    assert "#water + fire" in str(sim.why((-1, 0, 0))) or sim.count("steam", *NEAR)
+    assert sim.get((-1, 0, 0)) == "steam" and "#water + fire" in str(sim.why((-1, 0, 0)))
     sim.settle()
     assert volume(sim, "finite_water", *flask) == 0
     assert sim.count("stone", *pool) == 20
@@ -33,8 +35,6 @@ def test_a_pebble_breaks_a_flask_whose_water_puts_out_a_fire_and_turns_lava_to_s
 
 
 def test_a_thin_tank_plays_on_a_slice_panel():
-    from game.sim.panels.drawing import Paint
-
     sim = Simulation()
     box = tank(sim, (0, 0, 0), (15, 11, 0))
     run(sim, "panel add tank slice corner=0,0,0 size=16x12 plane=xy")
@@ -109,7 +109,9 @@ def test_gunpowder_explodes_in_a_chain(heap):
 def test_a_blast_breaks_glass_but_not_obsidian_nor_what_that_shelters():
     sim = Simulation()
     run(sim, "fill 1 -2 -2 1 2 2 obsidian", "setblock 2 0 0 glass", "setblock 0 3 0 glass")
-    run(sim, "setblock 0 4 0 glass", "setblock -1 0 0 fire", "setblock 0 0 0 gunpowder", "tick step")
+    run(
+        sim, "setblock 0 4 0 glass", "setblock -1 0 0 fire", "setblock 0 0 0 gunpowder", "tick step"
+    )
     assert [sim.get(at) for at in [(0, 3, 0), (0, 4, 0), (2, 0, 0)]] == ["air", "glass", "glass"]
     assert sim.count("obsidian", *NEAR) == 25
     assert ("shattered", (0, 3, 0), "glass", 0) in sim.take_events()
@@ -209,8 +211,6 @@ def test_rules_and_materials_belong_to_one_simulation():
 
 
 def test_no_rule_change_compiles_anything():
-    from game.sim.kernels.materials import blasts, reactions
-
     sim = inert()
     run(sim, "setblock 0 0 0 sand", "tick step", "material add goo liquid")
     run(sim, "rule add sand -> goo if air > 1 explode 2", "tick step", "rule reset", "tick step")
@@ -238,7 +238,8 @@ def test_a_runaway_stops_at_the_stated_count_with_a_message():
     assert event.what == "message" and "1,000,000 cells" in event.text
     assert event.text in reply
     assert "(stopped at 1,000,000 cells)" in console.run("rule list")
-    assert run(sim, "setblock 500 0 0 stone", "tick settle") and sim.count("stone", (499, -1, -1), (501, 1, 1)) == 1
+    run(sim, "setblock 500 0 0 stone", "tick settle")
+    assert sim.count("stone", (499, -1, -1), (501, 1, 1)) == 1
 
 
 def test_removing_a_runaway_ends_it_and_its_work_is_capped_meanwhile():

@@ -63,4 +63,7 @@ def test_the_market_moves_the_highest_units_to_the_lowest_places(givers, takers,
     for offers, heights, falling in ((gives, units, True), (takes, places, False)):
         moved = [at for own, share in zip(heights, offers["share"]) for at in own[:share]]
         assert offers["share"].sum() == volume
-        assert sorted(moved, reverse=falling) == sorted(np.concatenate(heights), reverse=falling)[:volume]
+        assert (
+            sorted(moved, reverse=falling)
+            == sorted(np.concatenate(heights), reverse=falling)[:volume]
+        )

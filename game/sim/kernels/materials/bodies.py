@@ -21,8 +21,8 @@ from game.sim.kernels.bench import (
     block_at,
     mark,
     offset,
+    position_of,
     row_of,
-    slot_of,
 )
 from game.sim.kernels.materials.cells import (
     amount_of,
@@ -107,14 +107,15 @@ def _map_body(bench: Bench, survey: Survey, seed: int, liquid: int, most: int) -
 
 @inline
 def _link_column(bench: Bench, survey: Survey, column: Any, liquid: int, first: int) -> None:
+    """Link a column to all that lies down its four sides, and on its top if that is full."""
     tally = survey.tally[0]
     column.first_link = tally.links
     for side in range(5):
-        cell, y = column.cell, np.int64(column.y)
-        left = np.int64(column.height if side < 4 else block_at(bench, cell) == liquid + FULL)
+        cell, y = column.cell, column.y
+        left = column.height if side < 4 else int(block_at(bench, cell) == liquid + FULL)
         while left:
             other = reach_for(bench, cell, SIDES[side] if side < 4 else UP)
-            index, faces = np.int64(survey.labels[np.uint64(other)]), 1
+            index, faces = survey.labels[np.uint64(other)], 1
             if index < first or survey.nodes[np.uint64(index)].kind == STREAM:
                 index = _discover(bench, survey, other, liquid, side < 4)
             if index:
@@ -164,11 +165,12 @@ def _add_stack(bench: Bench, survey: Survey, cell: int, liquid: int) -> int:
 
 @inner
 def _add_node(bench: Bench, survey: Survey, kind: int, top: int, height: int) -> int:
+    """Add a node and label its cells."""
     index = survey.tally[0].nodes
     survey.tally[0].nodes += 1
     node = survey.nodes[index]
     node.cell, node.kind, node.height, node.first_link, node.end_link = top, kind, height, 0, 0
-    node.y = slot_of(bench, top).position[1] * 32 + (top >> 10 & 31)
+    node.y = position_of(bench, top)[1]
     node.old_label = survey.labels[np.uint64(top)]
     for _ in range(height):
         survey.labels[np.uint64(top)] = index

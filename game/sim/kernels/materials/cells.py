@@ -68,15 +68,21 @@ def move(bench: Bench, cell: int, to: int, left: int, cause: int) -> None:
 
 
 @inline
+def marks_of(bench: Bench, cell: int, plane: int) -> int:
+    """The marks of a cell's whole row."""
+    return np.int64(bench.marks[row_of(cell, plane)])  # type: ignore[return-value]
+
+
+@inline
 def is_marked(bench: Bench, cell: int, plane: int) -> bool:
-    return bench.marks[row_of(cell, plane)] >> (cell & 31) & 1 != 0
+    return marks_of(bench, cell, plane) >> (cell & 31) & 1 != 0
 
 
 @inline
 def luck(bench: Bench, dice: int, cell: int) -> int:
     """62 random bits that depend on where a cell is in the world, and not on its slot."""
     chunk = slot_of(bench, cell).position
-    place = (np.int64(chunk[0]) << 40) + (np.int64(chunk[2]) << 19) + (np.int64(chunk[1]) << 15)
+    place = (chunk[0] << 40) + (chunk[2] << 19) + (chunk[1] << 15)
     return np.int64(mix(dice, place + (cell & SLOT_CELLS - 1)) >> np.uint64(2))  # type: ignore[return-value]
 
 

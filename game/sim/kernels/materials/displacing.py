@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.kernels.bench import DISPLACED, Bench, slot_of
+from game.sim.kernels.bench import DISPLACED, SLOT_CELLS, Bench, position_of
 from game.sim.kernels.materials.cells import feel, look, luck, pour, reach_for, room_for
 from game.sim.traits import FINITE, ROOMY, WATER
 from worldgen.jit import inline, kernel
@@ -45,19 +45,18 @@ def displace(
     for index in range(size):
         seen[queue[index]] = 0
     if not bench.desk[0].lacking:
-        _share(bench, queue[:first], liquid, room - last_room, queue[0])
+        for index in range(first):
+            amount = room_for(bench, look(bench, queue[index]), liquid)
+            if amount:
+                pour(bench, queue[index], liquid, amount, DISPLACED, queue[0])
         _share(bench, queue[first:size], liquid, min(volume, room) - room + last_room, queue[0])
 
 
 @inline
 def _lets_through(bench: Bench, cell: int, box: tuple[Corner, Corner]) -> bool:
-    chunk, (low, high) = slot_of(bench, cell).position, box
-    return feel(bench, cell) & (ROOMY | FINITE | WATER) != 0 or (
-        cell >> 15 != 0
-        and low[0] <= chunk[0] * 32 + (cell >> 5 & 31) <= high[0]
-        and low[1] <= chunk[1] * 32 + (cell >> 10 & 31) <= high[1]
-        and low[2] <= chunk[2] * 32 + (cell & 31) <= high[2]
-    )
+    (x, y, z), (low, high) = position_of(bench, cell), box
+    is_inside = low[0] <= x <= high[0] and low[1] <= y <= high[1] and low[2] <= z <= high[2]
+    return feel(bench, cell) & (ROOMY | FINITE | WATER) != 0 or (is_inside and cell >= SLOT_CELLS)
 
 
 @inline

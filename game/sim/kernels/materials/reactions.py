@@ -49,7 +49,7 @@ class Tables(NamedTuple):
     """The rules, a row each, the last rule first. An axis of ids ends with one for no block."""
 
     rules: NDArray[Any]
-    becomes: NDArray[np.uint16]  # [row, subject or neighbour, id]: NO_BLOCK if the id does not fit
+    becomes: NDArray[np.int64]  # [row, subject or neighbour, id]: NO_BLOCK if the id does not fit
     conditions: NDArray[Any]
     members: NDArray[np.bool_]  # [condition, id]
     rows: NDArray[np.int64]  # those that begin with an id run from starts[id] to starts[id + 1]
@@ -142,11 +142,10 @@ def carry_out(
         if is_marked(bench, cell, SPENT) or is_marked(bench, other, SPENT) or size > room:
             continue
         old, old_other = block_at(bench, cell), block_at(bench, other)
-        new = np.int64(tables.becomes[row, SUBJECT, old])
-        new_other = np.int64(tables.becomes[row, NEIGHBOUR, old_other])
-        if _is_used_up(tables, ledger, old, new, most_used) or _is_used_up(
-            tables, ledger, old_other, new_other, most_used
-        ):
+        new = tables.becomes[row, SUBJECT, old]
+        new_other = tables.becomes[row, NEIGHBOUR, old_other]
+        is_refused = _is_used_up(tables, ledger, old, new, most_used)
+        if is_refused or _is_used_up(tables, ledger, old_other, new_other, most_used):
             ledger.refused[row] += 1
             continue
         for side in range(2):  # With no neighbour, the first write changes nothing.

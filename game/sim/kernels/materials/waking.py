@@ -25,7 +25,7 @@ from game.sim.kernels.bench import (
     traits_of,
 )
 from game.sim.kernels.loading import may_be_heard
-from game.sim.kernels.materials.cells import look, reach_for
+from game.sim.kernels.materials.cells import look, marks_of, reach_for
 from game.sim.traits import FINITE, LISTENS, LOOSE, POWDER, REACTS, VACANT
 from worldgen.jit import inline, inner, kernel
 
@@ -43,7 +43,7 @@ def ask_for_chunks(bench: Bench, slots: Slots, plane: int) -> None:
         if bench.slots[slot].missing:
             xs = ys = zs = 0
             for row in range(ROWS):
-                bits = np.int64(bench.marks[row_of(slot << SLOT_BITS | row << 5, plane)])
+                bits = marks_of(bench, slot << SLOT_BITS | row << 5, plane)
                 ys |= (bits != 0) << (row >> 5)
                 xs |= (bits != 0) << (row & 31)
                 zs |= bits
@@ -84,7 +84,7 @@ def take(bench: Bench, slots: Slots, plane: int, flips: tuple[int, int], cells: 
 
 @inline
 def _take_row(bench: Bench, row: int, plane: int, flip: int, cells: Cells, count: int) -> int:
-    bits = np.int64(bench.marks[row_of(row, plane)])
+    bits = marks_of(bench, row, plane)
     bench.marks[row_of(row, plane)] = 0
     while bits:
         z = 63 - leading_zeros(bits) if flip else trailing_zeros(bits)
@@ -107,7 +107,7 @@ def wake_stacks(bench: Bench, disturbed: Slots) -> None:
     """Wake all the powder and liquid stacked on each emptied cell, so that it falls as one."""
     for slot in disturbed:
         for row in range(slot << SLOT_BITS, slot + 1 << SLOT_BITS, 32):
-            bits = np.int64(bench.marks[row_of(row, DISTURBED)])
+            bits = marks_of(bench, row, DISTURBED)
             while bits:
                 cell, bits = row | trailing_zeros(bits), bits & bits - 1
                 if traits_at(bench, cell) & VACANT:
@@ -140,7 +140,7 @@ def rouse(bench: Bench, disturbed: Slots, slots: int) -> bool:
 
 @inline
 def _mark_near(bench: Bench, row: int) -> None:
-    bits = np.int64(bench.marks[row_of(row, DISTURBED)])
+    bits = marks_of(bench, row, DISTURBED)
     wide = (bits | bits << 1 | bits >> 1) & _ROW
     if 0 < row >> 10 & 31 < 31 and 0 < row >> 5 & 31 < 31 and not bits & (1 | 1 << 31):
         for layer in range(row - 1024, row + 2048, 1024):  # All of it is in this slot.
@@ -168,7 +168,7 @@ def _mark_row(bench: Bench, row: int, plane: int, bits: int) -> None:
 @inline
 def _wake_row(bench: Bench, row: int, loose: int) -> int:
     """Wake those of a row's NEAR cells that are loose or might react; return all their traits."""
-    near = np.int64(bench.marks[row_of(row, NEAR)])
+    near = marks_of(bench, row, NEAR)
     bench.marks[row_of(row, NEAR)] = seen = awake = liquid = 0
     while near:
         z = trailing_zeros(near)
