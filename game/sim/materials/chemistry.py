@@ -107,7 +107,7 @@ class Chemistry:
     @cached_property
     def rules(self) -> Tables:
         rows = list(self._rows())
-        becomes = np.full((len(rows), 2, len(self.blocks.states) + 1), NO_BLOCK, np.int64)
+        becomes = np.full((len(rows), 2, len(self.blocks.states) + 1), NO_BLOCK, np.uint16)
         records, conditions = [], list[Condition]()
         for sides, (number, rule) in zip(becomes, rows):
             sides[SUBJECT, :-1] = self._outcomes(rule.source, rule.target)

@@ -49,7 +49,7 @@ class Tables(NamedTuple):
     """The rules, a row each, the last rule first. An axis of ids ends with one for no block."""
 
     rules: NDArray[Any]
-    becomes: NDArray[np.int64]  # [row, subject or neighbour, id]: NO_BLOCK if the id does not fit
+    becomes: NDArray[np.uint16]  # [row, subject or neighbour, id]: NO_BLOCK if the id does not fit
     conditions: NDArray[Any]
     members: NDArray[np.bool_]  # [condition, id]
     rows: NDArray[np.int64]  # those that begin with an id run from starts[id] to starts[id + 1]
