@@ -1,7 +1,5 @@
 """The body of an RLE file, to cells and back."""
 
-import numpy as np
-
 from game.automata.kernels.grids import Bytes
 from worldgen.jit import inner, kernel
 
