@@ -19,11 +19,11 @@ def test_the_built_in_rules_can_be_typed_back_in(console):
 def test_add_remove_reset_and_undo(console):
     before = console.sim.digest()
     reply = console.run("/RULE add  Minecraft:Clay+#Hot->Bricks+_ CHANCE .5")
-    assert reply == "Rule 16: minecraft:clay + #hot -> bricks + _ chance 0.5"
+    assert reply == "Rule 17: minecraft:clay + #hot -> bricks + _ chance 0.5"
     assert console.run("rule remove 1") == "Removed rule 1: steam -> air chance 0.01"
-    assert console.run("rule list").endswith(reply.replace("Rule 16", "15"))
+    assert console.run("rule list").endswith(reply.replace("Rule 17", "16"))
     changed = console.sim.digest()
-    assert console.run("rule reset") == "Back to the 15 built-in rules."
+    assert console.run("rule reset") == "Back to the 16 built-in rules."
     assert console.sim.digest() == before
     console.run("undo")
     assert console.sim.digest() == changed
@@ -44,7 +44,7 @@ def test_add_remove_reset_and_undo(console):
         ("rule add stone -> air if air > 6", "6", "No count"),
         ("rule add stone air", "air", "->"),
         ("rule add in nowhere a -> b", "nowhere", "Unknown automaton"),
-        ("rule remove 99", "99", "the last is 15"),
+        ("rule remove 99", "99", "the last is 16"),
         ("material add stone solid", "stone", "already"),
         ("material add grass solid", "grass", "already"),
         ("material add chance solid", "chance", "cannot name"),

@@ -27,7 +27,7 @@ def test_a_pebble_breaks_a_flask_whose_water_puts_out_a_fire_and_turns_lava_to_s
     while sim.get((-1, 0, 0)) == "fire" and sim.time < 200:
         sim.tick()
     assert [event.what for event in sim.take_events()] == ["shattered"]
-    assert sim.count("steam", (-1, 0, 0), (-1, 1, 0)) == 1
+    assert sim.count("steam", (-1, 0, 0), (-1, 5, 0)) == 1
     sim.settle()
     assert volume(sim, "finite_water", *flask) == 0
     assert sim.count("stone", *pool) == 20
@@ -89,6 +89,17 @@ def test_fuel_burns_away_and_then_the_fire_dies(fuel):
     assert sim.count("air", (0, 0, 0), (5, 5, 5)) == 6**3
 
 
+@pytest.mark.parametrize("water", ["water", "finite_water"])
+@pytest.mark.parametrize("seed", range(3))
+def test_oil_floats_on_water_and_burns_there(water, seed):
+    sim = Simulation(seed=seed)
+    box = tank(sim, (0, 0, 0), (7, 6, 7))
+    run(sim, f"fill 0 0 0 7 1 7 {water}", "fill 0 4 0 7 4 7 oil", "tick settle")
+    assert sim.count("oil", (0, 2, 0), (7, 2, 7)) == 64
+    run(sim, "setblock 3 3 3 fire", "tick settle")
+    assert volume(sim, "oil", *box) < 64 and sim.count(water, *box) == 128
+
+
 def test_fire_stays_beside_fuel_that_is_never_used_up_at_no_cost():
     sim = Simulation()
     run(sim, "setblock 0 0 0 netherrack", "setblock 0 1 0 fire")
@@ -115,7 +126,7 @@ def test_a_blast_breaks_glass_but_not_obsidian_nor_what_that_shelters():
     assert [sim.get(at) for at in [(0, 3, 0), (0, 4, 0), (2, 0, 0)]] == ["air", "glass", "glass"]
     assert sim.count("obsidian", *NEAR) == 25
     assert ("shattered", (0, 3, 0), "glass", 0) in sim.take_events()
-    assert "the blast at 0 0 0, set off by rule 13, gunpowder + #hot" in str(sim.why((0, 3, 0)))
+    assert "the blast at 0 0 0, set off by rule 14, gunpowder + #hot" in str(sim.why((0, 3, 0)))
 
 
 def test_why_names_the_rule_or_the_motion():
@@ -124,7 +135,7 @@ def test_why_names_the_rule_or_the_motion():
     sim.tick(3)
     assert str(sim.why((0, 0, 0))) == "tick 2: fell from 0 1 0"
     assert str(sim.why((0, 2, 0))) == "tick 1: what was there moved to 0 1 0"
-    assert str(sim.why((9, 0, 0))) == "tick 1: rule 14, finite_water + lava"
+    assert str(sim.why((9, 0, 0))) == "tick 1: rule 15, finite_water + lava"
 
 
 # Players' rules
@@ -143,7 +154,7 @@ def test_a_rule_that_changes_nothing_overrules_and_sleeps_until_it_is_removed(ru
     tank(sim, (0, 0, 0), (0, 0, 0), "stone")
     run(sim, f"rule add {rule}", "setblock 0 0 0 acid")
     assert sim.settle() <= 4 and sim.get((0, 0, 0)).name == "acid"
-    run(sim, "rule remove 16", "tick settle")
+    run(sim, "rule remove 17", "tick settle")
     assert sim.count("acid", *NEAR) == 0
 
 
@@ -246,7 +257,7 @@ def test_removing_a_runaway_ends_it_and_its_work_is_capped_meanwhile():
     sim = Simulation("flat")
     run(sim, "rule add stone -> clay chance 0.01", "tick step 2")
     assert sim.state.visits <= 2 * MOST_VISITS < sim.world.awake_count
-    run(sim, "rule remove 16")
+    run(sim, "rule remove 17")
     box = (-128, -64, -128), (128, 0, 128)
     made = sim.count("clay", *box)
     assert sim.settle() < 30 and sim.count("clay", *box) == made > 0
