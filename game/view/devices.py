@@ -26,7 +26,7 @@ class Devices:
         self.held: set[str] = set()
         self._window = base.win
         self._events: list[Key | str] = []
-        self._captured = False
+        self._captured = self._has_had_focus = False
         self._anchor: Point | None = None  # where the pointer was left
         thrower = base.buttonThrowers[0].node()
         thrower.set_modifier_buttons(ModifierButtons())
@@ -53,6 +53,7 @@ class Devices:
 
     def capture(self, wanted: bool) -> None:
         """Hide the pointer and keep it in the window, or let it go."""
+        wanted = wanted and not self._is_behind()
         if wanted != self._captured:
             self._captured = wanted
             properties = WindowProperties(cursor_hidden=wanted)
@@ -72,6 +73,15 @@ class Devices:
         if has_strayed and self._window.move_pointer(0, *middle):
             self._anchor = middle
         return x - from_x, y - from_y
+
+    def _is_behind(self) -> bool:
+        """Whether another program has taken the keyboard. With no window manager, none can."""
+        if self._window.get_properties().foreground:
+            self._has_had_focus = True
+            return False
+        if self._has_had_focus:
+            self.held.clear()  # their releases go to that program
+        return self._has_had_focus
 
     def _place_down(self, name: str) -> None:
         if len(name) == 1 and name not in self.held:

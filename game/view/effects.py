@@ -25,9 +25,9 @@ class Effects:
         if event.what == "absorbed":
             self._add(SOAK, at, "#8cc4ff")
         elif event.what == "blast":
-            self._add(PUFF._replace(size=1.4, spread=event.size / 2, life=1.4), at, "#77777c")
+            self._add(PUFF._replace(size=0.7, spread=event.size / 2, life=1.2), at, "#a5a5aa")
             self._add(DEBRIS, at, "#5c5044")
-            self._add(FLASH._replace(size=1.0 + event.size * 0.7), at, "#ffe9a0")
+            self._add(FLASH._replace(size=1.0 + event.size * 0.7), at, "#fff3b8")
         elif event.what == "shattered":
             self._add(SHARDS, at, "#e2f4fa")
         elif block := sim.blocks.types.get(event.text.partition("[")[0]):

@@ -26,7 +26,7 @@ SQUARE = np.array([(0, 0), (0, 1), (1, 1), (0, 0), (1, 1), (1, 0)], np.float32) 
 
 
 class Mesh:
-    """Triangles or lines in one draw call. `columns` names the floats of a vertex for the shader."""
+    """Triangles or lines in one draw call. `columns` names a vertex's floats for the shader."""
 
     def __init__(
         self,
@@ -102,4 +102,4 @@ def grab(window: Any) -> Image.Image:
     """The frame that a window last drew."""
     texture = window.get_screenshot()
     size, layout = (texture.get_x_size(), texture.get_y_size()), "BGRX"[: texture.num_components]
-    return Image.frombuffer("RGB", size, memoryview(texture.get_ram_image()), "raw", layout, 0, -1)
+    return Image.frombytes("RGB", size, bytes(texture.get_ram_image()), "raw", layout, 0, -1)

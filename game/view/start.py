@@ -18,5 +18,6 @@ def new_world(terrain: str, seed: int) -> Simulation:
 
 
 def warm_up() -> None:
-    """Compile what that panel needs, and none of the other automata."""
+    """Compile what the first minute needs: that panel, and the waking of sand by a click."""
     warm_up_life()
+    Simulation().set((0, 0, 0), "sand")

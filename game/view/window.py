@@ -1,5 +1,6 @@
 """The window itself: its size, its frames and the ways of closing it."""
 
+import ctypes
 import signal
 import time
 from typing import Any
@@ -47,6 +48,8 @@ class Window:
         if max_fps:
             time.sleep(max(self._frame_began + 1 / max_fps - time.perf_counter(), 0))
         self._hear_events()
+        if self.output.get_properties().minimized:
+            self._rest()
         began, self._frame_began = self._frame_began, time.perf_counter()
         return self._frame_began - began
 
@@ -78,5 +81,22 @@ class Window:
         self._app.dgTrav.traverse(self._app.dataRootNode)
         self._app.eventMgr.doEvents()
 
+    def _rest(self) -> None:
+        """Go slowly while out of sight. On X11, Panda3D takes a destroyed window for hidden."""
+        time.sleep(0.05)
+        if self._app.pipe.type.name == "glxGraphicsPipe":
+            self.is_closing |= not _is_on_x_server(self.output.get_window_handle().get_int_handle())
+
     def _close(self, *_: Any) -> None:
         self.is_closing = True
+
+
+def _is_on_x_server(window: int) -> bool:
+    xlib = ctypes.CDLL("libX11.so.6")
+    xlib.XOpenDisplay.restype = ctypes.c_void_p
+    if not (server := ctypes.c_void_p(xlib.XOpenDisplay(None))):
+        return True
+    attributes = ctypes.create_string_buffer(256)  # room for an XWindowAttributes
+    is_there = xlib.XGetWindowAttributes(server, ctypes.c_ulong(window), attributes)
+    xlib.XCloseDisplay(server)
+    return bool(is_there)

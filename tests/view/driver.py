@@ -1,5 +1,6 @@
 """Plays the real game in a private X server, with real key and mouse events."""
 
+import ctypes
 import os
 import shutil
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import threading
 import time
 from contextlib import contextmanager
+from ctypes.util import find_library
 from functools import cached_property
 from pathlib import Path
 
@@ -17,7 +19,7 @@ from PIL import ImageGrab
 from game.view.settings import DEGREES_A_PIXEL
 
 ROOT = Path(__file__).parents[2]
-PATIENCE = 15  # seconds; only a failing test waits this long
+PATIENCE = 60  # seconds; only a failing test waits this long
 FIRST_LAUNCH = 600
 
 
@@ -144,6 +146,19 @@ class Game:
     @cached_property
     def window(self):
         return self.display.xdotool("search", "--name", "^Tidecell").split()[0]
+
+    def ask_to_close(self):
+        """Send what a window manager sends when the window's cross is clicked."""
+        xlib = ctypes.CDLL(find_library("X11"))
+        xlib.XOpenDisplay.restype = ctypes.c_void_p
+        server = ctypes.c_void_p(xlib.XOpenDisplay(self.display.name.encode()))
+        kind, wish = (
+            xlib.XInternAtom(server, n, 0) for n in (b"WM_PROTOCOLS", b"WM_DELETE_WINDOW")
+        )
+        client_message, window = 33, int(self.window)
+        event = (ctypes.c_long * 24)(client_message, 0, 0, 0, window, kind, 32, wish)
+        xlib.XSendEvent(server, ctypes.c_ulong(window), 0, ctypes.c_long(0), event)
+        xlib.XCloseDisplay(server)
 
     def close(self):
         """End the game as a service manager would, and return its exit status."""

@@ -1,4 +1,4 @@
-"""The real game in a real window. The tests share two processes, each test in its own place."""
+"""The real game in a real window. Most tests share one process, each in its own place."""
 
 import signal
 from contextlib import closing
@@ -170,3 +170,15 @@ def test_a_script_plays_and_ctrl_c_ends_the_game_normally(display, tmp_path):
         assert "not saved" in game.errors
         game.process.send_signal(signal.SIGINT)
         assert game.process.wait(PATIENCE) == 0
+
+
+@pytest.mark.parametrize("is_asked", [True, False])
+def test_closing_the_window_saves_the_world(display, tmp_path, is_asked):
+    with closing(Game(display, tmp_path, "--terrain", "flat", "--world", "a.world")) as game:
+        game.run("setblock 3 3 3 glass")
+        if is_asked:
+            game.ask_to_close()
+        else:
+            display.xdotool("windowclose", game.window)
+        assert game.process.wait(PATIENCE) == 0
+    assert load(tmp_path / "a.world").get((3, 3, 3)) == "glass"

@@ -1,6 +1,6 @@
 """Outlines and markers over the world: the target, the selection and the inspector's overlays."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import product
 
 import numpy as np
@@ -34,14 +34,20 @@ class Shape:
 
     def show(self, subject: object, build: Callable[[], Rows]) -> None:
         """Show what `build` returns, in world coordinates; nothing if `subject` is false."""
-        if subject != self._subject:
-            self._subject = subject
-            rows = build() if subject else np.empty((0, 7))
+        if not subject:
+            self.hide()
+        elif subject != self._subject:
+            self._subject, rows = subject, build()
             if len(rows):
                 x, y, z = rows[0, :3].tolist()
                 rows[:, :3] -= x, y, z
                 self._scene.place(self._mesh.node, (x, y, z))
             self._mesh.fill(rows)
+
+    def hide(self) -> None:
+        if self._subject:
+            self._subject = None
+            self._mesh.fill(())
 
 
 class Overlays:
@@ -51,30 +57,36 @@ class Overlays:
         self._selection, self._search, self._booked = (Shape(scene, True) for _ in range(3))
 
     def update(self, session: Session) -> None:
-        sim, inspector, hit = session.sim, session.inspector, session.hands.hit
+        self._outline_aim(session)
+        self._mark_search(session)
+        self._show_overlay(session.sim, session.inspector.overlay)
+
+    def _outline_aim(self, session: Session) -> None:
+        hit = session.hands.hit
         target = hit.block if hit and session.shows_hud else None
         self._target.show(target, lambda: _outline([target], 0.01, (10, 14, 20, 255)))
         corners = [corner for corner in session.console.selection if corner]
         self._selection.show(corners, lambda: _outline(corners, 0.06, TIDE))
+
+    def _mark_search(self, session: Session) -> None:
+        sim, inspector = session.sim, session.inspector
         if search := inspector.replay or (inspector.preview if session.shows_hud else None):
             count = search.count if inspector.replay else None
             subject = search.cells and (search.sponge, search.cells, count)
             self._search.show(subject, lambda: _markers(search, count, sim.player.eyes))
         else:
-            self._search.show(None, _nothing)
-        here, overlay = sim.player.block, inspector.overlay
+            self._search.hide()
+
+    def _show_overlay(self, sim: Simulation, overlay: str) -> None:
+        here = sim.player.block
         self._borders.show(overlay == "chunk borders" and here.chunk, lambda: _borders(here))
-        moment = here, sim.world, sim.time // 2, sim.booked
+        moment = overlay and (here, sim.world, sim.time, sim.booked)
         self._booked.show(overlay == "booked updates" and moment, lambda: _booked(sim))
-        moment = here, sim.world, sim.time // 10, sim.settled
+        moment = overlay and (here, sim.world, sim.time // 10, sim.settled)
         self._arrows.show(overlay == "currents" and moment, lambda: _currents(sim))
 
 
-def _nothing() -> Rows:
-    return np.empty((0, 7))
-
-
-def _outline(corners: list[BlockPos | None], weight: float, color: tuple[int, ...]) -> Rows:
+def _outline(corners: Sequence[BlockPos | None], weight: float, color: tuple[int, ...]) -> Rows:
     cells = np.array(corners)
     return cage(cells.min(0), cells.max(0) + 1, weight, color)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from itertools import islice
-from os.path import commonprefix
 
 from game.console.console import Completions
 from game.view.editor import LineEditor
@@ -112,9 +111,10 @@ class ConsoleBox(Screen):
             )
 
     def _ghost(self) -> str:
-        """What every offer would add to the end of the line."""
-        shared, typed = commonprefix(self._offers.words), self.editor.text[self._offers.start :]
-        return shared.removeprefix(typed) if shared.startswith(typed) else ""
+        """What Tab would add to the end of the line."""
+        offer, typed = next(iter(self._offers.words), ""), self.editor.text[self._offers.start :]
+        is_fresh = self._chosen is None and offer.startswith(typed)
+        return offer.removeprefix(typed) if is_fresh else ""
 
     def _paint_log(self, canvas: Canvas, room: Rect, bottom: float) -> None:
         fitting = int(room.height * 0.75 // ROW)

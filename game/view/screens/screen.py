@@ -5,7 +5,7 @@ from typing import ClassVar
 from game.view.keys import Key
 from game.view.session import Session
 from game.view.ui.canvas import Canvas, Point, Rect
-from game.view.ui.theme import CARD, DIM, HEADING, INK, SMALL
+from game.view.ui.theme import CARD, DIM, HEADING, HOVER, INK, SMALL
 
 
 class Screen:
@@ -48,6 +48,7 @@ def card(
 ) -> Rect:
     """Paint a titled card in the middle of the window, and return the room inside it."""
     rect = canvas.area._replace(y=lowered).centered(width + 40, height + 76)
+    canvas.fill(rect.inset(-1), HOVER, 11)
     canvas.fill(rect, CARD, 10)
     canvas.text((rect.x + 20, rect.y + 28), title, INK, HEADING)
     canvas.text((rect.right - 20, rect.y + 30), note, DIM, SMALL, "right")

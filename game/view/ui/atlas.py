@@ -117,7 +117,7 @@ class Atlas:
             right, bottom = left + image.width, top + image.height
             if max(right, bottom) > side:
                 raise _FullError
-            self.pixels[top:bottom, left:right] = image
+            self.pixels[top:bottom, left:right] = np.asarray(image)
             self._x, self._shelf_bottom = right, max(self._shelf_bottom, bottom)
             self._places[sprite] = (left, top, right, bottom)
             self.changed = True
