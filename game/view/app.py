@@ -57,8 +57,8 @@ def _open(home: Home, window: Window, warm_up: WarmUp) -> "Simulation | None":
     window.show_world(False)
     while not (opening.done() or window.is_closing):
         canvas = window.canvas()
-        if warm_up.to_compile:
-            done, total = warm_up.compiled, warm_up.to_compile
+        if awaited := warm_up.awaited:
+            done, total = len(awaited - warm_up.pending), len(awaited)
             doing = f"Compiling the kernels: {done} of {total} parts done"
             paint_loading(canvas, doing, warm_up.progress, _FIRST_LAUNCH)
         else:

@@ -25,7 +25,7 @@ HINTS = (
     Hint(
         "draw",
         "Draw a glider",
-        "Pause with Space and clear with C. Click these five cells, then press Space again.",
+        "On the panel, Space pauses and C clears. Click these five cells, then press Space.",
     ),
     Hint("rule", "Change a rule", "Press {console} and type: {example}"),
     Hint("rewind", "Turn back time", "Hold {rewind} to rewind the whole world."),

@@ -51,6 +51,7 @@ class Session:
         self.screens: list[Screen] = []
         self.canvas = Canvas(REFERENCE)  # as last painted, for its buttons
         self.shows_hud, self.is_rewinding, self.is_over = True, False, False
+        self.busy_seconds = 0.0  # how long the present long command has run
         self.next_home: Home | None = None
         self.tick_times: deque[float] = deque([0.0], maxlen=20)
         self.ticks = Metronome()
@@ -78,6 +79,7 @@ class Session:
     def advance(self, seconds: float) -> None:
         """Move the player and the world on by the length of a frame."""
         self.commands.poll()
+        self.busy_seconds = self.busy_seconds + seconds if self.commands.job else 0.0
         self.body.advance(seconds, may_pick_up=not (self.commands.job or self.is_rewinding))
         self._advance_world(seconds)
         for event in self.sim.take_events():

@@ -47,3 +47,10 @@ def test_a_child_compiles_on_the_first_launch_and_nobody_on_the_second(module, t
         ("loaded", True),
         ("loaded", True),
     ]
+
+
+def test_the_world_still_opens_if_no_child_can_start(module, monkeypatch):
+    monkeypatch.setattr(sys, "executable", "no such program")
+    warm_up = WarmUp()
+    assert warm_up.load_and_then([module], lambda: "opened").result() == "opened"
+    warm_up.stop()

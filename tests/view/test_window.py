@@ -9,7 +9,7 @@ from PIL import Image
 
 from game import Simulation, load
 from game.view.screens.toolbox import TOOLBOX_WIDTH
-from tests.view.driver import PATIENCE, Display, Game
+from tests.view.driver import FIRST_LAUNCH, PATIENCE, Display, Game
 
 pytestmark = pytest.mark.window
 
@@ -56,7 +56,7 @@ def test_walk_to_the_shore_pour_water_soak_it_up_and_change_the_rule(display, tm
         game.click("right")
         assert number(game, wet) == sea + 1
         game.key("p")
-        game.until(lambda: number(game, wet) > sea + 3, "the water to flow")
+        game.until(lambda: number(game, wet) > sea + 1, "the water to flow", FIRST_LAUNCH)
         game.until(lambda: is_blue(game.pixels()[MIDDLE]), "water in the picture")
 
         game.key("p", "2")

@@ -3,6 +3,7 @@
 import time
 from statistics import fmean
 
+from game.console.wording import counted
 from game.view.hints import HINTS, worded
 from game.view.inspector import Search
 from game.view.keys import label
@@ -27,6 +28,7 @@ from game.view.ui.theme import (
 )
 
 TOAST_SECONDS = 3
+UNNOTICED = 0.2  # seconds; a command done sooner shows no progress
 _FIGURES = Font(14, mono=True)
 
 
@@ -73,11 +75,13 @@ def paint_pill(
 def _paint_status(canvas: Canvas, session: Session) -> None:
     """Why time is not running as usual, if it is not."""
     sim, keys, x = session.sim, session.settings.keys, canvas.area.middle[0]
-    if job := session.commands.job:
+    if (job := session.commands.job) and session.busy_seconds > UNNOTICED:
         doing, done, total = job.progress
-        paint_pill(canvas, (x, 26), f"{doing or 'Working'}… {done:,}. Esc cancels.", GOLD)
+        paint_pill(
+            canvas, (x, 26), f"{doing:.40}…{f' {done:,}' if done else ''}   Esc cancels", GOLD
+        )
         paint_progress(
-            canvas, Rect(x - 120, 46, 240, 6), done / total if total else time.time() % 1
+            canvas, Rect(x - 120, 46, 240, 6), done / total if total else session.busy_seconds % 1
         )
     elif session.awaits_kernels:
         paint_pill(canvas, (x, 26), "Time waits while more kernels compile, this once", GOLD)
@@ -121,7 +125,7 @@ def figures_of(session: Session, frame_rate: float, counts: dict[str, int]) -> l
         f"Target   {f'{sim.get(hit.block)} at {hit.block}' if hit else 'nothing'}",
         f"Liquid   {sim.get(cell) if cell and not (hit and cell == hit.block) else 'none'}",
         f"Tick     {sim.time:,}, {fmean(session.tick_times) * 1000:.2f} ms each",
-        f"Booked   {sim.booked:,} updates, {sim.world.awake_count:,} cells awake",
+        f"Booked   {counted(sim.booked, 'update')}, {counted(sim.world.awake_count, 'cell')} awake",
         f"Drawn    {', '.join(f'{count:,} {what}' for what, count in counts.items())}",
         f"Overlay  {overlay} ({label(session.settings.keys['overlay'])})",
     ]

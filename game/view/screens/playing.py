@@ -85,9 +85,11 @@ class Playing(Screen):
             for action, chord in session.settings.keys.items()
             if held >= set(chord.split("+"))
         }
-        session.body.held, session.is_rewinding = down, "rewind" in down
+        session.body.held = down
+        pressed = down | session.body.tapped
+        session.is_rewinding = "rewind" in pressed
         for action, deed in (("forward", "walk"), ("rewind", "rewind")):
-            if action in down:
+            if action in pressed:
                 session.hints.did(deed)
         for action, due in list(self._repeats.items()):
             if action not in down:
