@@ -155,6 +155,7 @@ class Restore(Action):
 
     undoable: ClassVar[bool] = False
     patches: tuple[Patch, ...]
+    step: int  # of the edit
 
     def apply(self, state: State) -> None:
         for patch in reversed(self.patches):

@@ -31,7 +31,6 @@ class History:
         self._steps = 0  # how many undo steps have been begun
         self._open_step: int | None = None  # inside `one_step`: 0, or the step once it has an edit
         self._undone: tuple[Edit, ...] = ()
-        self._restored: frozenset[int] = frozenset()  # steps undone by writing their blocks back
 
     def copy(self) -> "History":
         twin = copy(self)
@@ -96,8 +95,7 @@ class History:
         with self.atomic():
             if edit.first < timeline.snapshots[0].cursor:
                 patches = tuple(patch for entry in edit.entries for patch in entry.patches)
-                timeline.record(Restore(patches), 0)
-                self._restored |= {step}
+                timeline.record(Restore(patches, step), 0)
             else:
                 since = timeline.entries(edit.first, timeline.cursor)
                 timeline.rewrite(edit.first, time, [one for one in since if one.step != step])
@@ -110,16 +108,14 @@ class History:
         if not self._undone:
             raise RefusalError("There is nothing to redo.")
         timeline, edit = self.timeline, self._undone[-1]
-        time, step = edit.entries[0].time, edit.entries[0].step
-        is_in_history = (
-            timeline.snapshots[0].cursor <= edit.first <= timeline.cursor
-            and timeline.oldest <= time <= edit.entries[-1].time <= timeline.state.time
-            and step not in self._restored
-        )
         with self.atomic():
-            if is_in_history:
+            if self._is_in_history(edit):
                 since = [*edit.entries, *timeline.entries(edit.first, timeline.cursor)]
-                timeline.rewrite(edit.first, time, sorted(since, key=lambda entry: entry.order))
+                since.sort(key=lambda entry: entry.order)
+                timeline.rewrite(edit.first, edit.entries[0].time, since)
+            elif (number := self._restoring(edit)) is not None:
+                later = timeline.entries(number + 1, timeline.cursor)
+                timeline.rewrite(number, timeline.entry(number).time, later)
             else:
                 self._steps += 1
                 for action in edit.actions:
@@ -145,10 +141,12 @@ class History:
     def _last_edit(self) -> Edit:
         """The last undo step that can be undone."""
         timeline = self.timeline
-        first, edit = 0, list[Entry]()
+        first, edit, restored = 0, list[Entry](), set[int]()
         for number in range(timeline.cursor - 1, timeline.forgotten - 1, -1):
             entry = timeline.entry(number)
-            if not entry.step or entry.step in self._restored:
+            if isinstance(entry.action, Restore):
+                restored.add(entry.action.step)
+            if not entry.step or entry.step in restored:
                 continue
             if edit and entry.step != edit[0].step:
                 break
@@ -158,3 +156,19 @@ class History:
         if not edit:
             raise RefusalError("There is nothing to undo.")
         return Edit(first, tuple(reversed(edit)))
+
+    def _restoring(self, edit: Edit) -> int | None:
+        """The number of the entry that wrote an old edit's blocks back, if it is in the history."""
+        timeline = self.timeline
+        for number in range(timeline.cursor - 1, timeline.snapshots[0].cursor - 1, -1):
+            action = timeline.entry(number).action
+            if isinstance(action, Restore) and action.step == edit.entries[0].step:
+                return number
+        return None
+
+    def _is_in_history(self, edit: Edit) -> bool:
+        timeline, first, last = self.timeline, edit.entries[0], edit.entries[-1]
+        return (
+            timeline.snapshots[0].cursor <= edit.first <= timeline.cursor
+            and timeline.oldest <= first.time <= last.time <= timeline.state.time
+        )
