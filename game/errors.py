@@ -7,6 +7,8 @@ from difflib import get_close_matches
 class RefusalError(ValueError):
     """Bad input. The message is a sentence for the user that names the cause; nothing changed."""
 
+    strikes_midway = False  # whether it can come of work half done, which must then be put back
+
 
 def unknown(what: str, name: str, choices: Iterable[str]) -> str:
     """A sentence which says that `name` is no known `what`, and offers the nearest names."""

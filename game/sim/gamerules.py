@@ -65,8 +65,8 @@ DEFAULTS = {name: rule.default for name, rule in GAMERULES.items()}
 
 def gamerule(name: str) -> GameRule:
     """The rule called `name`, in snake_case or in Minecraft's camelCase."""
-    letters = name.lower().removeprefix("minecraft:").replace("_", "")
+    letters = str(name).lower().removeprefix("minecraft:").replace("_", "")
     for rule in GAMERULES.values():
         if rule.name.replace("_", "") == letters:
             return rule
-    raise RefusalError(unknown("game rule", name, GAMERULES))
+    raise RefusalError(unknown("game rule", str(name), GAMERULES))

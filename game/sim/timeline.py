@@ -1,7 +1,6 @@
 """A state with its past: snapshots and a log of actions, from which any moment is replayed."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from copy import copy
 from itertools import count
 from typing import Any, NamedTuple
@@ -47,6 +46,7 @@ class Timeline:
         self.forgotten = 0  # entries that are no longer in the log
         self.cursor = 0  # the number of the next entry
         self.progress: Progress | None = None
+        self._is_ticking = False
 
     def copy(self) -> "Timeline":
         twin = copy(self)
@@ -81,10 +81,9 @@ class Timeline:
         state.patches = patches if step else None
         try:
             result = action.apply(state)
-        except RefusalError:
-            raise
-        except BaseException:  # It may be half done.
-            self.go_to(state.time, self.cursor)
+        except BaseException as error:
+            if not _changed_nothing(error):
+                self.go_to(state.time, self.cursor)
             raise
         finally:
             state.patches = None
@@ -98,7 +97,19 @@ class Timeline:
         return result
 
     def advance(self, time: int, stop: int | None = None, until_settled: bool = False) -> None:
-        """Tick until the clock reads `time`, doing again the logged actions before entry `stop`."""
+        """Tick until the clock reads `time`, doing again the logged actions before entry `stop`.
+
+        If a tick is interrupted, the state goes back to the last whole one.
+        """
+        try:
+            self._run(time, stop, until_settled)
+        except BaseException:
+            if self._is_ticking:
+                self._is_ticking = False
+                self.go_to(self.state.time - 1, self.cursor)
+            raise
+
+    def _run(self, time: int, stop: int | None, until_settled: bool = False) -> None:
         state, start = self.state, self.state.time
         stop = self.end if stop is None else stop
         while True:
@@ -110,7 +121,9 @@ class Timeline:
             elif state.is_idle:
                 state.time = min(due, time)
             else:
+                self._is_ticking = True
                 state.tick()
+                self._is_ticking = False
                 if self.progress:
                     self.progress(state.time - start, time - start)
             self._keep_up()
@@ -118,7 +131,7 @@ class Timeline:
     def go_to(self, time: int, stop: int | None = None) -> None:
         """Replay up to `time`, and at that time up to entry `stop`. What lies beyond is kept."""
         self._return_to(time, self.end if stop is None else stop)
-        self.advance(time, stop)
+        self._run(time, stop)
         self.state.events.clear()
 
     def rewrite(self, first: int, time: int, entries: list[Entry]) -> None:
@@ -136,9 +149,11 @@ class Timeline:
 
     def _repeat(self, action: Action) -> None:
         state = self.state
-        # An undo can leave a later pickup with nothing to pick up.
-        with suppress(RefusalError):
+        try:
             action.apply(state)
+        except RefusalError as refusal:  # An undo can take away what a later action needs.
+            if not _changed_nothing(refusal):
+                raise
         if state.last_change and not state.last_change.cause:
             command = action.line().split()[0]
             state.last_change = state.last_change._replace(cause=f"placed by {command}")
@@ -167,3 +182,7 @@ class Timeline:
             while first < start and self.entry(first).step in (0, step):
                 first += 1  # Half an edit is not worth undoing.
             self.log, self.forgotten = self.entries(first, self.end), first
+
+
+def _changed_nothing(error: BaseException) -> bool:
+    return isinstance(error, RefusalError) and not error.strikes_midway

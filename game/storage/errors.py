@@ -19,6 +19,8 @@ _SURROUNDINGS = ("SQLITE_CANTOPEN", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_PERM"
 class WorldFileError(RefusalError):
     """A world could not be loaded or saved. The file is as it was."""
 
+    strikes_midway = True  # Chunks are read when they are first needed.
+
 
 def damaged(path: Path, why: object) -> WorldFileError:
     return WorldFileError(f"{path} is damaged ({why!s:.200}). It has been left as it is.")

@@ -52,7 +52,7 @@ def impatient():
 
 
 def try_line(console, line):
-    """Run a line as a script's, so that it writes nowhere but the test's own folders."""
+    """Run a line as a script's, which writes only in the test's folders; return any refusal."""
     console.progress = impatient()
     before = everything(console)
     with inside(console, Script("fuzz", "")):
@@ -63,6 +63,8 @@ def try_line(console, line):
             assert everything(console) == before
             assert 0 <= error.span[0] <= error.span[1] <= len(error.line)
             assert error.report()
+            return error
+    return None
 
 
 def fresh(played):

@@ -4,8 +4,10 @@ import random
 
 import pytest
 
-from game import RefusalError, Simulation
+from game import Console, RefusalError, Simulation, WorldFileError
 from game.sim import snapshots, timeline
+from game.sim.chunks import Land
+from game.sim.entities.actions import Summon
 
 POOL = (-9, 0, -9), (9, 0, 9)
 BLOCKS = ["water", "water", "lava", "sponge", "air", "stone", "kelp", "oak_log[axis=x]"]
@@ -201,3 +203,71 @@ def test_a_preview_names_the_cells_that_the_sponge_then_takes(model):
     sim.set((0, 0, 0), "sponge")
     assert sim.count("air", *lake) == len(cells)
     assert {sim.get(cell.position) for cell in cells} == {"air"}
+
+
+def test_undoing_and_redoing_an_edit_older_than_the_history_changes_nothing():
+    sim = poured(0)
+    sim.tick(snapshots.SPAN)
+    sim.tick(snapshots.SPAN)
+    before = sim.digest()
+    sim.undo()
+    assert sim.get((0, 0, 0)) == "air"
+    sim.redo()
+    assert sim.digest() == before
+
+
+def test_going_back_to_before_an_old_edit_was_undone_lets_it_be_undone_again():
+    sim = poured(snapshots.SPAN)
+    sim.tick(snapshots.SPAN)
+    sim.undo()
+    sim.back(1)
+    sim.undo()
+    assert sim.get((0, 0, 0)) == "air"
+
+
+@pytest.mark.parametrize("rule", ["life", "forest_fire", "walk", "sand", "turing", "ant"])
+@pytest.mark.parametrize("step", ["tick step", "panel step a"])
+def test_ten_steps_of_a_panel_and_one_back_equal_nine(rule, step):
+    def stepped(times):
+        console = Console(Simulation())
+        console.run(f"panel add a {rule} size=24x24 rate={20 * (step == 'tick step')}")
+        for _ in range(times):
+            console.run(step)
+        return console
+
+    console = stepped(10)
+    assert console.sim.panels["a"].automaton.generation == 10
+    console.run("tick back 1" if step == "tick step" else "undo")
+    assert console.sim.digest() == stepped(9).sim.digest()
+
+
+@pytest.fixture(params=[WorldFileError, KeyboardInterrupt])
+def mishap(request, monkeypatch):
+    """What is raised by any use of the land from x = 64 on, as if its chunks were damaged."""
+    read = Land.chunk
+
+    def chunk(land, position):
+        if position[0] >= 2:
+            raise request.param("Damaged.")
+        return read(land, position)
+
+    monkeypatch.setattr(Land, "chunk", chunk)
+    return request.param
+
+
+def test_an_edit_that_fails_halfway_changes_nothing(mishap):
+    sim = poured(10)
+    with pytest.raises(mishap):
+        sim.fill((0, 5, 0), (70, 5, 0), "glass")
+    assert sim.digest() == poured(10).digest()
+
+
+def test_a_tick_that_fails_halfway_leaves_the_last_whole_one(mishap):
+    sim = Simulation("flat")
+    sim.set((0, 0, 0), "water")
+    sim.apply(Summon((10.5, 0.0, 9.5), speed=0, drift=(20, 0)))
+    twin = sim.copy()
+    with pytest.raises(mishap):
+        sim.tick(200)
+    twin.tick(sim.time)
+    assert sim.time > 0 and sim.digest() == twin.digest()

@@ -12,7 +12,8 @@ from game import CommandError, Console, RefusalError, Simulation, load, save
 from game.sim import movement
 from game.sim.entities.actions import gather
 from tests.console.helpers import everything
-from tests.steady.lines import ASIDES, EDITS, ERRAND, TIME_PASSES, TIME_TRAVEL, any_of, spelled
+from tests.steady import lines
+from tests.steady.lines import any_of, spelled
 
 # It keeps to a few places, so that the world itself does not grow: x and z.
 HAUNTS = [(0, 0), (-32, -32), (29_999_995, -29_999_995)]
@@ -26,7 +27,7 @@ class Hands:
     def __init__(self, sim, folder):
         self.console = Console(sim, folder=folder)
         self.deeds = []
-        Path(folder, "errand.tide").write_text(ERRAND)
+        Path(folder, "errand.tide").write_text(lines.ERRAND)
 
     @property
     def sim(self):
@@ -41,7 +42,8 @@ class Hands:
                 getattr(self, f"_{verb}")(*words)
             else:
                 self.console.run(deed)
-        except (RefusalError if deed.startswith("!") else CommandError):
+        except RefusalError as refusal:
+            assert deed.startswith("!") or isinstance(refusal, CommandError)
             return False
         return True
 
@@ -90,7 +92,7 @@ class Bot:
             self.change_the_past: 2,
             self.compare_with_a_twin: 2,
             self.carry_on_in_a_copy: 0.3,
-            self.carry_on_with_no_history: 0.1,
+            self.carry_on_with_no_history: 0.02,
         }
 
     @property
@@ -108,19 +110,21 @@ class Bot:
     # Moves
 
     def edit(self):
-        return self._try(any_of(EDITS, self.dice))
+        return self._try(any_of(lines.EDITS, self.dice))
 
     def click(self):
-        self._try(any_of(["!place {block} {-2..2} 0 {-2..2}", "!dig {-2..2} -1 {-2..2}"], self.dice))
+        self._try(
+            any_of(["!place {block} {-2..2} 0 {-2..2}", "!dig {-2..2} -1 {-2..2}"], self.dice)
+        )
 
     def look(self):
         before = self.sim.digest()
-        self._try(any_of(ASIDES, self.dice))
+        self._try(any_of(lines.ASIDES + [lines.EXPORT] * (self.sim.ticks_kept < 600), self.dice))
         assert self.sim.digest() == before, "Looking changed the world."
 
     def wait(self):
         self._note_digest()
-        self._try(any_of(TIME_PASSES, self.dice))
+        self._try(any_of(lines.TIME_PASSES, self.dice))
 
     def walk(self):
         self._try(spelled("!walk {-1..1} {-1..1} {0..1} {0..1} {1..20}", self.dice))
@@ -166,7 +170,7 @@ class Bot:
 
     def change_the_past(self):
         self._note_digest()
-        line = any_of(TIME_TRAVEL, self.dice)
+        line = any_of(lines.TIME_TRAVEL, self.dice)
         if self._try(line) and line in ("undo", "redo"):
             self.digests.clear()
 

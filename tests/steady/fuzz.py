@@ -10,7 +10,6 @@ import resource
 import signal
 import tempfile
 import traceback
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -30,9 +29,28 @@ TOKEN = re.compile(rb"\w+|\s+|.", re.DOTALL)
 NUMBERS = [0, 1, -1, 127, 128, 255, 256, 257, 65535, 65536, 2**31, 2**63, 2**64, "1e-320", "00"]
 SPLINTERS = [str(each).encode(errors="ignore") for each in (*AWKWARD, *NUMBERS, *"\r\n\t:$!\ufeff")]
 
-RULES = """B3/S23 23/3 /2/3 B2-a/S12 B2/S34H B1/S1V B3/S23:T20,30 B3/S23:P9,9 B0/S8 W30 rule110
-R2,C3,M1,S3..8,B4..5,NM R3,C2,S2-5,8,B3,NN 2,3,4,5,6 ant:RLLR walk sand turing forest_fire
-MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA""".split()
+RULES = [
+    "B3/S23",
+    "23/3",
+    "/2/3",
+    "B2-a/S12",
+    "B2/S34H",
+    "B1/S1V",
+    "B3/S23:T20,30",
+    "B3/S23:P9,9",
+    "B0/S8",
+    "W30",
+    "rule110",
+    "R2,C3,M1,S3..8,B4..5,NM",
+    "R3,C2,S2-5,8,B3,NN",
+    "2,3,4,5,6",
+    "ant:RLLR",
+    "walk",
+    "sand",
+    "turing",
+    "forest_fire",
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA",
+]
 TRANSITIONS = [
     "a + #b -> c + _ if #hot >= 2 and above is not air chance 0.5 explode 3",
     "wire -> head if head in 1..2 chance 1e-3",
@@ -46,7 +64,7 @@ PATTERNS = [
     b"[M2] (golly 4.2)\n#R B3/S23\n.*$..*$***$\n4 0 1 0 1\n5 2 0 0 2\n",
     b"[M2]\n#R /2/3\n1 0 1 2 1\n2 1 1 0 1\n3 2 0 0 2\n",
 ]
-SETTINGS = b'view_distance = 128\nfov = 70.5\nmax_fps = 0\n[keys]\njump = "space"\nundo = "ctrl+z"\n'
+SETTINGS = b'view_distance = 128\nmax_fps = 0\n[keys]\njump = "space"\nundo = "ctrl+z"\n'
 
 
 def damaged(data, dice):
@@ -71,16 +89,20 @@ class Parsers:
     def case(self, name):
         return damaged(getattr(self, f"sound_{name}")(), self.dice)
 
-    def read(self, name, data):
-        with suppress(RefusalError):
+    def accepts(self, name, data):
+        try:
             getattr(self, f"read_{name}")(data)
+        except RefusalError:
+            return False
+        return True
 
     def sound_command(self):
         return lines.any_of(lines.EDITS + lines.ASIDES + lines.TIME_TRAVEL, self.dice).encode()
 
     def read_command(self, data):
         console = self._played.on(self._played.sim.copy())
-        try_line(console, data.decode(errors="replace"))
+        if refusal := try_line(console, data.decode(errors="replace")):
+            raise refusal
 
     def sound_rule(self):
         return self.dice.choice(RULES).encode()
@@ -104,7 +126,9 @@ class Parsers:
         read_pattern(self._file("fuzz.rle", data))
 
     def sound_schematic(self):
-        self._played.run(f"schem save a.schem 0 -1 0 3 1 2 version={self.dice.choice('23')} overwrite")
+        self._played.run(
+            f"schem save a.schem 0 -1 0 3 1 2 version={self.dice.choice('23')} overwrite"
+        )
         return gzip.decompress((self.folder / "a.schem").read_bytes())
 
     def read_schematic(self, data):
@@ -163,7 +187,7 @@ def main(names, cases, seed):
                 data = parsers.case(name)
                 signal.setitimer(signal.ITIMER_PROF, SECONDS)
                 try:
-                    parsers.read(name, data)
+                    parsers.accepts(name, data)
                 except (Exception, TooSlowError) as error:
                     place = traceback.extract_tb(error.__traceback__)[-1]
                     if (where := f"{place.filename}:{place.lineno}") not in places:

@@ -95,12 +95,12 @@ ASIDES = [
     "tp ~{-3..3} ~{0..2} ~{-3..3} {-180..180} {-90..90}",
     "schem save build.schem {box} overwrite",
     "save copy.world overwrite",
-    "export test test_it.tide {box} overwrite",
     "panel export {panel} panel.rle overwrite",
     "record panel {panel} panel.gif 3 overwrite",
     *("screenshot view.png overwrite", "record view.gif 1s overwrite", "record stop"),
 ]
 
+EXPORT = "export test test_it.tide {box} overwrite"  # slow, for it replays all of the history
 TIME_PASSES = ["tick step {1..40}", "tick sprint {1..4}s", "tick settle {1..60}"]
 TIME_TRAVEL = ["tick back {1..60}", "undo", "redo"]
 

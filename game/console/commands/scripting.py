@@ -1,7 +1,7 @@
 """Commands about commands: running a script of them, and help."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from copy import copy
 from itertools import groupby
 from pathlib import Path
@@ -16,7 +16,7 @@ from game.console.script import SUFFIXES
 from game.console.tree import Node, command, root
 from game.console.wording import counted
 from game.errors import RefusalError, unknown
-from game.sim.gamerules import GAMERULES
+from game.sim.gamerules import gamerule
 
 
 @command("script", InFile(*SUFFIXES), slow=True, one_step=False)
@@ -57,8 +57,8 @@ def help_(console: Console, topic: str) -> str:
     """List the commands, or explain a command or a game rule."""
     if not topic:
         return _overview()
-    if topic.lower() in GAMERULES:
-        return explain(GAMERULES[topic.lower()])
+    with suppress(RefusalError):
+        return explain(gamerule(topic))
     reader = Reader(console, topic)
     node = root().descend(reader)
     if not node.name or (reader.peek() and not node.command):
