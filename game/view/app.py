@@ -1,5 +1,6 @@
 """`tidecell play`: opens the window, and visits one world after another until it is closed."""
 
+import sys
 from concurrent.futures import wait
 from contextlib import closing
 from pathlib import Path
@@ -27,6 +28,7 @@ def play(
     max_fps: int | None = None,
 ) -> None:
     """Play until the player quits. An option left out comes from their settings."""
+    sys.setswitchinterval(0.001)  # a frame gives up the GIL often, and must get it back promptly
     window, warm_up = Window(size or DEFAULT_SIZE), WarmUp()
     given = {"view_distance": view_distance, "max_fps": max_fps}
     options = {name: value for name, value in given.items() if value is not None}

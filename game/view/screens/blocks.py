@@ -59,11 +59,12 @@ class BlockList(Screen):
 
     def _paint_footer(self, canvas: Canvas, room: Rect, found: list[str], shown: int) -> None:
         y = room.bottom - 8
-        named = self._hovered or (found[0] if found and self._search.text else None)
-        if named or not found:
-            canvas.text((room.x, y), title_of(named) if named else "Nothing matches.", INK)
+        if self._hovered or not found:
+            named = title_of(self._hovered) if self._hovered else "Nothing matches."
+            canvas.text((room.x, y), canvas.shortened(named, 300), INK)
         more = "The wheel scrolls. " if shown < len(found) else ""
-        canvas.text((room.right, y), f"{more}Click or Enter takes one.", DIM, SMALL, "right")
+        first = f" Enter takes {found[0]:.24}." if found and self._search.text else ""
+        canvas.text((room.right, y), f"{more}Click to take one.{first}", DIM, SMALL, "right")
 
     def _found(self) -> list[str]:
         return search(self.session.sim.blocks, self._search.text)

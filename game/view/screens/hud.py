@@ -20,6 +20,7 @@ from game.view.ui.theme import (
     INK,
     SHADOW,
     SMALL,
+    SMOKE,
     TIDE,
     WHITE,
     Color,
@@ -68,7 +69,7 @@ def paint_pill(
 ) -> None:
     text = canvas.shortened(text, canvas.area.width - 44, font)
     pill = Rect(*middle, 0, 0).centered(canvas.width_of(text, font) + 24, font.size + 12)
-    canvas.fill(pill, GLASS, pill.height / 2)
+    canvas.fill(pill, SMOKE, pill.height / 2)
     canvas.text(middle, text, color, font, "center")
 
 
