@@ -5,7 +5,7 @@ from worldgen.terrain import Terrain
 
 __all__ = ["TERRAINS", "Terrain", "create", "warm_up"]
 
-TERRAINS = ("void", "flat", "hills")
+TERRAINS = ("void", "flat", "hills", "gallery")
 
 
 def create(name: str, seed: int = 0) -> Terrain:
@@ -16,6 +16,10 @@ def create(name: str, seed: int = 0) -> Terrain:
         from worldgen.hills.land import Hills  # here, because it loads numba
 
         return Hills(seed)
+    if name == "gallery":
+        from worldgen.hills.bay import Bay
+
+        return Bay(seed)
     return Flat(seed) if name == "flat" else Void(seed)
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from game.console.script import Script
     from game.view.home import Home
 
-OWN_TERRAIN = "hills"  # of the player's own world
+OWN_TERRAIN = "gallery"  # of the player's own world
 
 
 class Wanted(NamedTuple):

@@ -12,6 +12,7 @@ from game.console.host import Host
 from game.console.reader import Reader
 from game.console.tree import Command, Reply, root
 from game.errors import RefusalError
+from game.paths import ASSETS
 from game.sim.coords import BlockPos
 from game.sim.player import Player
 
@@ -134,8 +135,8 @@ class Console:
 
     @property
     def search_path(self) -> list[Path]:
-        """Where files to read are looked for: beside the running script, then in `folder`."""
-        return [*(call.script.folder for call in self.scripts[-1:]), self.folder]
+        """Where files to read are looked for: beside the script, in `folder`, in the assets."""
+        return [*(call.script.folder for call in self.scripts[-1:]), self.folder, ASSETS]
 
 
 def _last_word(console: Console, line: str) -> int:

@@ -1,8 +1,19 @@
-"""Signs: boards of text that stand in the world."""
+"""Signs: boards of text that stand in the world, and the actions that put them up."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from game.sim.coords import BlockPos
+from game.errors import RefusalError, unknown
+from game.sim.actions import Action
+from game.sim.coords import BlockPos, checked
+from game.sim.panels.places import RIGHTWARD
+
+if TYPE_CHECKING:
+    from game.sim.state import State
+
+MOST_SIGNS = 1024
+LONGEST = {"name": 40, "title": 60, "text": 600, "command": 200}  # characters that fit a board
 
 
 class Sign(NamedTuple):
@@ -12,3 +23,46 @@ class Sign(NamedTuple):
     title: str
     text: str
     command: str = ""  # a console line to try
+
+    @staticmethod
+    def of(fields: Mapping[str, Any]) -> "Sign":
+        """The sign with these fields, refused unless it can be shown and written as a command."""
+        sign = Sign(**{**fields, "position": checked(fields["position"])})
+        if sign.facing not in RIGHTWARD:
+            raise RefusalError(unknown("facing", str(sign.facing), RIGHTWARD))
+        for part, most in LONGEST.items():
+            words = getattr(sign, part)
+            if not isinstance(words, str) or len(words) > most or len(words.splitlines()) > 1:
+                raise RefusalError(f"A sign's {part} is one line of at most {most} characters.")
+        if '"' in sign.title + sign.text:
+            raise RefusalError("A sign's title and text cannot hold a double quote; use ' instead.")
+        return sign
+
+
+@dataclass(frozen=True)
+class AddSign(Action):
+    sign: Sign
+
+    def apply(self, state: "State") -> None:
+        sign = Sign.of(self.sign._asdict())
+        if sign.name in state.signs:
+            raise RefusalError(f"There is already a sign called '{sign.name}'.")
+        if len(state.signs) >= MOST_SIGNS:
+            raise RefusalError(f"A world holds at most {MOST_SIGNS:,} signs.")
+        state.signs[sign.name] = sign
+
+    def line(self) -> str:
+        name, (x, y, z), facing, title, text, command = self.sign
+        return f'sign add {name} {x} {y} {z} {facing} "{title}" "{text}" {command}'.rstrip()
+
+
+@dataclass(frozen=True)
+class RemoveSign(Action):
+    name: str
+
+    def apply(self, state: "State") -> None:
+        if state.signs.pop(self.name, None) is None:
+            raise RefusalError(unknown("sign", self.name, state.signs))
+
+    def line(self) -> str:
+        return f"sign remove {self.name}"

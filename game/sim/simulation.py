@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from copy import copy
 from dataclasses import dataclass
+from importlib import import_module
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -28,6 +29,9 @@ from game.sim.timeline import Progress
 from game.sim.world import World
 
 _LAST_TICK = 2**62  # the kernels count in 64 bits
+# Modules whose `build(sim)` furnishes a terrain before its history begins. They run console
+# scripts, which this layer knows nothing of, so they are named here and loaded only when needed.
+_BUILDERS = {"gallery": "game.gallery"}
 
 
 class NotSettledError(RefusalError):
@@ -56,6 +60,10 @@ class Simulation:
         seed = _whole("A seed", seed, -(2**63), 2**63 - 1)
         land = Land(terrain, seed)
         self._begin(State(terrain, seed, World(land)), Player.at_spawn(land.terrain), Clock())
+        if terrain in _BUILDERS:
+            import_module(_BUILDERS[terrain]).build(self)
+            self.state.time = 0
+            self._begin(self.state.copy(), self.player, self.clock)
 
     @classmethod
     def resume(cls, state: State, player: Player, clock: Clock) -> "Simulation":

@@ -175,8 +175,7 @@ class State:
         world = World(world.land, *parts, chemistry, awake, growth)
         panels = Panels.load(data["panels"], _within("panels", arrays))
         entities = Entities.load(data["entities"], _within("entities", arrays))
-        signs = [Sign(**sign | {"position": checked(sign["position"])}) for sign in data["signs"]]
-        named = {sign.name: sign for sign in signs}
+        named = {sign.name: sign for sign in map(Sign.of, data["signs"])}
         return State(data["terrain"], data["seed"], world, data["time"], panels, entities, named)
 
     def digest(self) -> str:

@@ -55,7 +55,8 @@ def _stay(visit: "Visit", window: Window, warm_up: WarmUp) -> tuple[Home, "Simul
 
 def _open(home: Home, window: Window, warm_up: WarmUp) -> "Simulation | None":
     """Open a world behind the loading screen; None if the window is closed first."""
-    opening = warm_up.load_and_then(FOR_PLAY, home.open)
+    needed = FOR_PLAY + FOR_LATER if home.terrain == "gallery" else FOR_PLAY  # it shows them all
+    opening = warm_up.load_and_then(needed, home.open)
     window.show_world(False)
     while not (opening.done() or window.is_closing):
         canvas = window.canvas()

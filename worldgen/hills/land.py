@@ -30,7 +30,7 @@ class Hills(Terrain):
     def blocks(self, chunk: ChunkPos) -> Cells | int:
         west, bottom, north = (CHUNK * int(at) for at in chunk)
         dice = home(self.seed).dice
-        columns, sky = _chunk_survey(dice, west, north)
+        columns, sky = _chunk_survey(type(self), dice, west, north)
         if not BOTTOM <= bottom < sky:
             return Block.AIR.value
         cells = np.zeros((CHUNK, CHUNK, CHUNK), np.uint8)
@@ -42,6 +42,11 @@ class Hills(Terrain):
 
     def clearing(self) -> Clearing:
         return home(self.seed).shore.clearing
+
+    @staticmethod
+    def survey(dice: np.uint64, west: int, north: int, side: int) -> Columns:
+        """The columns that chunks are built from, which a subclass may reshape."""
+        return survey(dice, west, north, side)
 
 
 class Home(NamedTuple):
@@ -67,17 +72,23 @@ def _home_shore(dice: np.uint64) -> Shore | None:
 
 def survey(dice: np.uint64, west: int, north: int, side: int) -> Columns:
     """The columns of a square of the map. All three numbers are multiples of `STEP`."""
-    columns = np.zeros((side, side), COLUMN)
-    lattice = np.empty((side // STEP + 1, side // STEP + 1, len(FIELDS)))
-    measure(dice, west, north, lattice, columns)
+    columns = measured(dice, west, north, side)
     cover(dice, west, north, columns)
     return columns
 
 
+def measured(dice: np.uint64, west: int, north: int, side: int) -> Columns:
+    """The same columns with only their height and climate."""
+    columns = np.zeros((side, side), COLUMN)
+    lattice = np.empty((side // STEP + 1, side // STEP + 1, len(FIELDS)))
+    measure(dice, west, north, lattice, columns)
+    return columns
+
+
 @lru_cache(maxsize=256)
-def _chunk_survey(dice: np.uint64, west: int, north: int) -> tuple[Columns, int]:
+def _chunk_survey(kind: type[Hills], dice: np.uint64, west: int, north: int) -> tuple[Columns, int]:
     """The survey that a stack of chunks shares, and a height from which there is only air."""
-    columns = survey(dice, west - MARGIN, north - MARGIN, CHUNK + 2 * MARGIN)
+    columns = kind.survey(dice, west - MARGIN, north - MARGIN, CHUNK + 2 * MARGIN)
     return columns, max(int(columns["height"].max()) + TALLEST, SEA_LEVEL) + 1
 
 

@@ -42,7 +42,7 @@ class AddTransition(Action):
 
     def apply(self, state: "State") -> int:
         rule = _named(state.panels, self.automaton).with_transition(self.transition)
-        _redefine(state.panels, rule)
+        redefine(state.panels, rule)
         return len(rule.transitions)
 
     def line(self) -> str:
@@ -62,7 +62,7 @@ class RemoveTransition(Action):
         if not 1 <= self.number <= len(kept):
             raise RefusalError(f"{rule.name} has no rule {self.number}; it has {len(kept)}.")
         removed = kept.pop(self.number - 1)
-        _redefine(state.panels, replace(rule, transitions=tuple(kept)))
+        redefine(state.panels, replace(rule, transitions=tuple(kept)))
         return str(removed)
 
     def line(self) -> str:
@@ -79,7 +79,7 @@ class ResetTransitions(Action):
         panels = state.panels
         for name in [self.automaton] if self.automaton else list(panels.own_rules):
             rule = _named(panels, name)
-            _redefine(panels, built_in_rules().get(rule.name) or rule.with_transitions([]))
+            redefine(panels, built_in_rules().get(rule.name) or rule.with_transitions([]))
 
     def line(self) -> str:
         return f"rule reset in {self.automaton}" if self.automaton else "rule reset"
@@ -98,7 +98,7 @@ def _is_taken(name: str, own: dict[str, CustomRule]) -> bool:
         return False
 
 
-def _redefine(panels: Panels, rule: CustomRule) -> None:
+def redefine(panels: Panels, rule: CustomRule) -> None:
     """Store a rule, and give it to the panels that run it, which keep their parameters."""
     panels.own_rules[rule.name] = rule
     if rule == built_in_rules().get(rule.name):

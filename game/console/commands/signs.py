@@ -1,0 +1,49 @@
+"""Commands about signs."""
+
+from game.console.arguments import Choice, Known, Maybe, Name, Rest, Text
+from game.console.console import Console
+from game.console.places import POSITION
+from game.console.tree import Reply, command
+from game.sim.coords import BlockPos
+from game.sim.panels.places import RIGHTWARD
+from game.sim.signs import AddSign, RemoveSign, Sign
+
+
+@command(
+    "sign add",
+    Name("NAME"),
+    POSITION,
+    Choice(*RIGHTWARD),
+    Text("TITLE"),
+    Maybe(Text("TEXT"), ""),
+    Maybe(Rest("COMMAND"), ""),
+)
+def add_sign(
+    console: Console, name: str, at: BlockPos, facing: str, title: str, text: str, line: str
+) -> str:
+    """Put up a sign that is read from one side. Its title and its text go in double quotes.
+
+    The rest of the line is a command for the reader to try. It never runs by itself.
+    """
+    console.sim.apply(AddSign(Sign(name, at, facing, title, text, line.removeprefix("/"))))
+    return f"Put up the sign {name} at {at}."
+
+
+@command("sign remove", Known("NAME", "sign", lambda reader: reader.console.sim.signs))
+def remove_sign(console: Console, name: str) -> str:
+    """Take a sign down."""
+    console.sim.apply(RemoveSign(name))
+    return f"Took down the sign {name}."
+
+
+@command("sign list")
+def list_signs(console: Console) -> str:
+    """List the signs, with their places and their commands."""
+    signs = sorted(console.sim.signs.values())
+    text = "\n".join(map(_described, signs)) or "There are no signs."
+    return Reply(text, signs=[sign._asdict() for sign in signs])
+
+
+def _described(sign: Sign) -> str:
+    to_try = f" /{sign.command}" if sign.command else ""
+    return f'{sign.name}: "{sign.title}" at {sign.position}{to_try}'

@@ -1,0 +1,86 @@
+"""Making a part of the world what it is in another: how the gallery is put back."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.sim.actions import Action
+from game.sim.blocks import BlockState
+from game.sim.coords import Box
+from game.sim.entities.rows import Rows
+from game.sim.gamerules import DEFAULTS
+from game.sim.materials.actions import ResetRules
+from game.sim.materials.stirring import disturb_box
+from game.sim.panels import Panels
+from game.sim.panels.automata import redefine
+from game.sim.paste import Patch, announce
+from game.sim.signs import Sign
+from game.sim.state import State
+
+
+@dataclass(frozen=True, eq=False)
+class Renew(Action):
+    """Replace all that is in a box with a model's, and go back to the built-in rules.
+
+    The model's blocks must be at rest, and its only entities walkers.
+    """
+
+    command: str
+    blocks: Patch
+    palette: tuple[BlockState, ...]
+    panels: Panels
+    signs: tuple[Sign, ...]
+    walkers: Rows
+
+    @classmethod
+    def like(cls, model: State, box: Box, command: str) -> Self:
+        world, signs = model.world, tuple(model.signs.values())
+        blocks = Patch.of(box, world.read(box))
+        return cls(command, blocks, world.blocks.states, model.panels, signs, model.entities.rows)
+
+    def apply(self, state: State) -> None:
+        box = self.blocks.box
+        state.panels = self._panels_among(state.panels)  # first, since only this may be refused
+        kept = [sign for sign in state.signs.values() if not box.holds(sign.position)]
+        state.signs = {sign.name: sign for sign in (*kept, *self.signs)}
+        state.entities.remove(_within(box, state.entities.rows["position"]))
+        state.entities.add(self.walkers.copy())
+        state.world.set_rules(gamerules=DEFAULTS)
+        self._write_blocks(state)
+        ResetRules(box.low).apply(state)
+
+    def line(self) -> str:
+        return self.command
+
+    @property
+    def nbytes(self) -> int:
+        return self.blocks.nbytes + self.panels.nbytes + self.walkers.nbytes
+
+    def _panels_among(self, present: Panels) -> Panels:
+        """The model's panels and automata, with the player's own that stand elsewhere."""
+        panels, model = present.copy(), self.panels.copy()
+        for name, panel in present.items():
+            if name in model or self.blocks.box.holds(panel.at):
+                panels.remove(name)
+        for rule in model.automata.values():
+            redefine(panels, rule)
+        for panel in model.values():
+            panels.put(panel)
+        return panels
+
+    def _write_blocks(self, state: State) -> None:
+        """Write over finite liquid, which an ordinary write would push aside; then send notices."""
+        world, box = state.world, self.blocks.box
+        ids = np.array([world.id_of(block) for block in self.palette], np.uint16)
+        new = self.blocks._replace(ids=ids[self.blocks.ids]).blocks()
+        changed = world.read(box) != new
+        state.paste(box, new, notify=False)
+        disturb_box(world, box, changed)
+        announce(world, box, changed)
+
+
+def _within(box: Box, points: NDArray[np.float64]) -> NDArray[np.bool_]:
+    cells = np.floor(points)
+    return ((box.low <= cells) & (cells <= box.high)).all(axis=1)
