@@ -254,7 +254,8 @@ def test_the_gallery_command_keeps_what_is_outside_and_frees_a_buried_player():
 
 def test_a_flood_that_had_left_the_grounds_drains_away():
     console = gallery()
-    run(console, "fill 50 200 -9 75 201 9 stone\nfill 51 201 -8 74 201 8 air\nsetblock 62 201 0 water\ntick settle")
+    run(console, "fill 50 200 -9 75 201 9 stone\nfill 51 201 -8 74 201 8 air")
+    run(console, "setblock 62 201 0 water\ntick settle")
     assert console.sim.count("water", (64, 201, -9), (75, 201, 9)) > 0
     run(console, "gallery\ntick settle\nassert count water 64 201 -9 75 201 9 0")
 

@@ -83,4 +83,4 @@ class Renew(Action):
 
 def _within(box: Box, points: NDArray[np.float64]) -> NDArray[np.bool_]:
     cells = np.floor(points)
-    return ((box.low <= cells) & (cells <= box.high)).all(axis=1)
+    return np.logical_and.reduce((box.low <= cells) & (cells <= box.high), axis=1)

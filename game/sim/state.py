@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from game.sim.blocks import NO_BLOCK, Ids, built_in_blocks
 from game.sim.causes import Change, cause_of
-from game.sim.coords import BlockPos, Box, checked
+from game.sim.coords import BlockPos, Box
 from game.sim.entities import Entities
 from game.sim.events import Event
 from game.sim.gamerules import DEFAULTS, gamerule

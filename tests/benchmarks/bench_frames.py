@@ -46,7 +46,8 @@ end)
 
 def figures(quick=False):
     seconds = 12 if quick else 22
-    yield Figure("First launch, to `ready`", first_launch(quick), "s", target="under 25 s")
+    launch = first_launch(quick, tidecell(128))
+    yield Figure("First launch, to `ready`", launch, "s", target="under 25 s")
     theirs = frame_rate(luanti, seconds)
     views = [(128, "inland", "2x"), (128, "out to sea", "2x"), (256, "inland", "1x")]
     for distance, way, target in views[:1] if quick else views:
@@ -110,11 +111,11 @@ def full_view(program, seconds):
     return min(at for at in pictures if at > max(unlike))
 
 
-def first_launch(quick):
+def first_launch(quick, program):
     """The seconds to `ready` with no kernel cached. It also warms the usual cache for the rest."""
     with tempfile.TemporaryDirectory() as empty:
         for env in [{}] if quick else [{}, {"NUMBA_CACHE_DIR": empty}]:
-            with running(tidecell(128), env) as (_, output):
+            with running(program, env) as (_, output):
                 start = time.monotonic()
                 until(lambda: "ready" in output.read_text().split(), "ready", FIRST_LAUNCH)
                 seconds = time.monotonic() - start

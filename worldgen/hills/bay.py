@@ -47,7 +47,9 @@ class Bay(Hills):
         return columns
 
 
-def _reshape(columns: Columns, seaward: Field, beside: Field, from_lawn: Field, share: Field) -> None:
+def _reshape(
+    columns: Columns, seaward: Field, beside: Field, from_lawn: Field, share: Field
+) -> None:
     """Move each measured column by its `share` of the way to the bay's own height and climate."""
     wild = _ramp(from_lawn, 0, 12)
     # The sea is deep at the quay, and comes up to a beach beyond each end of it.
