@@ -5,6 +5,7 @@ import pytest
 from game.sim.blocks import Kind
 from game.sim.materials.chemistry import MOST_RULES
 from tests.console.helpers import refusal, run
+from tests.sim.materials.scenes import BUILT_IN
 
 
 def test_the_built_in_rules_can_be_typed_back_in(console):
@@ -19,11 +20,11 @@ def test_the_built_in_rules_can_be_typed_back_in(console):
 def test_add_remove_reset_and_undo(console):
     before = console.sim.digest()
     reply = console.run("/RULE add  Minecraft:Clay+#Hot->Bricks+_ CHANCE .5")
-    assert reply == "Rule 17: minecraft:clay + #hot -> bricks + _ chance 0.5"
+    assert reply == f"Rule {BUILT_IN + 1}: minecraft:clay + #hot -> bricks + _ chance 0.5"
     assert console.run("rule remove 1") == "Removed rule 1: steam -> air chance 0.01"
-    assert console.run("rule list").endswith(reply.replace("Rule 17", "16"))
+    assert console.run("rule list").endswith(reply.replace(f"Rule {BUILT_IN + 1}", str(BUILT_IN)))
     changed = console.sim.digest()
-    assert console.run("rule reset") == "Back to the 16 built-in rules."
+    assert console.run("rule reset") == f"Back to the {BUILT_IN} built-in rules."
     assert console.sim.digest() == before
     console.run("undo")
     assert console.sim.digest() == changed
@@ -44,7 +45,7 @@ def test_add_remove_reset_and_undo(console):
         ("rule add stone -> air if air > 6", "6", "No count"),
         ("rule add stone air", "air", "->"),
         ("rule add in nowhere a -> b", "nowhere", "Unknown automaton"),
-        ("rule remove 99", "99", "the last is 16"),
+        ("rule remove 99", "99", f"the last is {BUILT_IN}"),
         ("material add stone solid", "stone", "already"),
         ("material add grass solid", "grass", "already"),
         ("material add chance solid", "chance", "cannot name"),

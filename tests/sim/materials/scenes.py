@@ -7,8 +7,10 @@ import numpy as np
 from game import BlockPos, Console, Simulation
 from game.sim.coords import Box
 from game.sim.kernels.bench import UNLEVEL
+from game.sim.materials.chemistry import built_in_chemistry
 
 LIQUIDS = ["finite_water", "oil", "acid", "whiskey"]
+BUILT_IN = len(built_in_chemistry().reactions)
 # Across a chunk corner, on the floor of the world, against its edge, and under its roof.
 ORIGINS = [(-4, -3, -5), (27, 28, 60), (-29_999_999, -64, 27), (90, 312, -5)]
 

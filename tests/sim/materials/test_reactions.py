@@ -8,7 +8,7 @@ from game.sim.kernels.materials import blasts, reactions
 from game.sim.materials.growth import MOST_USED
 from game.sim.materials.marks import MOST_VISITS
 from game.sim.panels.drawing import Paint
-from tests.sim.materials.scenes import inert, run, tank, volume
+from tests.sim.materials.scenes import BUILT_IN, inert, run, tank, volume
 
 NEAR = (-30, -30, -30), (30, 60, 30)
 
@@ -100,6 +100,13 @@ def test_oil_floats_on_water_and_burns_there(water, seed):
     assert volume(sim, "oil", *box) < 64 and sim.count(water, *box) == 128
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_collapsing_heap_of_oil_takes_its_fire_along(seed):
+    sim = Simulation("flat", seed)
+    run(sim, "fill 0 0 0 3 3 3 oil", "setblock 1 4 1 fire", "tick settle")
+    assert volume(sim, "oil", (-50, 0, -50), (50, 3, 50)) < 64 * 64 / 4
+
+
 def test_fire_stays_beside_fuel_that_is_never_used_up_at_no_cost():
     sim = Simulation()
     run(sim, "setblock 0 0 0 netherrack", "setblock 0 1 0 fire")
@@ -126,7 +133,8 @@ def test_a_blast_breaks_glass_but_not_obsidian_nor_what_that_shelters():
     assert [sim.get(at) for at in [(0, 3, 0), (0, 4, 0), (2, 0, 0)]] == ["air", "glass", "glass"]
     assert sim.count("obsidian", *NEAR) == 25
     assert ("shattered", (0, 3, 0), "glass", 0) in sim.take_events()
-    assert "the blast at 0 0 0, set off by rule 14, gunpowder + #hot" in str(sim.why((0, 3, 0)))
+    cause = f"the blast at 0 0 0, set off by rule {BUILT_IN - 2}, gunpowder + #hot"
+    assert sim.why((0, 3, 0)) == (1, cause)
 
 
 def test_why_names_the_rule_or_the_motion():
@@ -135,7 +143,7 @@ def test_why_names_the_rule_or_the_motion():
     sim.tick(3)
     assert str(sim.why((0, 0, 0))) == "tick 2: fell from 0 1 0"
     assert str(sim.why((0, 2, 0))) == "tick 1: what was there moved to 0 1 0"
-    assert str(sim.why((9, 0, 0))) == "tick 1: rule 15, finite_water + lava"
+    assert str(sim.why((9, 0, 0))) == f"tick 1: rule {BUILT_IN - 1}, finite_water + lava"
 
 
 # Players' rules
@@ -154,7 +162,7 @@ def test_a_rule_that_changes_nothing_overrules_and_sleeps_until_it_is_removed(ru
     tank(sim, (0, 0, 0), (0, 0, 0), "stone")
     run(sim, f"rule add {rule}", "setblock 0 0 0 acid")
     assert sim.settle() <= 4 and sim.get((0, 0, 0)).name == "acid"
-    run(sim, "rule remove 17", "tick settle")
+    run(sim, f"rule remove {BUILT_IN + 1}", "tick settle")
     assert sim.count("acid", *NEAR) == 0
 
 
@@ -257,7 +265,7 @@ def test_removing_a_runaway_ends_it_and_its_work_is_capped_meanwhile():
     sim = Simulation("flat")
     run(sim, "rule add stone -> clay chance 0.01", "tick step 2")
     assert sim.state.visits <= 2 * MOST_VISITS < sim.world.awake_count
-    run(sim, "rule remove 17")
+    run(sim, f"rule remove {BUILT_IN + 1}")
     box = (-128, -64, -128), (128, 0, 128)
     made = sim.count("clay", *box)
     assert sim.settle() < 30 and sim.count("clay", *box) == made > 0

@@ -49,7 +49,7 @@ NODE = np.dtype(
     ]
 )
 LINK = np.dtype([("to", "i4"), ("faces", "i4")])
-BODY = np.dtype([(name, "i8") for name in ("liquid", "first", "end")])
+BODY = np.dtype([(name, "i8") for name in ("liquid", "first", "end", "kinds")])  # a bit a kind
 TALLY = np.dtype([(name, "i8") for name in ("nodes", "links", "bodies", "cells")])
 
 
@@ -96,12 +96,13 @@ def _map_body(bench: Bench, survey: Survey, seed: int, liquid: int, most: int) -
         if survey.nodes[index].kind == COLUMN:
             _link_column(bench, survey, survey.nodes[index], liquid, first)
         index += 1
+    body = survey.bodies[tally.bodies]
+    body.liquid, body.first, body.end, body.kinds = liquid, first, tally.nodes, 0
     for index in range(first, tally.nodes):
         node = survey.nodes[index]
+        body.kinds |= 1 << node.kind
         if GAP <= node.kind <= LIGHTER:  # Another body may touch it too.
             survey.labels[node.cell], node.height = node.old_label, 0
-    body = survey.bodies[tally.bodies]
-    body.liquid, body.first, body.end = liquid, first, tally.nodes
     tally.bodies += 1
 
 
@@ -171,7 +172,7 @@ def _add_node(bench: Bench, survey: Survey, kind: int, top: int, height: int) ->
     node = survey.nodes[index]
     node.cell, node.kind, node.height, node.first_link, node.end_link = top, kind, height, 0, 0
     node.y = position_of(bench, top)[1]
-    node.old_label = survey.labels[np.uint64(top)]
+    node.old_label, node.steps = survey.labels[np.uint64(top)], 0
     for _ in range(height):
         survey.labels[np.uint64(top)] = index
         top = beside(bench, top, DOWN)

@@ -33,9 +33,12 @@ def level_bodies(
         nodes = survey.nodes[body.first : body.end]
         giving, taking = gives[: len(nodes)], takes[: len(nodes)]
         bits = luck(bench, dice, nodes[0].cell)
-        if _offer_places(nodes, giving, taking) and trade(giving, taking, bits):
+        if body.kinds >> LIGHTER & 1:
+            _offer_places(nodes, giving, taking)
+            trade(giving, taking, bits)
             _change_places(bench, nodes, body.liquid, giving, taking)
-        _search(survey, body, queue, _beside_drains(survey, body, queue))
+        if body.kinds >> DRAIN & 1:
+            _search(survey, body, queue, _beside_drains(survey, body, queue))
         _offer_liquid(bench, nodes, body.liquid, giving, taking)
         if trade(giving, taking, bits) > _THROUGH_A_FACE:
             _throttle(survey, body, giving, taking, takes[len(nodes) :][:1], queue, bits)
@@ -46,15 +49,12 @@ def level_bodies(
 
 
 @inline
-def _offer_places(nodes: NDArray[Any], gives: Offers, takes: Offers) -> bool:
-    """The top of a column may change places with a lighter liquid below it; say if there is any."""
-    found = False
+def _offer_places(nodes: NDArray[Any], gives: Offers, takes: Offers) -> None:
+    """The top of a column may change places with a lighter liquid that lies lower."""
     for at in range(len(nodes)):
         node, give, take = nodes[at], gives[at], takes[at]
         give.best, give.count, give.is_flat = node.y * STEP, node.kind == COLUMN, 0
         take.best, take.count, take.is_flat = -node.y * STEP, node.kind == LIGHTER, 0
-        found |= node.kind == LIGHTER
-    return found
 
 
 @inline

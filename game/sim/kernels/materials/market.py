@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from worldgen.jit import inner
+from worldgen.jit import inline, inner
 
 STEP_BITS = 12
 STEP = 1 << STEP_BITS  # the worth of one unit of height; what is finer only breaks ties
@@ -25,7 +25,7 @@ def trade(gives: Offers, takes: Offers, bits: int) -> int:
     """Give each offer its share of the most that can change hands, and return that volume."""
     low, high = -best_of(takes), best_of(gives)
     while low < high:  # Find the highest line with as much to give above it as room below.
-        line = (low + high + 1) >> 1
+        line = _next_guess(low, high)
         if _offered(gives, line) >= _offered(takes, 1 - line):
             low = line
         else:
@@ -34,6 +34,17 @@ def trade(gives: Offers, takes: Offers, bits: int) -> int:
     _allot(gives, low, volume, bits)
     _allot(takes, -low, volume, bits >> 30)
     return volume
+
+
+@inline
+def _next_guess(low: int, high: int) -> int:
+    """The middle; but whole steps first and then the ends of one, where the line mostly lies."""
+    middle = (low + high + 1) >> 1
+    if high >> STEP_BITS > low >> STEP_BITS:
+        return max(middle >> STEP_BITS, (low >> STEP_BITS) + 1) << STEP_BITS
+    if high & STEP - 1 == STEP - 1:
+        return high
+    return low + 1 if low & STEP - 1 == 0 else middle
 
 
 @inner
