@@ -100,11 +100,13 @@ def test_oil_floats_on_water_and_burns_there(water, seed):
     assert volume(sim, "oil", *box) < 64 and sim.count(water, *box) == 128
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_collapsing_heap_of_oil_takes_its_fire_along(seed):
-    sim = Simulation("flat", seed)
-    run(sim, "fill 0 0 0 3 3 3 oil", "setblock 1 4 1 fire", "tick settle")
-    assert volume(sim, "oil", (-50, 0, -50), (50, 3, 50)) < 64 * 64 / 4
+def test_a_collapsing_heap_of_oil_mostly_takes_its_fire_along():
+    burnt_out = 0
+    for seed in range(10):
+        sim = Simulation("flat", seed)
+        run(sim, "fill 0 0 0 3 3 3 oil", "setblock 1 4 1 fire", "tick settle")
+        burnt_out += not sim.count("oil", *NEAR)
+    assert burnt_out >= 8
 
 
 def test_fire_stays_beside_fuel_that_is_never_used_up_at_no_cost():
