@@ -1,10 +1,12 @@
 """Writing a whole box at once: first every block, and then the notices."""
 
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from game.errors import RefusalError
 from game.sim.blocks import NO_BLOCK, Ids
 from game.sim.chunks import Chunk
 from game.sim.coords import CHUNK, Box, ChunkPos, Slices
@@ -17,6 +19,12 @@ Filter = NDArray[np.bool_] | None  # for each id, whether it may be replaced
 
 # Up to this size a box is written on the workbench, so that many small ones share a copied chunk.
 _SMALL = 8192
+# That one write may set in motion. Each needs room on the workbench, however little of it moves.
+MOST_STIRRED_CHUNKS = 40_000
+
+
+class TooMuchMotionError(RefusalError):
+    strikes_midway = True
 
 
 class Patch(NamedTuple):
@@ -67,14 +75,36 @@ def paste(world: World, box: Box, new: Ids | int, only: Filter = None) -> Ids:
     return replaced
 
 
+def check_motion(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
+    """Refuse a write, just made, whose notices would bring too many chunks onto the workbench."""
+    if prod(side + 2 for side in box.chunk_shape) <= MOST_STIRRED_CHUNKS:
+        return
+    moves = (trait_table(world.blocks) & LISTENS != 0) | world.chemistry.stirs
+    stirred: set[ChunkPos] = set()
+    for position, in_chunk, in_box in box.chunks():
+        near = _touched(position, in_chunk)
+        if changed[in_box].any() and any(world.holds(at, (), moves) for at in near):
+            stirred.update(near)
+        if len(stirred) > MOST_STIRRED_CHUNKS:
+            raise TooMuchMotionError(
+                f"That would stir liquid or loose blocks in more chunks than the limit of "
+                f"{MOST_STIRRED_CHUNKS:,}. Write less at a time, or with no notices (strict)."
+            )
+
+
 def announce(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
     """Send the notices of each changed cell of a box, x outermost and z innermost."""
     listens = trait_table(world.blocks) & LISTENS != 0
-    slots = np.full(box.chunk_shape, MISSING, np.int64)
-    for index, (position, in_chunk, in_box) in enumerate(box.chunks()):
-        if changed[in_box].any() and _has_listener(world, listens, position, in_chunk):
+    # All are chosen before any is loaded, since a chunk on the workbench passes for a listener.
+    heard = [
+        (index, position)
+        for index, (position, in_chunk, in_box) in enumerate(box.chunks())
+        if changed[in_box].any() and _has_listener(world, listens, position, in_chunk)
+    ]
+    if heard:
+        slots = np.full(box.chunk_shape, MISSING, np.int64)
+        for index, position in heard:
             slots.flat[index] = world.workbench.slot(world.stored, position)
-    if (slots != MISSING).any():
         cells = np.empty(np.count_nonzero(changed), np.int64)
         x, y, z = (at % CHUNK for at in box.low)
         count = heard_cells(world.workbench.bench, changed, (x, y, z), slots, cells)
@@ -113,10 +143,16 @@ def _has_listener(
     world: World, listens: NDArray[np.bool_], position: ChunkPos, part: Slices
 ) -> bool:
     """Whether a block that hears notices may lie in or beside a part of a chunk."""
+    near = _touched(position, part)
+    return any(world.slot(at) or listens[world.stored(at).present].any() for at in near)
+
+
+def _touched(position: ChunkPos, part: Slices) -> list[ChunkPos]:
+    """A chunk, and those that share a face with a part of it."""
     near = [position]
     for axis, span in enumerate(part):
         for step, touches in ((-1, span.start == 0), (1, span.stop == CHUNK)):
             if touches:
                 x, y, z = (at + step * (i == axis) for i, at in enumerate(position))
                 near.append((x, y, z))
-    return any(world.slot(at) or listens[world.stored(at).present].any() for at in near)
+    return near

@@ -22,7 +22,7 @@ from game.sim.materials.saving import dump_materials, load_materials
 from game.sim.materials.stirring import disturb_box, push_liquid_aside
 from game.sim.materials.tick import tick_materials
 from game.sim.panels import Panels
-from game.sim.paste import Filter, Patch, announce, paste
+from game.sim.paste import Filter, Patch, announce, check_motion, paste
 from game.sim.signs import Sign
 from game.sim.world import World
 
@@ -116,6 +116,7 @@ class State:
         if watched and box.holds(watched) and changed[tuple(np.subtract(watched, box.low))]:
             self.last_change = Change(self.time, cause)
         if notify:
+            check_motion(self.world, box, changed)
             announce(self.world, box, changed)
             disturb_box(self.world, box, changed)
             push_liquid_aside(self.world, box, replaced, new)

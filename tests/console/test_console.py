@@ -125,4 +125,4 @@ def test_help_explains_every_command(console):
         assert command.name.split()[0] in overview
         assert command.help[0].endswith("."), command.name
         assert command.usage in console.run(f"help {command.name}")
-    assert "1 to 32" in console.run("help sponge_reach")
+    assert "1 to 32" in console.run("help sponge_reach") == console.run("help spongeReach")

@@ -17,8 +17,8 @@ WIDTH, HEIGHT = 854, 480  # the driver's window
 PLAY_KEYS = [*"123456789qbpnivf", "F1", "F2", "F3", "F4", "ctrl+z", "ctrl+y", "space"]
 BOX_KEYS = ["Tab", "Left", "Up", "Down", "Home", "End", "BackSpace", "ctrl+w", "Prior", "Next"]
 PANEL_KEYS = [*"0123abcdefgilmnoprsuvwxz", "bracketright", "space", "ctrl+z", "ctrl+y", "Tab"]
-# The menu's buttons, from the middle of the window. Quit is the fourth.
-MENU = {"Keys": (-97, 55), "Settings": (97, 55), "Worlds": (-97, 99)}
+# The clicks that lead from the menu to Keys, to Worlds, and through Settings to Key bindings.
+MENU_PATHS = [[(330, 295)], [(330, 339)], [(524, 295), (427, 372)]]
 
 
 class Monkey:
@@ -99,13 +99,15 @@ class Monkey:
         self.game.key("Escape")
 
     def open_menu(self):
-        """Look at one of the menu's screens, with no click there that could quit or rebind."""
-        east, down = self.dice.choice(list(MENU.values()))
-        self.game.key("Escape")
-        time.sleep(0.3)
-        self.game.click("left", (WIDTH / 2 + east, HEIGHT / 2 + down))
-        time.sleep(0.3)
-        self.game.key("Down", "Escape", "Escape")
+        """Look at each of the menu's screens, with no click there that could quit or rebind."""
+        for path in MENU_PATHS:
+            self.game.key("Escape")
+            for button in path:
+                time.sleep(0.3)
+                self.game.click("left", button)
+            time.sleep(0.3)
+            self.game.key("Down", *["Escape"] * (len(path) + 1))
+            self.recover()
 
     def _look_around(self):
         turn = self.dice.randint(-200, 200), self.dice.randint(-60, 90)
