@@ -35,14 +35,8 @@ class Hands:
     def follow(self) -> None:
         """Aim again if the player or the world has moved."""
         sim, player = self._sim, self._sim.player
-        now = (
-            player.eyes,
-            player.look,
-            player.held,
-            sim.time,
-            sim.world,
-            sim.history.timeline.cursor,
-        )
+        moment = sim.world, sim.time, sim.history.timeline.cursor
+        now = player.eyes, player.look, player.held, moment
         if now != self._aimed:
             self._aimed = now
             self._aim()

@@ -79,9 +79,9 @@ def write_changes(path: Path, old: Settings, settings: Settings) -> None:
     try:
         _parse(text)
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(".new")
+        draft = path.resolve().with_suffix(".new")  # a link stays a link
         draft.write_text(text, "utf-8")
-        draft.replace(path)
+        draft.replace(path.resolve())
     except (OSError, RefusalError) as error:
         raise RefusalError(f"{path} could not be changed: {error}") from None
 
@@ -105,6 +105,9 @@ def _parse(text: str) -> Settings:
         place = re.search(r"at line (\d+)", str(error))
         line = place[1] if place else len(text.rstrip().split("\n"))
         raise RefusalError(f"line {line}: {str(error).partition(' (at ')[0]}.") from None
+    except (ValueError, RecursionError):  # tomllib names no line for these
+        line = lines.index(max(lines, key=len)) + 1
+        raise RefusalError(f"line {line}: a value is too long or too deeply nested.") from None
     settings = Settings()
     for name, value in document.items():
         is_keys = _plain(name) == "keys" and isinstance(value, dict)

@@ -94,10 +94,9 @@ class Visit:
         session, devices = self.session, self._window.devices
         right, down = devices.take_motion()
         turn = DEGREES_A_PIXEL * session.settings.sensitivity
+        tilt = -turn if session.settings.invert else turn
         if right or down:
-            session.sim.player.turn(
-                right * turn, down * (-turn if session.settings.invert else turn)
-            )
+            session.sim.player.turn(right * turn, down * tilt)
         for event in devices.take_events():
             with session.refusals_shown():
                 if isinstance(event, str) or not self._serve_window_key(event):

@@ -51,6 +51,8 @@ def test_a_change_keeps_the_players_comments(path):
         ("sensitivity =", "line 3: "),
         ("sensitivity = nan", "line 3: .*from 0.1 to 5"),
         ("view_distance = true", "line 3: .*from 32 to 512"),
+        pytest.param("max_fps = " + "9" * 5000, "line 3: .*too long", id="long"),
+        pytest.param("max_fps = " + "[" * 2000, "line 3: .*nested", id="deep"),
         ('invert = "yes"', "line 3: .*true or false"),
         ("[mouse]\nspeed = 1", "line 3: Unknown setting 'mouse'"),
         ('[keys]\njump = "spcae"', "line 4: .*Did you mean space"),
