@@ -89,6 +89,7 @@ class Bot:
             self.go_back_and_return: 3,
             self.undo_and_redo: 3,
             self.edit_and_regret: 3,
+            self.visit_the_gallery: 0.05,
             self.change_the_past: 2,
             self.compare_with_a_twin: 2,
             self.carry_on_in_a_copy: 0.3,
@@ -110,7 +111,7 @@ class Bot:
     # Moves
 
     def edit(self):
-        return self._try(any_of(lines.EDITS, self.dice))
+        self._try(any_of(lines.EDITS, self.dice))
 
     def click(self):
         self._try(
@@ -159,14 +160,17 @@ class Bot:
             assert self.hands.do("redo")
         assert self.sim.digest() == before, "Undo and redo changed something."
 
-    def edit_and_regret(self):
+    def edit_and_regret(self, line=None):
         self._note_digest()
         innocent, ticks = pickled(self.sim), self.dice.randint(0, 40)
-        if self.edit():
+        if self._try(line or any_of(lines.EDITS, self.dice)):
             self.hands.do(f"tick step {ticks}")
             innocent.tick(ticks)
             assert self.hands.do("undo")
             assert self.sim.digest() == innocent.digest(), "The undone edit left a trace."
+
+    def visit_the_gallery(self):
+        self.edit_and_regret(lines.GALLERY)
 
     def change_the_past(self):
         self._note_digest()

@@ -77,6 +77,8 @@ EDITS = [
     *["panel remove {panel}"] * 3,
     "panel extrude {panel} {pos} 2 glass",
     "summon walker {pos} style=free count={1..5} drift=0.{0..9},0",
+    'sign add {panel} {pos} {facing} "A sign" "Some {block}" tick step 5',
+    "sign remove {panel}",
     "summon walker",
     "shoot",
     "shoot {pos} {-3..3} {-3..3} {-3..3}",
@@ -91,7 +93,7 @@ ASIDES = [
     *("select {box}", "select first {pos}", "select second", "select none"),
     *("tick query", "tick rate {10..40}", "tick freeze", "tick unfreeze", "gamerule", "seed"),
     *("panel list", "panel population {panel}", "panel patterns", "automaton list", "rule list"),
-    *("give {block}", "give sling", "say {block}", "help", "help fill"),
+    *("give {block}", "give sling", "say {block}", "help", "help fill", "sign list"),
     "tp ~{-3..3} ~{0..2} ~{-3..3} {-180..180} {-90..90}",
     "schem save build.schem {box} overwrite",
     "save copy.world overwrite",
@@ -101,6 +103,7 @@ ASIDES = [
 ]
 
 EXPORT = "export test test_it.tide {box} overwrite"  # slow, for it replays all of the history
+GALLERY = "gallery"  # a large edit, whose panels would slow all the rest of a run
 TIME_PASSES = ["tick step {1..40}", "tick sprint {1..4}s", "tick settle {1..60}"]
 TIME_TRAVEL = ["tick back {1..60}", "undo", "redo"]
 

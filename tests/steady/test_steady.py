@@ -21,7 +21,8 @@ from tests.view.driver import Display, Game
 
 def test_the_bot_knows_every_command():
     console, dice = Console(Simulation()), random.Random(0)
-    templates = [*lines.EDITS, *lines.ASIDES, *lines.TIME_PASSES, *lines.TIME_TRAVEL, lines.EXPORT]
+    templates = [*lines.EDITS, *lines.ASIDES, *lines.TIME_PASSES, *lines.TIME_TRAVEL]
+    templates += lines.EXPORT, lines.GALLERY
     known = {root().find(Reader(console, lines.spelled(one, dice))).name for one in templates}
     assert known == {command.name for command in root().commands()}
 
