@@ -24,7 +24,7 @@ EXHIBITS = {
     "welcome": ((-2, 70, 16), (2, 70, 18)),
     "fountain": ((-2, 65, -5), (2, 69, -1)),
     "pools": ((13, 64, -5), (29, 64, 1)),
-    "kelp": ((45, 66, -7), (46, 70, -1)),
+    "kelp": ((45, 66, -7), (47, 70, -1)),
     "cobblestone": ((46, 66, 5), (46, 66, 5)),
     "waterfall": ((30, 65, -19), (30, 76, -18)),
     "flask": ((46, 64, 37), (50, 71, 41)),
@@ -133,6 +133,7 @@ def test_a_signs_command_changes_its_own_exhibit_and_no_other(name):
     ("name", "outcome"),
     [
         ("pools", ["water 18 64 -5 19 64 1 14", "water 13 64 -5 29 64 1 14"]),
+        ("kelp", ["air 45 66 -7 47 70 -1 0", "wet_sponge 45 66 -7 47 70 -1 1"]),
         ("cobblestone", ["cobblestone 46 66 5 46 66 5 1"]),
         ("fountain", ["water -5 65 -8 5 70 2 0"]),
         ("flask", ["#hot 46 64 37 50 65 41 0", "stone 46 64 37 50 65 41 15"]),
