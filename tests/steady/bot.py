@@ -17,8 +17,10 @@ from tests.steady.lines import any_of, spelled
 
 # It keeps to a few places, so that the world itself does not grow: x and z.
 HAUNTS = [(0, 0), (-32, -32), (29_999_995, -29_999_995)]
+INLAND = 29_999_975  # from here the clearing just reaches the edge of the world
 CLEARING_UP = ["rule reset", "kill all", "fill ~-24 ~-3 ~-24 ~24 ~24 ~24 air"]
 TICKS_BETWEEN_CLEARING = 1500
+MOST_AWAKE = 30_000  # cells; past this a rule is taken to be running away, and is cleared up early
 
 
 class Hands:
@@ -78,7 +80,7 @@ class Bot:
         self.ground = self.sim.player.block.y
         self.digests = {}  # by tick, at its end, for as long as that past stands
         self.tally = Counter()  # of the moves made
-        self._next_clearing = TICKS_BETWEEN_CLEARING
+        self._last_clearing = 0
         self._moves = {
             self.edit: 30,
             self.click: 6,
@@ -103,10 +105,15 @@ class Bot:
     def play_until(self, time):
         while self.sim.time < time:
             [move] = self.dice.choices(list(self._moves), list(self._moves.values()))
-            if self.sim.time >= self._next_clearing:
+            if self._is_time_to_clear_up():
                 move = self.clear_up
             self.tally[move.__name__] += 1
             move()
+
+    def _is_time_to_clear_up(self):
+        since = self.sim.time - self._last_clearing
+        is_busy = since > 40 and self.sim.world.awake_count > MOST_AWAKE
+        return is_busy or since >= TICKS_BETWEEN_CLEARING
 
     # Moves
 
@@ -137,10 +144,10 @@ class Bot:
     def clear_up(self):
         """Keep an hour's mess from becoming a world-wide flood."""
         for x, z in HAUNTS:
-            self._try(f"tp {max(min(x, 29_999_970), -99)} {self.ground} {max(z, -29_999_970)}")
+            self._try(f"tp {min(x, INLAND)} {self.ground} {max(z, -INLAND)}")
             for line in CLEARING_UP:
                 self._try(line)
-        self._next_clearing = self.sim.time + TICKS_BETWEEN_CLEARING
+        self._last_clearing = self.sim.time
 
     def go_back_and_return(self):
         self._note_digest()
@@ -166,8 +173,10 @@ class Bot:
         if self._try(line or any_of(lines.EDITS, self.dice)):
             self.hands.do(f"tick step {ticks}")
             innocent.tick(ticks)
-            assert self.hands.do("undo")
-            assert self.sim.digest() == innocent.digest(), "The undone edit left a trace."
+            # An edit that is older than the history keeps its consequences.
+            if ticks < self.sim.ticks_kept:
+                assert self.hands.do("undo")
+                assert self.sim.digest() == innocent.digest(), "The undone edit left a trace."
 
     def visit_the_gallery(self):
         self.edit_and_regret(lines.GALLERY)
