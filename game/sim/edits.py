@@ -74,16 +74,22 @@ class Clone(Action):
     box: Box
     to: BlockPos  # the copy's minimum corner
     masked: bool = False  # whether air is left out
+    only: str | None = None  # a name, state or tag: what is taken
+    move: bool = False  # whether air is left behind
 
     def apply(self, state: State) -> int:
-        target = _box_at(self.to, self.box.shape)
+        target, blocks = _box_at(self.to, self.box.shape), state.world.blocks
+        left_out = (blocks.kinds == Kind.AIR) & self.masked
+        if self.only is not None:
+            left_out |= ~blocks.matching(self.only)
         ids = state.world.read(self.box)
-        if self.masked:
-            ids[(state.world.blocks.kinds == Kind.AIR)[ids]] = NO_BLOCK
-        return state.paste(target, ids)
+        if left_out.any():
+            ids[left_out[ids]] = NO_BLOCK
+        return _move(state, self.box, target, ids) if self.move else state.paste(target, ids)
 
     def line(self) -> str:
-        return f"clone {self.box} {self.to}{' masked' * self.masked}"
+        only = f" filtered {self.only}" if self.only else ""
+        return f"clone {self.box} {self.to}{' masked' * self.masked}{only}{' move' * self.move}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,6 +186,20 @@ def _ending(mode: str, update: bool) -> str:
 
 def _box_at(corner: BlockPos, shape: tuple[int, ...]) -> Box:
     return Box.between(corner, corner.offset(*(side - 1 for side in shape)))
+
+
+def _move(state: State, source: Box, target: Box, ids: Ids) -> int:
+    """Write ids at the target and air where they came from; in one write if the two boxes touch."""
+    taken = ids != NO_BLOCK
+    gap = np.where(taken, np.uint16(0), ids)
+    if any(abs(a - b) > side for a, b, side in zip(source.low, target.low, source.shape)):
+        return state.paste(source, gap) + state.paste(target, ids)
+    both = Box.between(map(min, source.low, target.low), map(max, source.high, target.high))
+    new = np.full(both.shape, NO_BLOCK, np.uint16)
+    for box, blocks in ((source, gap), (target, ids)):
+        part = tuple(slice(a - low, b - low + 1) for a, b, low in zip(*box, both.low))
+        np.copyto(new[part], blocks, where=taken)
+    return state.paste(both, new)
 
 
 def _drop_items(state: State, box: Box, only: np.ndarray | None) -> None:

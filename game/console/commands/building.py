@@ -1,15 +1,12 @@
 """Commands that write blocks."""
 
-import numpy as np
-
 from game.console.arguments import After, Choice, Maybe
 from game.console.console import Console
 from game.console.places import BLOCK, BOX, POSITION, Filter
 from game.console.tree import Reply, command
 from game.console.wording import counted
-from game.sim.blocks import Kind
 from game.sim.coords import BlockPos, Box
-from game.sim.edits import Paste
+from game.sim.edits import Clone
 
 _FILL_MODES = "hollow", "outline", "keep", "destroy"
 _STRICT = Maybe(Choice("strict"))
@@ -62,19 +59,7 @@ def clone(console: Console, box: Box, to: BlockPos, mask: str, only: str | None,
 
     `masked` leaves out air, `filtered` takes only what fits, and `move` leaves air behind.
     """
-    sim = console.sim
-    if only is None and mode != "move":
-        changed = sim.clone(*box, to, masked=mask == "masked")
-    else:
-        wanted = sim.blocks.matching(only) if only else np.ones(len(sim.blocks.states), bool)
-        if mask == "masked":
-            wanted = wanted & (sim.blocks.kinds != Kind.AIR)
-        blocks, palette = sim.read(*box)
-        carried = tuple(state if keep else None for state, keep in zip(palette, wanted))
-        with sim.atomic():
-            if mode == "move":
-                sim.fill(*box, "air", only=only)
-            changed = sim.apply(Paste(to, blocks, carried, name="clone"))
+    changed = console.sim.apply(Clone(box, to, mask == "masked", only, mode == "move"))
     return Reply(f"Cloned to {to}, which changed {counted(changed, 'block')}.", changed=changed)
 
 

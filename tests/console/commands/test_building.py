@@ -101,3 +101,19 @@ def test_a_thin_fill_that_would_stir_too_many_chunks_is_refused(console, block, 
     monkeypatch.setattr(paste, "MOST_STIRRED_CHUNKS", 50)
     assert "limit of 50" in str(refusal(console, f"fill 0 5 5 3200 5 5 {block}"))
     run(console, "fill 0 5 5 3200 5 5 stone", f"fill 0 5 5 3200 5 5 {block} strict")
+
+
+def test_a_move_writes_both_boxes_before_any_notice(console):
+    run(console, "fill 0 5 0 3 5 0 dirt", "setblock 2 6 0 fern", "clone 0 5 0 3 5 0 1 5 0 move")
+    row = [console.run(f"block {x} 5 0") for x in range(6)]
+    assert row == ["air", *["dirt"] * 4, "air"]
+    assert console.run("block 2 6 0") == "fern"
+    assert console.run("undo") == "Undid clone 0 5 0 3 5 0 1 5 0 move."
+
+
+@pytest.mark.parametrize("y", [6, 20], ids=["touching", "apart"])
+def test_a_filtered_move_takes_only_what_fits(console, y):
+    run(console, "fill 0 5 0 1 5 0 glass", "setblock 1 5 0 stone", f"setblock 1 {y} 0 dirt")
+    console.run(f"clone 0 5 0 1 5 0 0 {y} 0 filtered glass move")
+    blocks = [console.run(f"block {x} {level} 0") for level in (5, y) for x in (0, 1)]
+    assert blocks == ["air", "stone", "glass", "dirt"]
