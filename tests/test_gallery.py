@@ -3,6 +3,7 @@
 import pickle
 import re
 from functools import cache
+from itertools import product
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from game import CommandError, Console, RefusalError, Simulation, load, save
 from game.console.commands.gallery import GROUNDS
 from game.sim import movement
 from game.sim.coords import Box
+from game.sim.sight import target
 from tests.cli.helpers import python
 from worldgen.hills.bay import BACK, LAWN, QUAY, SIDE
 
@@ -21,7 +23,7 @@ PEN = (-31, 65, 0), (-21, 66, 8)
 
 # The only blocks that each sign's command may leave changed. The other signs change none.
 EXHIBITS = {
-    "welcome": ((-2, 70, 16), (2, 70, 18)),
+    "welcome": ((-1, 70, 16), (1, 70, 18)),
     "fountain": ((-2, 65, -5), (2, 69, -1)),
     "pools": ((13, 64, -5), (29, 64, 1)),
     "kelp": ((45, 66, -7), (47, 70, -1)),
@@ -98,6 +100,14 @@ def test_a_new_gallery_is_at_rest_and_has_no_history():
     assert sim.digest() == built(0).digest()
     with pytest.raises(RefusalError, match="nothing to undo"):
         sim.undo()
+
+
+def test_the_whole_floor_of_the_basin_is_in_reach_from_the_spawn():
+    console = gallery()
+    sim, where = console.sim, " ".join(map(str, console.sim.player.position))
+    for x, z in product((-1, 0, 1), (16, 17)):  # the rim hides the nearest row
+        console.run(f"tp {where} facing {x + 0.5} 70 {z + 0.5}")
+        assert target(sim.world, sim.player.eyes, sim.player.look).block == (x, 69, z)
 
 
 def test_panel_list_shows_every_panel_with_its_rule():
@@ -276,6 +286,14 @@ def test_a_gallery_survives_a_pickle_and_a_world_file(tmp_path):
             Console(sim).run(line)
         assert len({sim.digest() for sim in sims}) == 1, line
     assert strays(sims[2], []) == []
+
+
+def test_an_export_from_an_old_gallery_does_not_tick_through_its_whole_past(tmp_path):
+    sim = gallery().sim
+    sim.state.time = 10**8
+    console = Console(Simulation.resume(sim.state, sim.player, sim.clock), folder=tmp_path)
+    run(console, "setblock 0 70 17 water\ntick step 30\nexport test test_old.tide")
+    assert "assert block 0 70 17 water" in (tmp_path / "test_old.tide").read_text()
 
 
 def test_play_in_the_gallery_exports_as_a_short_test(tmp_path):

@@ -24,6 +24,7 @@ from game.sim.state import State
 from game.sim.world import World
 
 _PAUSE = 40  # ticks of rest beyond which a viewer is not kept waiting
+_LONG_AGO = 2000  # ticks; past this, what moves in a new world is stopped, so time can be skipped
 _MOST_COUNTED = 2**21  # blocks in the box of one assertion
 _MOST_PINNED = 4  # cells of one state that are asserted one by one
 _MOST_DRAWN, _MOST_ROWS = 1_500, 30
@@ -53,6 +54,9 @@ class Transcript:
     def set_scene(self, state: State, within: Box, player: Player) -> None:
         """Bring the fresh world to a state, and to its time, on which the dice depend."""
         self.write("", "# The scene", _tp_line(player))
+        if state.time > _LONG_AGO and not self.sim.state.is_idle:
+            running = [panel for panel in self.sim.panels.automaton_panels() if panel.running]
+            self.write("kill walker", *(f"panel pause {panel.name}" for panel in running))
         if state.time:
             self.write(f"tick sprint {state.time}")
         self.write(*rule_lines(state.world))
