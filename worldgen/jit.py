@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
-from numba.extending import register_jitable
+
+from worldgen.linking import make_linkable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,13 +28,14 @@ def kernel(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """Let kernels call a function. It cannot allocate, and so pays for no reference counting."""
-    return cast(Function, register_jitable(_nrt=False, error_model="numpy")(function))
+    make_linkable(function, inline=False)
+    return function
 
 
 def inline(function: Function) -> Function:
     """Like `inner`, for a few lines in a hot loop that LLVM must merge into their caller."""
-    options = {"_nrt": False, "error_model": "numpy", "forceinline": True}
-    return cast(Function, register_jitable(**options)(function))
+    make_linkable(function, inline=True)
+    return function
 
 
 @cache
