@@ -1,7 +1,8 @@
 """Functions that exist only to be linked into kernels.
 
 Numba optimises every function and makes machine code of it, with all that it calls, so a deep tree
-of short functions is compiled many times over. These stay as LLVM code until a kernel takes them in.
+of short functions is compiled many times over. These stay as LLVM code until a kernel links them.
+This reaches into numba, which is why `pyproject.toml` holds it to one minor version.
 """
 
 from collections.abc import Callable

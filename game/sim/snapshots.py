@@ -13,7 +13,8 @@ MEMORY = 256 * 2**20  # the cap on one simulation's history
 SPAN = 10 * 60 * 20  # ticks of history beyond which nothing is kept
 
 _LEAST_WORK = 250_000  # between snapshots; about as much as can be replayed within a frame
-_CHUNK_WORK, _BOOKING_WORK = 1500, 2  # Snapshots that cost more are taken less often.
+_MOST_WORK = 32 * _LEAST_WORK  # however many chunks change, since the log grows meanwhile
+_CHUNK_WORK, _BOOKING_WORK = 6000, 2  # Snapshots that cost more are taken less often.
 _PLACE_BYTES = 50  # of one chunk's place in a dict or a set
 _SPARSE = 3  # the work done since a gap is at least this many times the work in it
 
@@ -31,12 +32,18 @@ class Snapshot(NamedTuple):
         return self.own_bytes + self.logged + len(self.changed) * CHUNK_BYTES
 
 
+def era_of(state: State) -> tuple[int, int]:
+    """A coarse clock of work and of time. A snapshot is considered only when it has moved."""
+    return state.work * 8 // _LEAST_WORK, state.time // (SPAN // 4)
+
+
 def is_worth_taking(state: State, last: Snapshot) -> bool:
-    work = state.work - last.state.work
-    if work < _LEAST_WORK:
-        return state.time - last.state.time >= SPAN // 4
-    world = state.world
-    return work >= _BOOKING_WORK * world.booked and work >= _CHUNK_WORK * world.changed_count
+    if era_of(state)[1] != era_of(last.state)[1]:
+        return True
+    work, world = state.work - last.state.work, state.world
+    if work < max(_LEAST_WORK, _BOOKING_WORK * world.booked):
+        return False
+    return work >= _MOST_WORK or work >= _CHUNK_WORK * len(world.changed())
 
 
 def take(state: State, cursor: int, logged: int) -> Snapshot:

@@ -65,6 +65,12 @@ class State:
         """Whether a tick would change nothing but the time."""
         return self.world.settled and not self.panels and not self.entities
 
+    def skip(self, most: int) -> int:
+        """Pass up to so many ticks in which only the time would change; return how many."""
+        ticks = 0 if self.panels or self.entities else self.world.skip_lull(most)
+        self.time += ticks
+        return ticks
+
     def tick(self) -> None:
         self.time += 1
         self._prepare()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from game.errors import RefusalError
 from game.sim.actions import Action
 from game.sim.paste import Patch
-from game.sim.snapshots import MEMORY, Snapshot, is_worth_taking, take, thinned
+from game.sim.snapshots import MEMORY, Snapshot, era_of, is_worth_taking, take, thinned
 from game.sim.state import State
 
 Progress = Callable[[int, int], None]  # told the ticks done and the ticks in all; it may raise
@@ -47,6 +47,7 @@ class Timeline:
         self.cursor = 0  # the number of the next entry
         self.progress: Progress | None = None
         self._is_ticking = False
+        self._era = era_of(state)
 
     def copy(self) -> "Timeline":
         twin = copy(self)
@@ -118,9 +119,7 @@ class Timeline:
                 self._repeat(self.entry(self.cursor).action)
             elif state.time >= time or (until_settled and state.world.settled):
                 return
-            elif state.is_idle:
-                state.time = min(due, time)
-            else:
+            elif not state.skip(min(due, time) - state.time):
                 self._is_ticking = True
                 state.tick()
                 self._is_ticking = False
@@ -146,6 +145,7 @@ class Timeline:
         kept = [one for one in self.snapshots if one.state.time <= time and one.cursor <= entry]
         self.snapshots = tuple(kept)
         self.state, self.cursor = kept[-1].state.copy(), kept[-1].cursor
+        self._era = era_of(self.state)
 
     def _repeat(self, action: Action) -> None:
         state = self.state
@@ -162,7 +162,12 @@ class Timeline:
 
     def _keep_up(self) -> None:
         """Take a snapshot if one is due, and stay within the memory."""
-        if self.state.watched or not is_worth_taking(self.state, self.snapshots[-1]):
+        era, self._era = self._era, era_of(self.state)
+        if era == self._era or self.state.watched:
+            return
+        if era[1] != self._era[1]:
+            self.state.world.tidy(now=True)
+        if not is_worth_taking(self.state, self.snapshots[-1]):
             return
         logged = sum(entry.nbytes for entry in self.entries(self.snapshots[-1].cursor, self.cursor))
         start = self.snapshots[0].cursor

@@ -2,6 +2,7 @@
 
 import mmap
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
@@ -9,14 +10,13 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from game.sim.blocks import NO_BLOCK, Blocks, Ids
-from game.sim.chunks import LAYERS, SHAPE, Chunk, beyond_edge
+from game.sim.chunks import SHAPE, Chunk, beyond_edge
 from game.sim.coords import BlockPos, ChunkPos
 from game.sim.gamerules import SPONGE_MODELS
 from game.sim.kernels.bench import (
     BATCH,
     BOOKING,
     DESK,
-    MISSING,
     PLANES,
     REPORT,
     RESUME,
@@ -146,7 +146,8 @@ class Workbench:
         return cells.reshape(SHAPE).transpose(1, 0, 2)
 
     def mark_written(self, slot: int) -> None:
-        self.bench.slots["written"][slot] = 1
+        record = self.bench.slots[slot]
+        record["written"], record["surveyed"] = 1, 0
 
     def take_written(self) -> Iterator[tuple[ChunkPos, Chunk]]:
         """A new chunk for each slot that was written since the last call."""
@@ -213,30 +214,24 @@ class Workbench:
 
     def _load_wanted(self, source: ChunkSource) -> None:
         asked = self.bench.slots["wanted"][: len(self.positions)]
-        wishes = [(self.positions[slot], int(asked[slot])) for slot in asked.nonzero()[0].tolist()]
+        wishes = [(self.positions[slot], asked.item(slot)) for slot in asked.nonzero()[0].tolist()]
         asked[:] = self.desk["lacking"] = 0
         for (x, y, z), wanted in wishes:
-            for index, (dx, dy, dz) in enumerate(_AROUND):
-                if wanted >> index & 1:
-                    self.slot(source, (x + dx, y + dy, z + dz))
+            for dx, dy, dz in _steps(wanted):
+                self.slot(source, (x + dx, y + dy, z + dz))
 
     def _load(self, position: ChunkPos, chunk: Chunk) -> int:
-        slot, (x, y, z) = len(self.positions), position
+        slot = len(self.positions)
         if slot == len(self.bench.slots):
             for name, each in _PER_SLOT.items():
-                self._grow(name, 2 * slot * each)
+                self._grow(name, 4 * slot * each)
+            self._view_marks()
         self.slots[position] = slot
         self.positions.append(position)
-        find = self.slots.get
-        around = [
-            find((x + dx, y + dy, z + dz), MISSING) if y + dy in LAYERS else 0
-            for dx, dy, dz in _AROUND
-        ]
-        self.bench.slots[slot] = (position, around, 0, 0, 0, 0)
-        lay_out(self.bench, slot, chunk.blocks, chunk.uniform == 0)
+        lay_out(self.bench, slot, *position, chunk.blocks, chunk.uniform == 0)
         if (beyond := beyond_edge(position)) is not None:
             self.blocks(slot)[beyond] = NO_BLOCK
-        self._view_marks()
+        self.marked = self.bench.slots["marked"][: len(self.positions)]
         return slot
 
     def _view_marks(self) -> None:
@@ -252,7 +247,10 @@ class Workbench:
     def _grow(self, name: str, size: int) -> None:
         old = getattr(self.bench, name)
         new = _zeros(size, old.dtype)
-        new[: len(old)] = old
+        if name != "marks" or self.marked.any():  # Copying would make the system provide them.
+            new[: len(old)] = old
+        else:
+            self.bench.slots["surveyed"] = 0
         self.bench = self.bench._replace(**{name: new})
 
     def collect_reports(self) -> None:
@@ -268,6 +266,12 @@ def _zeros(size: int, dtype: DTypeLike) -> NDArray[Any]:
     """Zeros that cost nothing until they are written. `np.zeros` often clears used memory."""
     memory = mmap.mmap(-1, size * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
     return np.frombuffer(memory, dtype)
+
+
+@lru_cache(1024)
+def _steps(around: int) -> list[tuple[int, ...]]:
+    """The steps to the chunks that some bits of a slot's `around` stand for."""
+    return [step for index, step in enumerate(_AROUND) if around >> index & 1]
 
 
 def _chunk_keys(x: NDArray[Any], y: NDArray[Any], z: NDArray[Any]) -> NDArray[np.int64]:

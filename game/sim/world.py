@@ -121,10 +121,6 @@ class World:
         """The chunks that have changed since `forget_changes`, for the history."""
         return self._changed.union(self._workbench.written() if self._workbench else ())
 
-    @property
-    def changed_count(self) -> int:
-        return len(self.changed()) if len(self._changed) < _ROOMY_BENCH else len(self._changed)
-
     def note_changes(self, positions: set[ChunkPos]) -> None:
         self._changed |= positions
 
@@ -206,6 +202,18 @@ class World:
         workbench.run(self.stored, TICK)
         return int(workbench.desk["work"] - before)
 
+    def skip_lull(self, most: int) -> int:
+        """Pass up to so many ticks in which no block can change, and return how many that was."""
+        if self.settled:
+            return most
+        if not self._workbench or self._workbench.is_awake:
+            return 0
+        desk = self._workbench.desk
+        if ticks := min(int(desk["lull"]), most):
+            desk["turn"] += ticks
+            desk["lull"] -= ticks
+        return ticks
+
     @property
     def is_disturbed(self) -> bool:
         """Whether something was written near a material that has yet to be woken."""
@@ -230,17 +238,20 @@ class World:
             self._workbench, self._parked = workbench, self._parked[:0].copy()
         return self._workbench
 
-    def tidy(self) -> None:
-        """Clear the workbench if it has filled up with chunks that are now at rest."""
-        if not self._workbench:
-            return
-        if len(self._workbench.slots) > (_ROOMY_BENCH if self.settled else self._crowded):
-            # Twice the size of a bench that was busy, so that a great flood is not cleared often.
-            self._crowded = max(_ROOMY_BENCH, 2 * 27 * self._workbench.busy_chunks())
-            if len(self._workbench.slots) > self._crowded:
+    def tidy(self, now: bool = False) -> None:
+        """Clear the workbench if it has filled up with chunks that are at rest.
+
+        Unless told to look `now`, it looks only after the bench has grown by a good part.
+        """
+        workbench = self._workbench
+        if workbench and len(workbench.slots) > (_ROOMY_BENCH if now else self._crowded):
+            # Twice the size of an all busy bench, so that a great flood is not cleared often.
+            if len(workbench.slots) > max(_ROOMY_BENCH, 2 * 27 * workbench.busy_chunks()):
                 self._commit()
-                self._parked_awake = self._workbench.awake()
-                self._parked, self._workbench = self._workbench.bookings(), None
+                self._parked, self._parked_awake = workbench.bookings(), workbench.awake()
+                self._workbench, self._crowded = None, _ROOMY_BENCH
+            else:
+                self._crowded = len(workbench.slots) * 5 // 4
 
     def slot(self, position: ChunkPos) -> int:
         """Where a chunk is on the workbench, or 0."""

@@ -160,7 +160,8 @@ def test_the_history_stays_under_its_cap(monkeypatch):
     cap = 2**21
     monkeypatch.setattr(timeline, "MEMORY", cap)
     monkeypatch.setattr(timeline, "_OLD_EDITS_MEMORY", cap // 8)
-    monkeypatch.setattr(snapshots, "_LEAST_WORK", 20_000)
+    monkeypatch.setattr(snapshots, "_LEAST_WORK", 10_000)
+    monkeypatch.setattr(snapshots, "_MOST_WORK", 20_000)
     sim = Simulation("flat")
     for step in range(1500):
         sim.set((step * 3, 0, 0), "glass")

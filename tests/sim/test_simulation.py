@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from game import BlockPos, Direction, RefusalError, Simulation
+from game import BlockPos, Console, Direction, RefusalError, Simulation
 from game.sim import world as world_module
 
 EDGE = 30_000_000
@@ -208,11 +208,37 @@ def test_clearing_the_workbench_changes_no_result(monkeypatch):
             sim.tick(45 if step % 2 else 3)
         return sim
 
+    monkeypatch.setattr(world_module, "_ROOMY_BENCH", 10**6)
     roomy = play()
     monkeypatch.setattr(world_module, "_ROOMY_BENCH", 4)
     cramped = play()
     assert len(cramped.world.workbench.slots) < len(roomy.world.workbench.slots) / 2
     assert cramped.digest() == roomy.digest()
+
+
+def test_many_ticks_at_once_give_what_single_ticks_give():
+    def play(step):
+        console = Console(pond())
+        console.run("setblock 20 0 20 water strict")
+        console.run("book 20 0 20 source_water 2")
+        console.run("setblock 0 3 0 sand")
+        digests = []
+        for _ in range(8):
+            for _ in range(12 // step):
+                console.sim.tick(step)
+            digests.append(console.sim.digest())
+        return digests
+
+    assert play(12) == play(1)
+
+
+def test_a_booking_made_by_hand_ends_a_lull():
+    console = Console(pond())
+    console.sim.settle()
+    console.run("setblock 20 0 20 water strict")
+    console.run("book 20 0 20 source_water 2")
+    console.sim.tick(3)
+    assert console.sim.get((20, -1, 20)).name == "water"
 
 
 def test_a_settled_world_skips_any_number_of_ticks():

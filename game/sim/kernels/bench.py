@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from game.sim.traits import ROOMY, WATER
 from worldgen.jit import inline
 
 AIR = 0
@@ -26,9 +27,12 @@ MISSING = -1  # a neighbouring chunk that is not on the bench
 WEST, EAST, DOWN, UP, NORTH, SOUTH = range(6)
 DX, DY, DZ = np.array([[-1, 1, 0, 0, 0, 0], [0, 0, -1, 1, 0, 0], [0, 0, 0, 0, -1, 1]])
 SIDES = np.array([NORTH, SOUTH, WEST, EAST])  # the order in which liquid spreads
+_STEP = (DY << 10) + (DX << 5) + DZ  # from a cell to the next in its chunk
+_AXIS = 31 * abs(_STEP)  # the bits of a cell that a step changes
+_BORDER = _AXIS * (_STEP > 0)  # and what they are when it would leave the chunk
 
 # Tasks. WRITE comes last because its cause is added to it.
-RESUME, TICK, UPDATE, FALL, OVERFLOW, SPREAD, ANNOUNCE, NOTIFY, SEARCH, PUT, WRITE = range(11)
+RESUME, TICK, UPDATE, FALL, OVERFLOW, ANNOUNCE, NOTIFY, SEARCH, PUT, WRITE = range(10)
 
 # Why a cell was written.
 PLACED, FLOWED, FOLLOWED, HARDENED, UPROOTED, ABSORBED, SOAKED = range(7)
@@ -45,7 +49,8 @@ DISTURBED = 3  # written, and the cells around it not yet woken
 SPENT = 4  # has reacted in this tick
 FALLING = 5  # liquid that has fallen in this tick and has not landed
 NEAR = 6  # close to a disturbed cell
-PLANES = 7
+HOLLOW = 7  # no marks but a cache, layer by layer, of the cells that may be the bottom of a hole
+PLANES = 8
 ROWS = 32 * 32  # of a plane in one slot; a row is one word, and its bits run along z
 
 BATCH = 65_536  # the most updates that one queue runs in a tick
@@ -77,7 +82,9 @@ SLOT = np.dtype(
         ("position", "i4", 3),
         ("around", "i4", 27),  # the slots of the 3 x 3 x 3 chunks, as [y, x, z]
         ("missing", "i4"),  # a bit for each of those that is MISSING
+        ("same_hash", "i4"),  # the slot loaded before it whose position hashes alike, or 0
         ("written", "i4"),
+        ("surveyed", "u4"),  # a bit for each layer whose HOLLOW rows are up to date
         ("marked", "i4"),  # a bit for each plane in which it has a mark
         ("wanted", "i4"),  # a bit for each missing chunk that a kernel has asked for
     ]
@@ -86,7 +93,7 @@ DESK = np.dtype(
     [
         *[(name, "i8") for name in ("tasks", "reports", "work", "watched", "traced")],
         *[(name, "i8") for name in ("lacking", "wanted_tasks", "disturbed")],
-        *[(name, "i8") for name in ("turn", "booked", "free", "fresh")],
+        *[(name, "i8") for name in ("turn", "lull", "booked", "free", "fresh")],
         *[(name, "i8") for name in ("batch_size", "batch_done", "liquids_wait")],
         *[(name, "i8") for name in ("stone", "cobblestone", "obsidian", "wet_sponge")],
         *[(name, "i8") for name in ("sponge_model", "sponge_reach", "sponge_capacity")],
@@ -95,6 +102,7 @@ DESK = np.dtype(
         ("ways", "u1", (2 * SIGHT + 2) ** 2),
         ("first", "i4", 2 * (WHEEL + 1)),
         ("last", "i4", 2 * (WHEEL + 1)),
+        ("by_hash", "i4", 2**14),  # the last slot loaded with each hash of a position
         ("traits", "u4", 2**16),
         ("amounts", "u1", 2**16),  # of each finite liquid
         ("densities", "i4", 2**16),
@@ -138,6 +146,11 @@ def traits_at(bench: Bench, cell: int) -> int:
 
 
 @inline
+def is_hollow(bench: Bench, block: int) -> bool:
+    return traits_of(bench, block) & (ROOMY | WATER) != 0
+
+
+@inline
 def slot_of(bench: Bench, cell: int) -> Any:
     return bench.slots[np.uint64(cell >> SLOT_BITS)]
 
@@ -162,14 +175,22 @@ def offset(bench: Bench, cell: int, dx: int, dy: int, dz: int) -> int:
 
 @inline
 def beside(bench: Bench, cell: int, direction: int) -> int:
-    return offset(bench, cell, DX[direction], DY[direction], DZ[direction])
+    """The next cell in a direction, as `offset` gives it but sooner."""
+    way = np.uint64(direction)
+    if cell & _AXIS[way] != _BORDER[way]:
+        return cell + _STEP[way]
+    slot = slot_of(bench, cell).around[np.uint64(13 + 9 * DY[way] + 3 * DX[way] + DZ[way])]
+    return slot << SLOT_BITS | (cell ^ _AXIS[way]) & SLOT_CELLS - 1
 
 
 @inline
 def put(bench: Bench, cell: int, block: int, cause: int, agent: int, detail: int) -> bool:
     """Store a block, and say whether that changed the cell. Every kernel writes through here."""
-    if cell < SLOT_CELLS or block_at(bench, cell) == block:
+    old = block_at(bench, cell)
+    if cell < SLOT_CELLS or old == block:
         return False
+    if is_hollow(bench, old) != is_hollow(bench, block):
+        slot_of(bench, cell).surveyed &= ~(1 << (cell >> 10 & 31))
     bench.blocks[np.uint64(cell)] = block
     slot_of(bench, cell).written = 1
     if cell == bench.desk[0].watched:
@@ -213,14 +234,14 @@ def _nearby(margin: int, stride: int) -> NDArray[np.int64]:
     return sides[0] * (at < margin) | sides[1] | sides[2] * (at >= 32 - margin)
 
 
-_NEAR_Y, _NEAR_X, _NEAR_Z = _nearby(2, 9), _nearby(SIGHT, 3), _nearby(SIGHT, 1)
+_NEAR_Y, _NEAR_XZ = _nearby(2, 9), (_nearby(SIGHT, 3)[:, None] & _nearby(SIGHT, 1)).ravel()
 ALL_AROUND = (1 << 27) - 1
 
 
 @inline
 def surroundings(cell: int) -> int:
     """The bits of the chunks that one task at this cell may read."""
-    return _NEAR_Y[cell >> 10 & 31] & _NEAR_X[cell >> 5 & 31] & _NEAR_Z[cell & 31]
+    return _NEAR_Y[cell >> 10 & 31] & _NEAR_XZ[cell & ROWS - 1]
 
 
 @inline

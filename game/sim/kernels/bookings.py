@@ -15,6 +15,7 @@ BLOCKS, LIQUIDS = 0, 1  # the queues
 KINDS = ("source water", "water", "source lava", "lava", "block")
 BLOCK_UPDATE = 4
 KIND_BITS = 3
+_LONGEST_LULL = 32
 
 
 @inline
@@ -68,6 +69,16 @@ def take_due(bench: Bench, queue: int) -> None:
 
 
 @inline
+def lull(bench: Bench) -> int:
+    """How many of the next ticks have nothing due, as far as it is worth looking."""
+    first = bench.desk[0].first
+    for wait in range(_LONGEST_LULL):
+        if first[_list(bench, BLOCKS, wait)] or first[_list(bench, LIQUIDS, wait)]:
+            return max(wait - 1, 0)
+    return _LONGEST_LULL - 1
+
+
+@inline
 def _list(bench: Bench, queue: int, wait: int) -> int:
     """The list of what is `wait` ticks away: for 0 what is due, for a whole turn this tick's."""
     return queue * (WHEEL + 1) + ((bench.desk[0].turn + wait) & (WHEEL - 1) if wait else WHEEL)
@@ -103,3 +114,4 @@ def book_again(bench: Bench, cells: NDArray[np.int64], rows: NDArray[np.int64]) 
     """Restore what `list_bookings` wrote, given the cell of each row."""
     for i in range(len(cells)):
         book(bench, cells[i], rows[i, 3], rows[i, 4])
+    bench.desk[0].lull = lull(bench)

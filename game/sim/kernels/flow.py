@@ -14,7 +14,6 @@ from game.sim.kernels.bench import (
     FOLLOWED,
     OVERFLOW,
     SIDES,
-    SPREAD,
     UP,
     WRITE,
     Bench,
@@ -47,7 +46,8 @@ def follow(bench: Bench, cell: int) -> bool:
 
 
 @inline
-def fall(bench: Bench, cell: int, block: int) -> None:
+def fall(bench: Bench, cell: int, block: int) -> bool:
+    """Fill the cell below if it accepts. True if it does not, and the liquid spreads at once."""
     traits = traits_of(bench, block)
     liquid, below = traits & (WATER | LAVA), beside(bench, cell, DOWN)
     beneath = traits_at(bench, below)
@@ -56,8 +56,8 @@ def fall(bench: Bench, cell: int, block: int) -> None:
         new = bench.desk[0].stone if quenched else wanted(bench, below, liquid)
         push(bench, OVERFLOW, cell, block, 0)
         push(bench, WRITE + FLOWED, below, new, cell)
-    elif traits & SOURCE or not is_over_hole(bench, cell, liquid):
-        push(bench, SPREAD, cell, block, 0)
+        return False
+    return traits & SOURCE != 0 or not is_over_hole(bench, cell, liquid)
 
 
 @inline

@@ -9,11 +9,16 @@ from game.sim.kernels.bench import (
     DOWN,
     DX,
     DZ,
+    HOLLOW,
     SIDES,
     SIGHT,
     Bench,
     beside,
+    block_at,
+    is_hollow,
     offset,
+    row_of,
+    slot_of,
     traits_at,
 )
 from game.sim.traits import ROOMY, SOURCE
@@ -38,35 +43,43 @@ def is_over_hole(bench: Bench, cell: int, liquid: int) -> bool:
 @inline
 def best_sides(bench: Bench, cell: int, liquid: int, sight: int, open_sides: int) -> int:
     """Those of the open sides from which a hole is the fewest steps away."""
-    if open_sides & (open_sides - 1) == 0 or _floor_is_whole(bench, cell, liquid, sight):
+    if open_sides & (open_sides - 1) == 0 or _floor_is_whole(bench, cell, sight):
         return open_sides
     return _nearest_holes(bench, cell, liquid, sight) or open_sides
 
 
 @inline
-def _floor_is_whole(bench: Bench, cell: int, liquid: int, sight: int) -> bool:
+def _floor_is_whole(bench: Bench, cell: int, sight: int) -> bool:
     """Whether no hole is in sight even through walls, which is far quicker to see than a way."""
-    z = cell & 31
+    z, hollows = cell & 31, 0
+    across = -sight if z < sight else sight if z + sight > 31 else 0  # into the next chunk
     for dx in range(-sight, sight + 1):
         span = sight - abs(dx)
-        north, south = min(span, z), min(span, 31 - z)  # the part of the row in this chunk
-        found = _row_traits(bench, offset(bench, cell, dx, -1, -north), north + 1 + south)
-        if north < span:
-            found |= _row_traits(bench, offset(bench, cell, dx, -1, -span), span - north)
-        if south < span:
-            found |= _row_traits(bench, offset(bench, cell, dx, -1, south + 1), span - south)
-        if found & (ROOMY | liquid):
-            return False
-    return True
+        # The row as 64 bits, with the cell below in the middle of them.
+        row = _hollow_row(bench, offset(bench, cell, dx, -1, 0)) << 31 - z
+        if across:
+            beyond = _hollow_row(bench, offset(bench, cell, dx, -1, across))
+            row |= beyond >> z + 1 if across < 0 else beyond << 63 - z
+        hollows |= row >> 31 - span & (2 << 2 * span) - 1
+    return hollows == 0
 
 
 @inline
-def _row_traits(bench: Bench, first: int, length: int) -> int:
-    traits, cell = 0, first
-    while cell != first + length:
-        traits |= traits_at(bench, cell)
-        cell += 1
-    return traits
+def _hollow_row(bench: Bench, cell: int) -> int:
+    """A bit for each cell along z that may be the bottom of a hole."""
+    if not slot_of(bench, cell).surveyed >> (cell >> 10 & 31) & 1:
+        _survey_layer(bench, cell & ~1023)
+    return np.int64(bench.marks[row_of(cell, HOLLOW)])  # type: ignore[return-value]
+
+
+@inline
+def _survey_layer(bench: Bench, first: int) -> None:
+    for row in range(first, first + 1024, 32):
+        bits = 0
+        for z in range(32):
+            bits |= is_hollow(bench, block_at(bench, row + z)) << z
+        bench.marks[row_of(row, HOLLOW)] = bits
+    slot_of(bench, first).surveyed |= 1 << (first >> 10 & 31)
 
 
 @inner

@@ -3,23 +3,58 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from game.sim.coords import BOTTOM, CHUNK, TOP
 from game.sim.kernels.bench import MISSING, SLOT_BITS, Bench, beside, traits_at
 from game.sim.traits import LISTENS
 from worldgen.jit import inline, kernel
 
+_LOWEST, _HIGHEST = BOTTOM // CHUNK, TOP // CHUNK
+
 
 @kernel
-def lay_out(bench: Bench, slot: int, chunk: NDArray[np.uint16], is_air: bool) -> None:
-    """Copy a chunk into an empty slot, and tell the slots around it, which it knows already."""
-    record = bench.slots[slot]
+def lay_out(
+    bench: Bench, slot: int, x: int, y: int, z: int, chunk: NDArray[np.uint16], is_air: bool
+) -> None:
+    """Copy the chunk at a position into an empty slot, and link it to the slots around it."""
+    record, by_hash = bench.slots[slot], bench.desk[0].by_hash
+    record.position[0], record.position[1], record.position[2] = x, y, z
+    record.same_hash = by_hash[_hash(x, y, z) % len(by_hash)]
+    by_hash[_hash(x, y, z) % len(by_hash)] = slot
     for index in range(27):
-        other = record.around[index]
+        other = _find(bench, x + index // 3 % 3 - 1, y + index // 9 - 1, z + index % 3 - 1)
+        record.around[index] = other
         if other == MISSING:
             record.missing |= 1 << index
         elif other:
             bench.slots[other].around[26 - index] = slot
             bench.slots[other].missing &= ~(1 << 26 - index)
-    for row in range(0 if is_air else 32 * 32):
+    if not is_air:
+        _copy_in(bench, slot, chunk)
+
+
+@inline
+def _find(bench: Bench, x: int, y: int, z: int) -> int:
+    """The slot of a chunk: 0 above and below the world, and MISSING if it has none."""
+    if not _LOWEST <= y <= _HIGHEST:
+        return 0
+    by_hash = bench.desk[0].by_hash
+    slot = by_hash[_hash(x, y, z) % len(by_hash)]
+    while slot:
+        at = bench.slots[slot].position
+        if at[0] == x and at[1] == y and at[2] == z:
+            return slot
+        slot = bench.slots[slot].same_hash
+    return MISSING
+
+
+@inline
+def _hash(x: int, y: int, z: int) -> int:
+    return x * 1543 + z * 13 + y
+
+
+@inline
+def _copy_in(bench: Bench, slot: int, chunk: NDArray[np.uint16]) -> None:
+    for row in range(32 * 32):
         y, x = row >> 5, row & 31
         filled = 0
         for z in range(32):

@@ -85,7 +85,9 @@ def notify(bench: Bench, cell: int, written: int, first: int) -> None:
     heard = traits_of(bench, written) & STIRS
     if first:
         _disturb_widely(bench, cell, 0)
-    for step in range(first, SHAPES_ONLY):
+    for step in range(SHAPES_ONLY):  # A fixed count lets the loop be unrolled.
+        if step < first:
+            continue
         other = beside(bench, cell, step)
         traits = traits_at(bench, other)
         heard |= traits

@@ -1,5 +1,7 @@
 """The loop that runs every block rule: tasks first, then the batch, then the liquids' queue."""
 
+import numpy as np
+
 from game.sim.kernels.bench import (
     ANNOUNCE,
     FALL,
@@ -9,7 +11,6 @@ from game.sim.kernels.bench import (
     PUT,
     RESUME,
     SEARCH,
-    SPREAD,
     TICK,
     UPDATE,
     WRITE,
@@ -27,6 +28,7 @@ from game.sim.kernels.bookings import (
     KIND_BITS,
     LIQUIDS,
     liquid_kind,
+    lull,
     take_due,
 )
 from game.sim.kernels.flow import fall, follow, overflows, spread
@@ -53,10 +55,10 @@ def run(bench: Bench, what: int, cell: int, block: int) -> int:
     while True:
         if desk.tasks:
             desk.tasks -= 1
-            task = bench.tasks[desk.tasks]
+            task = bench.tasks[np.uint64(desk.tasks)]
             what, cell, block, detail = task.what, task.cell, task.block, task.detail
         elif desk.batch_done < desk.batch_size:
-            entry = desk.batch[desk.batch_done]
+            entry = desk.batch[np.uint64(desk.batch_done)]
             desk.batch_done += 1
             cell, block, detail = entry >> KIND_BITS, 0, entry & 7
             what = ANNOUNCE if detail == NEW_BLOCK else UPDATE
@@ -65,6 +67,7 @@ def run(bench: Bench, what: int, cell: int, block: int) -> int:
             take_due(bench, LIQUIDS)
             continue
         else:
+            desk.lull = lull(bench)
             return DONE_WITH_REPORTS if desk.reports else DONE
         need = _need(bench, what, cell)
         if need:
@@ -97,9 +100,9 @@ def _perform(bench: Bench, what: int, cell: int, block: int, detail: int) -> Non
     """Run one task. Where one stage leads straight to the next, it falls through to it."""
     if what == UPDATE and _update(bench, cell, detail):
         what, block = FALL, block_at(bench, cell)
-    if what == FALL:
-        fall(bench, cell, block)
-    elif what == SPREAD or (what == OVERFLOW and overflows(bench, cell, block)):
+    if (what == FALL and fall(bench, cell, block)) or (
+        what == OVERFLOW and overflows(bench, cell, block)
+    ):
         spread(bench, cell, block)
     elif what == SEARCH:
         search_step(bench, block)
