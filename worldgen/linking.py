@@ -22,7 +22,7 @@ _OPTIONS = {
     "no_cpython_wrapper": True,
     "no_cfunc_wrapper": True,
 }
-_dispatchers = []  # numba holds them only weakly
+_dispatchers: list[Any] = []  # numba holds them only weakly
 
 
 def make_linkable(function: Callable[..., Any], inline: bool) -> None:
