@@ -133,6 +133,7 @@ def test_escape_frees_the_mouse_and_a_click_takes_it_back(flat):
 
 def test_pictures_of_the_window(flat):
     flat.run("tp 300.5 0 0.5 0 0")
+    flat.until(lambda: not is_blue(flat.pixels()[-20:, -200:]), "land in the picture")
     snap = flat.reply_to(lambda: flat.key("F2")).removeprefix("Saved ")
     flat.run("screenshot view.png")
     flat.run("record film.gif 20t")

@@ -27,12 +27,12 @@ def test_settle_goes_back_at_its_limit(console):
 
 def test_a_cancelled_sprint_changes_nothing(console):
     def progress(doing, done, total):
-        if done == 12:
+        if done == 15:
             raise CancelledError(f"{doing} stopped at {done} of {total}.")
 
     console.run("setblock 0 0 0 water")
     console.progress = progress
-    assert "12 of 500" in str(refusal(console, "tick sprint 500"))
+    assert "15 of 500" in str(refusal(console, "tick sprint 500"))
 
 
 def test_back_goes_as_far_as_query_says(console):
