@@ -45,5 +45,5 @@ void main() {
         light *= 1.0 - mirrored;
     }
     bool hidden = lost_in_fog(offset) || (!liquid && facing() != SPRITE && faces_away(offset));
-    gl_Position = hidden ? OFF_SCREEN : p3d_ModelViewProjectionMatrix * vec4(at, 1.0);
+    gl_Position = hidden ? NOWHERE : p3d_ModelViewProjectionMatrix * vec4(at, 1.0);
 }

@@ -13,7 +13,7 @@ flat out float layer;
 const int SHINING = 1, FLICKERING = 3, RIPPLING = 5, FALLING = 6, FLOWING = 8;
 const int WEST = 0, EAST = 1, DOWN = 2, UP = 3, NORTH = 4, SOUTH = 5, SPRITE = 6;
 const float FULL_HEIGHT = 192.0;
-const vec4 OFF_SCREEN = vec4(2.0, 2.0, 2.0, 1.0);
+const vec4 NOWHERE = vec4(0.0, 0.0, 0.0, 1.0);  // a quad shrunk to it needs no clipping
 
 float field(uint word, int shift, uint mask) { return float(int(word >> shift & mask)); }
 
@@ -107,6 +107,6 @@ vec3 project_opaque() {
     vec3 growth = vec3(0.0, corner()) * 0.00006 * length(offset);
     int axis = facing() >> 1;
     at += axis == 0 ? growth : axis == 1 ? growth.zxy : growth.yzx;
-    gl_Position = lost_in_fog(offset) ? OFF_SCREEN : p3d_ModelViewProjectionMatrix * vec4(at, 1.0);
+    gl_Position = lost_in_fog(offset) ? NOWHERE : p3d_ModelViewProjectionMatrix * vec4(at, 1.0);
     return offset;
 }

@@ -48,6 +48,8 @@ class Devices:
 
     @property
     def pointer(self) -> Point:
+        if self._captured and self._anchor:
+            return self._anchor  # Asking the display takes a round trip.
         pointer = self._window.get_pointer(0)
         return pointer.x, pointer.y
 

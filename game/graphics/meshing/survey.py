@@ -19,6 +19,7 @@ NEAR = 36  # blocks within which a chunk gets a near mesh; plants have shrunk aw
 STILL_NEAR = 44  # and within which it keeps one
 CAVE_SIGHT = 48  # from daylight, natural caves end in a dark lid at this distance
 STRIDE = 4  # the eye moves this far before distances are worked out again
+RING = 16  # chunks are drawn from the nearest outwards, in rings of this width
 
 _NO_MESH, _FAR_MESH, _NEAR_MESH = range(3)
 
@@ -35,8 +36,8 @@ class Survey:
         shape = (side, HIGHEST - LOWEST + 1, side)
         self._corner = (0, LOWEST, 0)
         self._eye = (0, 0, 0)  # its chunk, in the grid
-        self._records = np.zeros((4, *shape), np.int64)
-        links, self._details, self._groups, self._drawn = self._records
+        self._records = np.zeros((5, *shape), np.int64)
+        links, self._details, self._groups, self._drawn, self._rings = self._records
         allowed, reached = np.zeros((2, *shape), np.uint8)
         self._grid = Grid(links, allowed, reached, np.zeros(shape, np.int64))
         self._distances = np.zeros(shape)
@@ -65,7 +66,7 @@ class Survey:
     def record(self, position: ChunkPos, mesh: Mesh) -> None:
         """Note a chunk's new mesh, of which nothing is drawn yet."""
         detail = _NEAR_MESH if mesh.near else _FAR_MESH
-        self._records[:, *self._index(position)] = mesh.links, detail, mesh.groups, 0
+        self._records[:, *self._index(position)] = mesh.links, detail, mesh.groups, 0, -1
 
     def look(self, regions: int, from_gloom: bool, built_on: set[tuple[int, int]]) -> None:
         """Trace the view from some regions of the eye's chunk.
@@ -110,6 +111,13 @@ class Survey:
         cells = np.concatenate([np.flatnonzero(lacking & blank), np.concatenate(others)[:most]])
         self._drawn.put(cells, wanted.take(cells))
         return list(zip(self._positions(cells), wanted.take(cells).tolist()))
+
+    def take_rings(self) -> list[tuple[ChunkPos, int]]:
+        """The drawn chunks that are in another ring than at the last call, each with its ring."""
+        rings = (self._distances / RING).astype(np.int64)
+        cells = np.flatnonzero((rings != self._rings) & (self._drawn != 0))
+        self._rings.put(cells, rings.take(cells))
+        return list(zip(self._positions(cells), rings.take(cells).tolist()))
 
     def _spans(self) -> tuple[range, range]:
         (west, _, north), side = self._corner, 2 * self._radius + 1

@@ -8,18 +8,19 @@ from PIL import Image
 from game.graphics.panel_pictures import Picture, picture, picture_version
 from game.sim.panels import Panel
 from game.sim.world import World
+from game.view.engine import shader
 from game.view.meshes import new_texture, upload, upload_image
 
-DISTANT_SIDE = 512  # pixels, at most, of the copy that is shown from afar
+PICTURE_SIDE = 600  # pixels, at most, that are uploaded in colour
 
 
 class CellTextures:
-    """Gives a node what the shader `cells.frag` reads."""
+    """Gives a node the fragment shader that suits a panel's size, and what that reads."""
 
-    def __init__(self, node: Any) -> None:
-        self._node = node
-        self._cells, self._palette, self._distant = new_texture(), new_texture(), new_texture(True)
-        node.set_shader_inputs(cells=self._cells, palette=self._palette, distant=self._distant)
+    def __init__(self, node: Any, vertex_shader: str) -> None:
+        self._node, self._vertex_shader = node, vertex_shader
+        self._cells, self._palette, self._picture = new_texture(), new_texture(), new_texture(True)
+        node.set_shader_inputs(cells=self._cells, palette=self._palette, picture=self._picture)
         node.set_shader_inputs(detail=(1, 1, 1), grid=0.0)
         self._version: object = None
 
@@ -30,12 +31,14 @@ class CellTextures:
             return False
         self._version, shown = version, picture(panel, world)
         rows, columns = shown.pixels.shape
-        shrink = -(-max(rows, columns) // DISTANT_SIDE)
-        upload(self._cells, shown.pixels)
-        upload_image(self._palette, Image.fromarray(shown.palette[None]))
-        upload_image(self._distant, _averaged(shown, shrink))
+        shrink = -(-max(rows, columns) // PICTURE_SIDE)
+        upload_image(self._picture, _averaged(shown, shrink))
+        if shrink > 1:
+            upload(self._cells, shown.pixels)
+            upload_image(self._palette, Image.fromarray(shown.palette[None]))
+        self._node.set_shader(shader(self._vertex_shader, "many_cells" if shrink > 1 else "cells"))
         grid = float(panel.grid * shown.scale)
-        self._node.set_shader_inputs(detail=(columns, rows, max(shrink, 1.5)), grid=grid)
+        self._node.set_shader_inputs(detail=(columns, rows, shrink), grid=grid)
         return True
 
 

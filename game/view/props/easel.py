@@ -15,7 +15,7 @@ class Easel:
     def __init__(self, parent: Any) -> None:
         self._mesh = Mesh(parent, shader("easel", "cells"), {"pixel": 2, "uv": 2})
         self._mesh.node.set_depth_test(False)
-        self._textures = CellTextures(self._mesh.node)
+        self._textures = CellTextures(self._mesh.node, "easel")
 
     def update(self, sim: Simulation, drawing: Drawing | None, scale: float) -> None:
         """`scale` is the pixels to a unit of the canvas."""

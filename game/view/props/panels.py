@@ -57,7 +57,7 @@ class _PanelBoard(Board):
         cells = Rect(0, 0, face.width, face.height)
         self._strip = Rect((face.width - width) / 2, -height - rim / 2, width, height)
         self.slabs(CARD, (cells.inset(-rim), -0.25, -0.04), (self._strip.inset(-rim), -0.25, -0.04))
-        self._textures = CellTextures(self.quad(cells, "cells"))
+        self._textures = CellTextures(self.quad(cells, "cells"), "board")
         self._caption = Picture(self, self._strip)
 
     def refresh(self, panel: Panel, world: World, cone: Cone, hurried: bool) -> None:

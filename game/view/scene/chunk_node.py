@@ -40,10 +40,10 @@ class ChunkNode:
 def _passes(near: bool) -> list[tuple[int, RenderState]]:
     opaque, cut_out, blended = NodePath("opaque"), NodePath("cut out"), NodePath("blended")
     opaque.set_shader(engine.shader("near" if near else "far"))
-    opaque.set_bin("near land" if near else "far land", 0)
     cut_out.set_shader(engine.shader("cut_out"))
     cut_out.set_bin("foliage", 0)
     blended.set_shader(engine.shader("blended"))
+    blended.set_bin("transparent", 0)
     blended.set_transparency(TransparencyAttrib.M_alpha)
     blended.set_depth_write(False)
     blended.set_two_sided(True)

@@ -6,6 +6,7 @@ from ursina import application
 from game.graphics.meshing.layout import BRIGHTEST
 from game.sim.player import Vector
 from game.sim.simulation import Simulation
+from game.view.scene.handover import add_handovers
 from game.view.scene.medium import medium_at
 from game.view.scene.sky import add_sky
 from game.view.scene.terrain import Terrain
@@ -19,8 +20,7 @@ CLOCK_PERIOD = 3600  # seconds after which animations start again, so that float
 # spares the fragment shader all that it hides.
 _BINS = [
     ("foliage", CullBinManager.BT_front_to_back, 19),
-    ("near land", CullBinManager.BT_front_to_back, 21),
-    ("far land", CullBinManager.BT_front_to_back, 23),
+    ("land", CullBinManager.BT_fixed, 21),
     ("sky", CullBinManager.BT_fixed, 25),
 ]
 
@@ -47,6 +47,7 @@ class Scene:
         self.root.set_shader_inputs(**self._inputs)
         _add_bins()
         add_sky(self.root)
+        add_handovers(self.root)
         application.base.win.set_clear_color_active(False)  # the sky covers every pixel
 
     @property

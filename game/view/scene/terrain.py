@@ -14,6 +14,7 @@ from game.sim.player import Vector
 from game.sim.world import World
 from game.view.scene.chunk_node import ChunkNode
 from game.view.scene.geometry import texture_array
+from game.view.scene.handover import draw_in_ring
 from game.view.scene.viewpoint import Viewpoint
 
 # The most that one frame takes on.
@@ -132,6 +133,8 @@ class Terrain:
         self.builder.ask(jobs)
         for position, groups in redraws:
             self._node(position).show(groups)
+        for position, ring in self.survey.take_rings():
+            draw_in_ring(self.nodes[position].path, ring)
         self._unsettled = bool(jobs or redraws)
         if not jobs:
             self._uploads = UPLOADS
