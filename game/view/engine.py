@@ -51,6 +51,8 @@ def start(size: tuple[int, int], *, offscreen: bool = False, vsync: bool = False
         app = _open(ursina, size, offscreen)
     ursina.application.print_info = ursina.application.print_warnings = False
     ursina.window.input_entity.enabled = False  # Ursina's own F10, F11 and F12
+    for idle in ("update", "ivalLoop", "collisionLoop", "audioLoop"):
+        app.taskMgr.remove(idle)
     ursina.camera.overlay.enabled = False  # clear, yet blended over every pixel
     ursina.camera.ui.set_transparency(TransparencyAttrib.M_alpha, 100)
     if offscreen:

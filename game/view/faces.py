@@ -20,15 +20,26 @@ class Cone(NamedTuple):
     reach: float
 
     def sees(self, face: Face) -> bool:
-        """Whether any of a face's front may be in the picture."""
-        offset = [at - eye for at, eye in zip(middle_of(face), self.eye)]
+        """Whether any of a face, from either side, may be in the picture."""
+        offset = self._offset(face)
         distance, radius = math.hypot(*offset), radius_of(face)
-        if distance - radius > self.reach or _dot(offset, face.normal) > 0:
+        if distance - radius > self.reach:
             return False
         if distance <= radius:
             return True
         off_axis = math.acos(min(max(_dot(offset, self.look) / distance, -1), 1))
         return off_axis - math.asin(radius / distance) < self.half_angle
+
+    def is_in_front_of(self, face: Face) -> bool:
+        return _dot(self._offset(face), face.normal) <= 0
+
+    def widths_from(self, face: Face) -> float:
+        """How far away a face is, in its own widths."""
+        return math.hypot(*self._offset(face)) / max(face.width, face.height / 2)
+
+    def _offset(self, face: Face) -> Vector:
+        (x, y, z), eye = middle_of(face), self.eye
+        return x - eye[0], y - eye[1], z - eye[2]
 
 
 def middle_of(face: Face) -> Vector:
@@ -48,5 +59,5 @@ def sign_face(sign: Sign) -> Face:
     return face._replace(corner=(x, y + SIGN_POST, z))
 
 
-def _dot(offset: list[float], way: Vector) -> float:
+def _dot(offset: Vector, way: Vector) -> float:
     return offset[0] * way[0] + offset[1] * way[1] + offset[2] * way[2]

@@ -93,16 +93,11 @@ def upload(texture: Any, pixels: NDArray[np.uint8]) -> None:
 
 
 def upload_image(texture: Any, image: Image.Image) -> None:
-    """Give a texture the colours of an RGB image.
-
-    Mipmaps are made here: a software renderer would draw each, and Panda3D fails on some sizes.
-    """
+    """Give a texture the colours of an RGB image."""
     pixels = np.frombuffer(image.tobytes("raw", "BGRX"), np.uint8)
     upload(texture, pixels.reshape(image.height, image.width, 4))
-    for level in range(1, max(image.size).bit_length() * texture.uses_mipmaps()):
-        width, height = (max(side // 2, 1) for side in image.size)
-        image = image.resize((width, height), Image.Resampling.BOX)
-        memoryview(texture.make_ram_mipmap_image(level))[:] = image.tobytes("raw", "BGRX")
+    if texture.uses_mipmaps():
+        texture.generate_ram_mipmap_images()  # A software renderer would draw each.
 
 
 def grab(window: Any) -> Image.Image:

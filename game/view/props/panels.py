@@ -7,7 +7,7 @@ from game.sim.panels import AutomatonPanel, Panel
 from game.sim.panels.places import Face
 from game.sim.simulation import Simulation
 from game.sim.world import World
-from game.view.faces import Cone, middle_of
+from game.view.faces import Cone
 from game.view.pacing import within
 from game.view.props.boards import Board, Picture
 from game.view.props.cells import CellTextures
@@ -17,8 +17,9 @@ from game.view.ui.canvas import Rect
 from game.view.ui.theme import CARD
 
 UPLOAD_BUDGET = 0.002  # seconds of a frame; the panels left over go first in the next
-CAPTION_PERIOD = 0.25  # seconds
-LEGIBLE = 6  # widths of a caption, from beyond which it cannot be read
+# Seconds between refreshes, for each of its own widths that a panel is away.
+CELLS_PERIOD, CAPTION_PERIOD = 0.015, 0.25
+LEGIBLE = 6  # widths, from beyond which a caption cannot be read
 RESTING = 5  # times as long as an upload took, before the same panel's next
 
 
@@ -32,19 +33,14 @@ class PanelBoards:
         for name, board in list(self._boards.items()):
             if board.face != faces.get(name):
                 self._boards.pop(name).remove()
-        seen = [name for name, face in faces.items() if cone.sees(face) or cone.sees(_back(face))]
+        seen = [name for name, face in faces.items() if cone.sees(face)]
         seen.sort(key=lambda name: self._boards[name].due if name in self._boards else 0)
         for turn in within(UPLOAD_BUDGET if hurried else math.inf, len(seen)):
             name = seen[turn]
             if name not in self._boards:
                 self._boards[name] = _PanelBoard(self._scene, faces[name])
-            if cone.sees(faces[name]):
+            if cone.is_in_front_of(faces[name]):
                 self._boards[name].refresh(sim.panels[name], sim.world, cone, hurried)
-
-
-def _back(face: Face) -> Face:
-    x, y, z = face.normal
-    return face._replace(normal=(-x, -y, -z))
 
 
 class _PanelBoard(Board):
@@ -65,13 +61,13 @@ class _PanelBoard(Board):
         if hurried and now < self.due:
             return
         self._textures.refresh(panel, world)
-        is_legible = math.dist(cone.eye, middle_of(self.face)) < LEGIBLE * self._strip.width
-        if not hurried or not self._caption_due or (is_legible and now >= self._caption_due):
-            self._caption_due = now + CAPTION_PERIOD
+        away = max(cone.widths_from(self.face), 1)
+        if not hurried or not self._caption_due or (away < LEGIBLE and now >= self._caption_due):
+            self._caption_due = now + CAPTION_PERIOD * min(away, LEGIBLE)
             if self._words != (words := _caption(panel)):
                 self._words = words
                 self._caption.show(caption_image(*words))
-        self.due = now + RESTING * (perf_counter() - now)
+        self.due = now + max(RESTING * (perf_counter() - now), CELLS_PERIOD * away)
 
 
 def _caption(panel: Panel) -> tuple[str, str]:
