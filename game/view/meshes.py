@@ -97,7 +97,8 @@ def upload_image(texture: Any, image: Image.Image) -> None:
     pixels = np.frombuffer(image.tobytes("raw", "BGRX"), np.uint8)
     upload(texture, pixels.reshape(image.height, image.width, 4))
     if texture.uses_mipmaps():
-        texture.generate_ram_mipmap_images()  # A software renderer would draw each.
+        # llvmpipe would draw each, and if that filled its queue, every later flush would wait.
+        texture.generate_ram_mipmap_images()
 
 
 def grab(window: Any) -> Image.Image:

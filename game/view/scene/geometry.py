@@ -11,7 +11,6 @@ from panda3d.core import (
     GeomVertexArrayFormat,
     GeomVertexData,
     GeomVertexFormat,
-    SamplerState,
     Texture,
 )
 
@@ -40,20 +39,19 @@ def triangles(data: GeomVertexData, indices: NDArray[np.uint32], bounds: Any) ->
 
 
 def texture_array(layers: Pixels) -> Texture:
-    """Crisp pixels close by and mipmaps far away, by the cheapest filters there are."""
+    """Each layer holds a picture at every size, that of side s from column s on.
+
+    `fragment.glsl` picks the size itself, which a software renderer does sooner than mipmapping.
+    """
     count, side = layers.shape[:2]
+    pictures = layers[:, ::-1, :, [2, 1, 0, 3]]  # BGRA, bottom row first
+    texels = np.zeros((count, side, 2 * side, 4), np.uint8)
+    for size in (side >> level for level in range(side.bit_length())):
+        squares = pictures.reshape(count, size, side // size, size, side // size, 4)
+        texels[:, :size, size : 2 * size] = squares.mean(axis=(2, 4)).round()
     texture = Texture("blocks")
-    texture.setup_2d_texture_array(side, side, count, Texture.T_unsigned_byte, Texture.F_rgba8)
-    texels = layers[:, ::-1, :, [2, 1, 0, 3]]  # BGRA, bottom row first
+    texture.setup_2d_texture_array(2 * side, side, count, Texture.T_unsigned_byte, Texture.F_rgba8)
     texture.set_ram_image(texels.tobytes())
-    # Panda3D cannot make an array's mipmaps. llvmpipe would draw each, and if that filled its
-    # queue, every later flush would wait.
-    for level in range(1, side.bit_length()):
-        squares = texels.reshape(count, side >> level, 1 << level, side >> level, 1 << level, 4)
-        means = squares.mean(axis=(2, 4)).round().astype(np.uint8)
-        memoryview(texture.make_ram_mipmap_image(level))[:] = means.tobytes()
-    texture.set_magfilter(SamplerState.FT_nearest)
-    texture.set_minfilter(SamplerState.FT_nearest_mipmap_nearest)
     return texture
 
 

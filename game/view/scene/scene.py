@@ -1,13 +1,13 @@
 """The block world as the player sees it."""
 
-from panda3d.core import CullBinManager, PTA_LVecBase4f
+from panda3d.core import PTA_LVecBase4f
 from ursina import application
 
 from game.graphics.meshing.layout import BRIGHTEST
 from game.sim.player import Vector
 from game.sim.simulation import Simulation
-from game.view.scene.handover import add_handovers
 from game.view.scene.medium import medium_at
+from game.view.scene.order import set_up_order
 from game.view.scene.sky import add_sky
 from game.view.scene.terrain import Terrain
 from game.view.scene.viewpoint import Viewpoint
@@ -15,14 +15,6 @@ from game.view.scene.viewpoint import Viewpoint
 FADE_FROM = 0.7  # of the view distance, where the land starts to fade into the sky
 DARKEST_BY_DAY, DARKEST_IN_A_CAVE = 0.2, 0.42  # the eye adapts, so a cave is dim but never black
 CLOCK_PERIOD = 3600  # seconds after which animations start again, so that float32 stays fine
-
-# Panda3D's own "opaque" bin is 20, and its "transparent" one 30. Drawing the nearest land first
-# spares the fragment shader all that it hides.
-_BINS = [
-    ("foliage", CullBinManager.BT_front_to_back, 19),
-    ("land", CullBinManager.BT_fixed, 21),
-    ("sky", CullBinManager.BT_fixed, 25),
-]
 
 
 class Scene:
@@ -45,9 +37,8 @@ class Scene:
         names = "scene_eye", "scene_medium", "scene_fog", "scene_origin", "scene_darkest"
         self._inputs = {name: PTA_LVecBase4f.empty_array(1) for name in names}
         self.root.set_shader_inputs(**self._inputs)
-        _add_bins()
+        set_up_order(self.root)
         add_sky(self.root)
-        add_handovers(self.root)
         application.base.win.set_clear_color_active(False)  # the sky covers every pixel
 
     @property
@@ -109,10 +100,3 @@ class Scene:
                 self._terrain.close()
             self._terrain = Terrain(self._viewpoint, sim.world, self.view_distance)
         return self._terrain
-
-
-def _add_bins() -> None:
-    manager = CullBinManager.get_global_ptr()
-    for name, order, sort in _BINS:
-        if manager.find_bin(name) < 0:
-            manager.add_bin(name, order, sort)

@@ -14,7 +14,7 @@ from game.sim.player import Vector
 from game.sim.world import World
 from game.view.scene.chunk_node import ChunkNode
 from game.view.scene.geometry import texture_array
-from game.view.scene.handover import draw_in_ring
+from game.view.scene.order import draw_in_ring
 from game.view.scene.viewpoint import Viewpoint
 
 # The most that one frame takes on.

@@ -6,6 +6,7 @@ from typing import Any
 from panda3d.core import Camera, NodePath
 
 from game.view.engine import shader
+from game.view.handover import add_handover
 from game.view.meshes import Mesh, new_texture, upload
 from game.view.ui.atlas import Atlas, Floats
 from game.view.ui.canvas import Canvas, Mark
@@ -22,6 +23,7 @@ class Layer:
         self._mesh = Mesh(self.root, shader("interface"), {"pixel": 2, "texel": 2, "tint": 4})
         self._mesh.blend(order=1, through_walls=True)
         self._mesh.node.set_shader_input("atlas", self._sheet.texture)
+        add_handover(self.root, "fixed", 2)
         self._marks: list[Mark] = []
         self._size = (0, 0)
 
