@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from panda3d.core import BoundingSphere, Mat4, NodePath
+from panda3d.core import BoundingSphere, Mat4, NodePath, SamplerState
 from PIL import Image
 
 from game.sim.panels.places import Face
@@ -59,6 +59,7 @@ class Picture:
 
     def __init__(self, board: Board, rect: Rect) -> None:
         self._texture = new_texture(smooth=True)
+        self._texture.minfilter = SamplerState.FT_linear_mipmap_nearest  # half the work
         board.quad(rect, "board").set_shader_input("picture", self._texture)
 
     def show(self, image: Image.Image) -> None:
