@@ -1,4 +1,4 @@
-"""The three ways in which a function becomes machine code. Every package compiles through these."""
+"""The ways in which a function becomes machine code. Every package compiles through these."""
 
 import hashlib
 import re
@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from numba import njit
+from numba import njit, typeof
 
 from worldgen.linking import make_linkable
 
@@ -24,6 +24,18 @@ def kernel(function: Function) -> Function:
     root = source.parents[function.__module__.count(".")]
     compiled._cache._cache_file._source_stamp = _stamp(source, root)
     return cast(Function, compiled)
+
+
+def direct(compiled: Function) -> Function:
+    """A kernel that is called very often, and always with the same types: it checks them once."""
+
+    def first(*arguments: Any) -> Any:
+        nonlocal entry
+        entry = cast(Any, compiled).compile(tuple(map(typeof, arguments)))
+        return entry(*arguments)
+
+    entry = first
+    return cast(Function, lambda *arguments: entry(*arguments))
 
 
 def inner(function: Function) -> Function:

@@ -20,6 +20,7 @@ from game.sim.spill import Spilled
 SHAPE = (CHUNK, CHUNK, CHUNK)
 LAYERS = range(BOTTOM // CHUNK, TOP // CHUNK + 1)  # the y of every chunk in the world
 CHUNK_BYTES = 2 * CHUNK**3
+_WHOLE = EDGE // CHUNK  # chunks, each way, that lie all inside the world
 _UNPACKED = 256  # chunks whose arrays are in memory, in the whole process
 _REMEMBERED = 3072  # chunks of one land; a view distance of 256 holds about that many
 
@@ -238,7 +239,7 @@ def _generate(terrain: worldgen.Terrain, ids: Ids, seen: Seen, position: ChunkPo
 def beyond_edge(position: ChunkPos) -> NDArray[np.bool_] | None:
     """The cells of a chunk that lie past the edge of the world, or None if it has none."""
     x, _, z = position
-    if min(x, z) * CHUNK >= -EDGE and (max(x, z) + 1) * CHUNK <= EDGE:
+    if -_WHOLE <= x < _WHOLE and -_WHOLE <= z < _WHOLE:
         return None
     along_x, _, along_z = np.indices(SHAPE)
     return (abs(x * CHUNK + along_x) > EDGE) | (abs(z * CHUNK + along_z) > EDGE)

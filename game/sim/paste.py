@@ -116,7 +116,7 @@ def _paste_on_bench(
 ) -> Ids:
     workbench = world.workbench
     slot = workbench.slot(world.stored, position)
-    replaced, changed = _overwrite(workbench.blocks(slot)[part], new, only)
+    replaced, changed = _overwrite(workbench.writable(slot)[part], new, only)
     if changed:
         workbench.mark_written(slot)
     return replaced

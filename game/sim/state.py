@@ -133,7 +133,7 @@ class State:
         self.world.tidy()
         if self.watched:
             workbench = self.world.workbench
-            workbench.desk["watched"] = workbench.cell(self.world.stored, *self.watched)
+            workbench.desk.watched = workbench.cell(self.world.stored, *self.watched)
 
     def _follow_up(self, cause: str) -> None:
         """Wake what the kernels disturbed, and act on what they reported."""

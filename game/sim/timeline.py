@@ -78,7 +78,8 @@ class Timeline:
 
     def record(self, action: Action, step: int) -> Any:
         """Apply a new action. It ends the future, if there is one."""
-        state, patches = self.state, list[Patch]()
+        state = self.state
+        patches: list[Patch] = []
         state.patches = patches if step else None
         try:
             result = action.apply(state)
@@ -90,7 +91,7 @@ class Timeline:
             state.patches = None
         if self.cursor < self.end:
             self.log = self.entries(self.forgotten, self.cursor)
-        size = _ENTRY_BYTES + action.nbytes + sum(patch.nbytes for patch in patches)
+        size = _ENTRY_BYTES + action.nbytes + sum([patch.nbytes for patch in patches])
         self.log.append(Entry(state.time, action, step, tuple(patches), next(_serials), size))
         self.cursor += 1
         state.work += _ACTION_WORK

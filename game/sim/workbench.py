@@ -1,6 +1,5 @@
 """The Python side of the bench: it loads what the kernels ask for and hands back what they did."""
 
-import mmap
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from itertools import product
@@ -9,28 +8,25 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from game.sim.bench_memory import empty_bench, give_back, with_more_slots, zeros
 from game.sim.blocks import NO_BLOCK, Blocks, Ids
 from game.sim.chunks import SHAPE, Chunk, beyond_edge
 from game.sim.coords import BlockPos, ChunkPos
 from game.sim.gamerules import SPONGE_MODELS
 from game.sim.kernels.bench import (
     BATCH,
-    BOOKING,
     DESK,
     PLANES,
-    REPORT,
     RESUME,
     ROWS,
-    SLOT,
     SLOT_BITS,
     SLOT_CELLS,
-    TASK,
-    Bench,
 )
 from game.sim.kernels.bookings import KIND_BITS, book_again, list_bookings
 from game.sim.kernels.loading import lay_out
 from game.sim.kernels.tasks import DONE, HEADROOM, NEEDS_CHUNKS, NEEDS_ROOM, NEW_BLOCK, run
 from game.sim.materials.chemistry import Chemistry
+from worldgen.jit import direct
 
 Bookings = NDArray[np.int32]  # rows of x, y, z, kind and ticks until due, in running order
 Awake = NDArray[np.int32]  # rows of a chunk's x, y and z, a plane, and then that plane's marks
@@ -38,8 +34,9 @@ ChunkSource = Callable[[ChunkPos], Chunk]
 Result = TypeVar("Result")
 
 _AROUND = [(x, y, z) for y, x, z in product((-1, 0, 1), repeat=3)]
-_FIRST_SLOTS = 512  # generous, since the system provides memory only where it is written
-_PER_SLOT = {"blocks": SLOT_CELLS, "booked": SLOT_CELLS, "marks": PLANES * ROWS, "slots": 1}
+_run, _lay_out = direct(run), direct(lay_out)
+_EVERY_LAYER = 2**32 - 1
+_Desk: Any = np.ctypeslib.as_ctypes_type(DESK)  # Python reads its numbers sooner than a record's
 
 
 class Report(NamedTuple):
@@ -60,26 +57,20 @@ class Workbench:
     """
 
     def __init__(self) -> None:
-        self.bench = Bench(
-            blocks=_zeros(_FIRST_SLOTS * SLOT_CELLS, np.uint16),
-            booked=_zeros(_FIRST_SLOTS * SLOT_CELLS, np.uint8),
-            marks=_zeros(_FIRST_SLOTS * PLANES * ROWS, np.uint32),
-            slots=np.zeros(_FIRST_SLOTS, SLOT),
-            bookings=np.zeros(2**15, BOOKING),
-            tasks=np.zeros(256, TASK),
-            reports=np.zeros(256, REPORT),
-            desk=_zeros(1, DESK),
-        )
-        self.desk = self.bench.desk[0]
+        self.bench = empty_bench()
+        self.desk = _Desk.from_buffer(self.bench.desk)
         self.slots: dict[ChunkPos, int] = {}
         self.positions: list[ChunkPos] = [(0, 0, 0)]
         self.reports: list[Report] = []
         self.is_awake = False  # whether any slot has a mark
         self._scratch: dict[str, NDArray[Any]] = {}
-        self._view_marks()
+        self._view_slots()
+
+    def __del__(self) -> None:
+        give_back(self.bench)
 
     def set_rules(self, chemistry: Chemistry, gamerules: Mapping[str, Any]) -> None:
-        desk, blocks = self.desk, chemistry.blocks
+        desk, blocks = self.bench.desk[0], chemistry.blocks
         for name, table in chemistry.tables.items():
             desk[name][: len(table)] = table
         for name in ("stone", "cobblestone", "obsidian", "wet_sponge"):
@@ -91,7 +82,7 @@ class Workbench:
 
     def run(self, source: ChunkSource, what: int, cell: int = 0, block: int = 0) -> None:
         """Run a task and all that follows from it."""
-        while (status := run(self.bench, what, cell, block)) != DONE:
+        while (status := _run(self.bench, what, cell, block)) != DONE:
             what = RESUME
             if status == NEEDS_CHUNKS:
                 self._load_wanted(source)
@@ -99,21 +90,26 @@ class Workbench:
             self.collect_reports()
             if status != NEEDS_ROOM:
                 return
-            self._make_room(self.desk["booked"], self.desk["wanted_tasks"])
+            self._make_room(self.desk.booked, self.desk.wanted_tasks)
 
     def supplied(self, source: ChunkSource, attempt: Callable[[], Result]) -> Result:
         """Repeat a kernel, which changes nothing when it lacks chunks, until it has them all."""
         while True:
             result = attempt()
-            if not self.desk["lacking"]:
+            if not self.desk.lacking:
                 return result
             self._load_wanted(source)
 
     def scratch(self, name: str, size: int, dtype: DTypeLike = np.int64) -> NDArray[Any]:
         """An array that starts as zeros and is kept, since fresh memory is slow at first touch."""
         if len(self._scratch.get(name, ())) < size:
-            self._scratch[name] = _zeros(size, dtype)
+            self._scratch[name] = zeros(size, dtype)
         return self._scratch[name][:size]
+
+    @property
+    def marked(self) -> NDArray[np.int32]:
+        """For each slot, a bit for each plane in which it has a mark."""
+        return self._marked[: len(self.positions)]
 
     @property
     def labels(self) -> NDArray[np.int32]:
@@ -124,8 +120,8 @@ class Workbench:
         """Send out the notices of cells that were written without them."""
         for start in range(0, len(cells), BATCH):
             batch = cells[start : start + BATCH]
-            self.desk["batch"][: len(batch)] = batch << KIND_BITS | NEW_BLOCK
-            self.desk["batch_size"], self.desk["batch_done"] = len(batch), 0
+            self.bench.desk["batch"][0, : len(batch)] = batch << KIND_BITS | NEW_BLOCK
+            self.desk.batch_size, self.desk.batch_done = len(batch), 0
             self.run(source, RESUME)
 
     def cell(self, source: ChunkSource, x: int, y: int, z: int) -> int:
@@ -141,18 +137,24 @@ class Workbench:
         return self.slots.get(position) or self._load(position, source(position))
 
     def blocks(self, slot: int) -> Ids:
-        """A writable view of a slot as [x, y, z]."""
+        """A view of a slot as [x, y, z], to read."""
         cells = self.bench.blocks[slot * SLOT_CELLS : (slot + 1) * SLOT_CELLS]
         return cells.reshape(SHAPE).transpose(1, 0, 2)
 
-    def mark_written(self, slot: int) -> None:
+    def writable(self, slot: int) -> Ids:
+        """A view of a slot to write to. If that changes it, call `mark_written`."""
         record = self.bench.slots[slot]
-        record["written"], record["surveyed"] = 1, 0
+        record["filled"], record["surveyed"] = _EVERY_LAYER, 0
+        return self.blocks(slot)
+
+    def mark_written(self, slot: int) -> None:
+        self.bench.slots["written"][slot] = _EVERY_LAYER
 
     def take_written(self) -> Iterator[tuple[ChunkPos, Chunk]]:
         """A new chunk for each slot that was written since the last call."""
         written = self.bench.slots["written"][: len(self.positions)]
         for slot in np.flatnonzero(written).tolist():
+            self.bench.slots["filled"][slot] |= written[slot]
             blocks, position = self.blocks(slot).copy(), self.positions[slot]
             if (beyond := beyond_edge(position)) is not None:
                 blocks[beyond] = 0
@@ -164,7 +166,7 @@ class Workbench:
         return [self.positions[slot] for slot in slots.tolist()]
 
     def bookings(self) -> Bookings:
-        rows = np.empty((self.desk["booked"], 5), np.int32)
+        rows = np.empty((self.desk.booked, 5), np.int32)
         if len(rows):
             list_bookings(self.bench, rows)
         return rows
@@ -213,59 +215,44 @@ class Workbench:
         return np.array(slots)[groups] << SLOT_BITS | (y & 31) << 10 | (x & 31) << 5 | z & 31
 
     def _load_wanted(self, source: ChunkSource) -> None:
-        asked = self.bench.slots["wanted"][: len(self.positions)]
-        wishes = [(self.positions[slot], asked.item(slot)) for slot in asked.nonzero()[0].tolist()]
-        asked[:] = self.desk["lacking"] = 0
-        for (x, y, z), wanted in wishes:
+        while asker := self.desk.lacking:
+            (x, y, z), wanted = self.positions[asker], self._wanted.item(asker)
+            self.desk.lacking, self._wanted[asker] = self._next_asker.item(asker), 0
             for dx, dy, dz in _steps(wanted):
                 self.slot(source, (x + dx, y + dy, z + dz))
 
     def _load(self, position: ChunkPos, chunk: Chunk) -> int:
         slot = len(self.positions)
         if slot == len(self.bench.slots):
-            for name, each in _PER_SLOT.items():
-                self._grow(name, 4 * slot * each)
-            self._view_marks()
+            self.bench = with_more_slots(self.bench)
+            self._view_slots()
         self.slots[position] = slot
         self.positions.append(position)
-        lay_out(self.bench, slot, *position, chunk.blocks, chunk.uniform == 0)
+        _lay_out(self.bench, slot, *position, chunk.blocks, chunk.uniform == 0)
         if (beyond := beyond_edge(position)) is not None:
-            self.blocks(slot)[beyond] = NO_BLOCK
-        self.marked = self.bench.slots["marked"][: len(self.positions)]
+            self.writable(slot)[beyond] = NO_BLOCK
         return slot
 
-    def _view_marks(self) -> None:
-        """The marks as [slot, plane, row], and the planes in which each slot has any."""
+    def _view_slots(self) -> None:
+        """The marks as [slot, plane, row], and the columns of the slots that are read often."""
         self.marks = self.bench.marks.reshape(-1, PLANES, ROWS)
-        self.marked = self.bench.slots["marked"][: len(self.positions)]
+        columns = (self.bench.slots[name] for name in ("marked", "wanted", "next_asker"))
+        self._marked, self._wanted, self._next_asker = columns
 
     def _make_room(self, bookings: int, tasks: int) -> None:
         for name, needed in (("bookings", bookings), ("tasks", tasks)):
-            if needed + HEADROOM > len(getattr(self.bench, name)):
-                self._grow(name, 2 * (needed + HEADROOM))
-
-    def _grow(self, name: str, size: int) -> None:
-        old = getattr(self.bench, name)
-        new = _zeros(size, old.dtype)
-        if name != "marks" or self.marked.any():  # Copying would make the system provide them.
-            new[: len(old)] = old
-        else:
-            self.bench.slots["surveyed"] = 0
-        self.bench = self.bench._replace(**{name: new})
+            if needed + HEADROOM > len(old := getattr(self.bench, name)):
+                new = zeros(2 * (needed + HEADROOM), old.dtype)
+                new[: len(old)] = old
+                self.bench = self.bench._replace(**{name: new})
 
     def collect_reports(self) -> None:
-        rows = self.bench.reports[: self.desk["reports"]].tolist()
+        rows = self.bench.reports[: self.desk.reports].tolist()
         self.reports += [
             Report(what, self.position(cell), self.position(agent), a, b)
             for what, cell, agent, a, b in rows
         ]
-        self.desk["reports"] = 0
-
-
-def _zeros(size: int, dtype: DTypeLike) -> NDArray[Any]:
-    """Zeros that cost nothing until they are written. `np.zeros` often clears used memory."""
-    memory = mmap.mmap(-1, size * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
-    return np.frombuffer(memory, dtype)
+        self.desk.reports = 0
 
 
 @lru_cache(1024)

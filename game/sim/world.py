@@ -130,7 +130,7 @@ class World:
 
     @property
     def booked(self) -> int:
-        return int(self._workbench.desk["booked"]) if self._workbench else len(self._parked)
+        return self._workbench.desk.booked if self._workbench else len(self._parked)
 
     @property
     def is_awake(self) -> bool:
@@ -198,9 +198,9 @@ class World:
         if not self.booked:
             return 0
         workbench = self.workbench
-        before = workbench.desk["work"]
+        before = workbench.desk.work
         workbench.run(self.stored, TICK)
-        return int(workbench.desk["work"] - before)
+        return workbench.desk.work - before
 
     def skip_lull(self, most: int) -> int:
         """Pass up to so many ticks in which no block can change, and return how many that was."""
@@ -209,15 +209,15 @@ class World:
         if not self._workbench or self._workbench.is_awake:
             return 0
         desk = self._workbench.desk
-        if ticks := min(int(desk["lull"]), most):
-            desk["turn"] += ticks
-            desk["lull"] -= ticks
+        if ticks := min(desk.lull, most):
+            desk.turn += ticks
+            desk.lull -= ticks
         return ticks
 
     @property
     def is_disturbed(self) -> bool:
         """Whether something was written near a material that has yet to be woken."""
-        return self._workbench is not None and bool(self._workbench.desk["disturbed"])
+        return self._workbench is not None and bool(self._workbench.desk.disturbed)
 
     def take_reports(self) -> list[Report]:
         if not (self._workbench and self._workbench.reports):

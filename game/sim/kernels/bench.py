@@ -83,10 +83,12 @@ SLOT = np.dtype(
         ("around", "i4", 27),  # the slots of the 3 x 3 x 3 chunks, as [y, x, z]
         ("missing", "i4"),  # a bit for each of those that is MISSING
         ("same_hash", "i4"),  # the slot loaded before it whose position hashes alike, or 0
-        ("written", "i4"),
+        ("written", "u4"),  # a bit for each layer that has changed since it was last taken
+        ("filled", "u4"),  # and for each other that may hold more than air
         ("surveyed", "u4"),  # a bit for each layer whose HOLLOW rows are up to date
         ("marked", "i4"),  # a bit for each plane in which it has a mark
         ("wanted", "i4"),  # a bit for each missing chunk that a kernel has asked for
+        ("next_asker", "i4"),  # the slots that want any form a list, from `desk.lacking`
     ]
 )
 DESK = np.dtype(
@@ -100,6 +102,7 @@ DESK = np.dtype(
         ("liquids", LIQUID, 2),
         ("frontier", "i8", (2 * SIGHT + 1) ** 2),
         ("ways", "u1", (2 * SIGHT + 2) ** 2),
+        ("rows", "u2", (32, 32)),  # of the chunk being loaded: a layer's rows, all ORed
         ("first", "i4", 2 * (WHEEL + 1)),
         ("last", "i4", 2 * (WHEEL + 1)),
         ("by_hash", "i4", 2**14),  # the last slot loaded with each hash of a position
@@ -192,7 +195,7 @@ def put(bench: Bench, cell: int, block: int, cause: int, agent: int, detail: int
     if is_hollow(bench, old) != is_hollow(bench, block):
         slot_of(bench, cell).surveyed &= ~(1 << (cell >> 10 & 31))
     bench.blocks[np.uint64(cell)] = block
-    slot_of(bench, cell).written = 1
+    slot_of(bench, cell).written |= 1 << (cell >> 10 & 31)
     if cell == bench.desk[0].watched:
         report(bench, CHANGED + cause, cell, agent, block, detail)
     return True
@@ -247,8 +250,10 @@ def surroundings(cell: int) -> int:
 @inline
 def has_chunks(bench: Bench, cell: int, around: int) -> bool:
     """Whether these chunks around a cell are on the bench. If not, they are asked for."""
-    lacking = slot_of(bench, cell).missing & around
+    slot, desk = slot_of(bench, cell), bench.desk[0]
+    lacking = slot.missing & around
     if lacking:
-        slot_of(bench, cell).wanted |= lacking
-        bench.desk[0].lacking = 1
+        if not slot.wanted:
+            slot.next_asker, desk.lacking = desk.lacking, cell >> SLOT_BITS
+        slot.wanted |= lacking
     return lacking == 0

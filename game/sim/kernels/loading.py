@@ -54,15 +54,25 @@ def _hash(x: int, y: int, z: int) -> int:
 
 @inline
 def _copy_in(bench: Bench, slot: int, chunk: NDArray[np.uint16]) -> None:
-    for row in range(32 * 32):
-        y, x = row >> 5, row & 31
-        filled = 0
+    """Memory that is never written costs nothing, so layers of air are left out."""
+    rows = bench.desk[0].rows
+    for y in range(32):
         for z in range(32):
-            filled |= chunk[x, y, z]
-        if filled:  # Memory that is never written costs nothing, so air is left out.
-            start = np.uint64(slot << SLOT_BITS | row << 5)
+            rows[y, z] = 0
+    for x in range(32):  # in the order of memory
+        for y in range(32):
             for z in range(32):
-                bench.blocks[start + np.uint64(z)] = chunk[x, y, z]
+                rows[y, z] |= chunk[x, y, z]
+    for y in range(32):
+        found = 0
+        for z in range(32):
+            found |= rows[y, z]
+        if found:
+            bench.slots[slot].filled |= 1 << y
+            for x in range(32):
+                start = np.uint64(slot << SLOT_BITS | y << 10 | x << 5)
+                for z in range(32):
+                    bench.blocks[start + np.uint64(z)] = chunk[x, y, z]
 
 
 @kernel

@@ -22,7 +22,7 @@ def wake_disturbed(world: World) -> None:
     workbench.supplied(world.stored, lambda: wake_stacks(workbench.bench, slots))
     rouse(workbench.bench, slots, len(workbench.positions))
     clear(workbench, DISTURBED)
-    workbench.desk["disturbed"] = 0
+    workbench.desk.disturbed = 0
     note_whether_awake(workbench)
 
 
@@ -68,7 +68,7 @@ def take_cells(workbench: Workbench, plane: int, into: str, bits: int = 0) -> Ce
     if count + CHUNK > len(cells):
         forget_empty(workbench, plane)
     else:
-        workbench.marked &= ~(1 << plane)
+        workbench.marked[:] &= ~(1 << plane)
     return cells[:count]
 
 
