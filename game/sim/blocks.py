@@ -150,7 +150,8 @@ class Blocks:
         self.ids: dict[str, int] = {state: number for number, state in enumerate(self.states)}
         self._spellings: dict[str, BlockState] = {state: state for state in self.states}
         for block in self.types.values():
-            self._spellings |= dict.fromkeys([block.name, *block.aliases], block.state({}))
+            names = [block.name, f"minecraft:{block.name}", *block.aliases]
+            self._spellings |= dict.fromkeys(names, block.state({}))
 
     def including(
         self, types: Iterable[BlockType] = (), states: Iterable[BlockState] = ()

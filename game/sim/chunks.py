@@ -236,6 +236,12 @@ def _generate(terrain: worldgen.Terrain, ids: Ids, seen: Seen, position: ChunkPo
     return Chunk.of(ids.take(made), spills=False)
 
 
+def chunk_keys(x: NDArray[Any], y: NDArray[Any], z: NDArray[Any]) -> NDArray[np.int64]:
+    """One number for the chunk of each position within 2**25 of the origin."""
+    x, y, z = (along.astype(np.int64) >> 5 for along in (x, y, z))
+    return (x << 42) + (z << 21) + y
+
+
 def beyond_edge(position: ChunkPos) -> NDArray[np.bool_] | None:
     """The cells of a chunk that lie past the edge of the world, or None if it has none."""
     x, _, z = position

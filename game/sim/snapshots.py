@@ -14,7 +14,7 @@ SPAN = 10 * 60 * 20  # ticks of history beyond which nothing is kept
 
 _LEAST_WORK = 250_000  # between snapshots; about as much as can be replayed within a frame
 _MOST_WORK = 32 * _LEAST_WORK  # however many chunks change, since the log grows meanwhile
-_CHUNK_WORK, _BOOKING_WORK = 6000, 2  # Snapshots that cost more are taken less often.
+_CHUNK_WORK, _BOOKING_WORK = 4000, 2  # Snapshots that cost more are taken less often.
 _PLACE_BYTES = 50  # of one chunk's place in a dict or a set
 _SPARSE = 3  # the work done since a gap is at least this many times the work in it
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
-from itertools import product
+from itertools import count, product
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from game.sim.bench_memory import empty_bench, give_back, with_more_slots, zeros
 from game.sim.blocks import NO_BLOCK, Blocks, Ids
-from game.sim.chunks import SHAPE, Chunk, beyond_edge
+from game.sim.chunks import SHAPE, Chunk, beyond_edge, chunk_keys
 from game.sim.coords import BlockPos, ChunkPos
 from game.sim.gamerules import SPONGE_MODELS
 from game.sim.kernels.bench import (
@@ -35,6 +35,7 @@ Result = TypeVar("Result")
 
 _AROUND = [(x, y, z) for y, x, z in product((-1, 0, 1), repeat=3)]
 _run, _lay_out = direct(run), direct(lay_out)
+_serials = count()
 _EVERY_LAYER = 2**32 - 1
 _Desk: Any = np.ctypeslib.as_ctypes_type(DESK)  # Python reads its numbers sooner than a record's
 
@@ -63,6 +64,7 @@ class Workbench:
         self.positions: list[ChunkPos] = [(0, 0, 0)]
         self.reports: list[Report] = []
         self.is_awake = False  # whether any slot has a mark
+        self._serial = next(_serials)
         self._scratch: dict[str, NDArray[Any]] = {}
         self._view_slots()
 
@@ -149,6 +151,10 @@ class Workbench:
 
     def mark_written(self, slot: int) -> None:
         self.bench.slots["written"][slot] = _EVERY_LAYER
+        self._writes[slot] += 1
+
+    def version(self, slot: int) -> tuple[int, int]:
+        return self._serial, self._writes.item(slot)
 
     def take_written(self) -> Iterator[tuple[ChunkPos, Chunk]]:
         """A new chunk for each slot that was written since the last call."""
@@ -174,7 +180,7 @@ class Workbench:
     def busy_chunks(self) -> int:
         """How many chunks hold a booking, and how many an awake cell, added up."""
         x, y, z = self.bookings()[:, :3].T
-        return len(np.unique(_chunk_keys(x, y, z))) + int(np.count_nonzero(self.marked))
+        return len(np.unique(chunk_keys(x, y, z))) + int(np.count_nonzero(self.marked))
 
     def marked_in(self, plane: int) -> NDArray[np.int64]:
         """The slots that have marks in a plane."""
@@ -210,7 +216,7 @@ class Workbench:
     def cells(self, source: ChunkSource, positions: NDArray[np.int32]) -> NDArray[np.int64]:
         """The cell of each row of x, y and z."""
         x, y, z = positions.T.astype(np.int64)
-        _, examples, groups = np.unique(_chunk_keys(x, y, z), True, True)
+        _, examples, groups = np.unique(chunk_keys(x, y, z), True, True)
         slots = [self.slot(source, tuple(chunk)) for chunk in (positions[examples] >> 5).tolist()]
         return np.array(slots)[groups] << SLOT_BITS | (y & 31) << 10 | (x & 31) << 5 | z & 31
 
@@ -236,8 +242,9 @@ class Workbench:
     def _view_slots(self) -> None:
         """The marks as [slot, plane, row], and the columns of the slots that are read often."""
         self.marks = self.bench.marks.reshape(-1, PLANES, ROWS)
-        columns = (self.bench.slots[name] for name in ("marked", "wanted", "next_asker"))
-        self._marked, self._wanted, self._next_asker = columns
+        slots = self.bench.slots
+        self._marked, self._writes = slots["marked"], slots["writes"]
+        self._wanted, self._next_asker = slots["wanted"], slots["next_asker"]
 
     def _make_room(self, bookings: int, tasks: int) -> None:
         for name, needed in (("bookings", bookings), ("tasks", tasks)):
@@ -259,11 +266,6 @@ class Workbench:
 def _steps(around: int) -> list[tuple[int, ...]]:
     """The steps to the chunks that some bits of a slot's `around` stand for."""
     return [step for index, step in enumerate(_AROUND) if around >> index & 1]
-
-
-def _chunk_keys(x: NDArray[Any], y: NDArray[Any], z: NDArray[Any]) -> NDArray[np.int64]:
-    """One number for the chunk of each position."""
-    return (x.astype(np.int64) >> 5 << 26) + (z >> 5 << 4) + (y >> 5)
 
 
 def _liquid(name: str, blocks: Blocks, gamerules: Mapping[str, Any]) -> tuple[int, ...]:

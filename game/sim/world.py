@@ -99,6 +99,12 @@ class World:
         self._commit()
         return self.stored(position)
 
+    def version(self, position: ChunkPos) -> object:
+        """Something that is no longer equal once a chunk has changed. It copies nothing."""
+        if self._workbench and (slot := self._workbench.slots.get(position)):
+            return self._workbench.version(slot)
+        return self._edited.get(position)
+
     def edited_chunks(self) -> Mapping[ChunkPos, Chunk]:
         """Every chunk that was written to, as it is now."""
         self._commit()

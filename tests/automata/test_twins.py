@@ -56,6 +56,15 @@ def test_quiet_parts_wake_when_something_arrives_or_is_drawn(rule, edges):
         assert_in_step(automaton, lambda cells, _: following(cells, automaton.rule, edges), (1, 30))
 
 
+@pytest.mark.parametrize("rule", ["B2-a/S12", "B2e3-a/S23-q"])
+def test_oscillators_of_periods_three_and_six_run_true_while_they_sleep(rule):
+    life = create(rule, 200, 150)
+    life.step(400)
+    for column in (5, 60, 130):
+        assert_in_step(life, lambda cells, _: twin.life(cells, life.rule, "wrap"), (1, 2, 40))
+        life.stamp(np.ones((2, 3), int), column, 31)
+
+
 @pytest.mark.parametrize("size", [(67, 2100), (130, 33)])
 @pytest.mark.parametrize("turns", range(4))
 def test_a_glider_crosses_every_tile_of_a_torus(size, turns):

@@ -46,10 +46,15 @@ def scripts(folder, lines):
             lambda: Console(Simulation("flat"), folder=folder),
         )
 
-    short, long = seconds(lines), seconds(10 * lines)
-    yield Figure(f"A script of {lines:,} lines", short * 1e3, "ms")
-    peer = f"ten of {lines:,}"
-    yield Figure(f"A script of {10 * lines:,} lines", long * 1e3, "ms", peer, short * 1e4, "1x")
+    def seconds_from_the_shell(count):
+        text, start = "\n".join(script_lines(count)), time.perf_counter()
+        python("-m", "game", "run", "-", input=text, check=True)
+        return time.perf_counter() - start
+
+    for way, timed in ("`script`", seconds), ("`tidecell run`", seconds_from_the_shell):
+        short, long = timed(lines), timed(10 * lines)
+        work, peer = f"{way} of {10 * lines:,} lines", f"ten of {lines:,}"
+        yield Figure(work, long * 1e3, "ms", peer, short * 1e4, "1x")
 
 
 def script_lines(count):

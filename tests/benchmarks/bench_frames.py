@@ -57,7 +57,7 @@ def figures(quick=False):
     ours, theirs = (full_view(program, seconds / 2 + 4) for program in (tidecell(128), luanti))
     yield Figure("Warm launch to a full view", ours, "s", "Luanti", theirs, "1x")
     times = flight(seconds)
-    work = "Main thread while flying over a flood, nothing rasterised"
+    work = "Main thread while flying over a flood, autosaving, nothing rasterised"
     yield Figure(f"{work}: 99th percentile", np.percentile(times, 99), "ms", target="under 8 ms")
     yield Figure(f"{work}: worst frame", max(times), "ms", target="under 50 ms")
 

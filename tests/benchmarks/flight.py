@@ -3,9 +3,11 @@
 import json
 import sys
 import time
+from pathlib import Path
 
+from game.storage import keeper
 from game.view import app
-from game.view.home import Home
+from game.view.saved_home import SavedHome
 from game.view.window import Window
 
 SPEED = 21.6  # blocks a second: a sprinting flight
@@ -15,9 +17,9 @@ SETTLING = 3  # seconds of the first view, which are not counted
 SPRING_EVERY = 8  # blocks
 
 
-class Flight(Home):
+class Flight(SavedHome):
     def __init__(self, seconds):
-        super().__init__("hills", 1)
+        super().__init__(Path("flight.world").absolute(), "hills", 1)
         self.seconds, self.frames = seconds, []
         self.began = self.next_spring = None
 
@@ -32,6 +34,7 @@ class Flight(Home):
             self.next_spring = x + SPRING_EVERY
             for z in (-24, -8, 8, 24):
                 sim.set((int(x) + 40, HEIGHT - 20, z), "water")
+        super().autosave(sim)
 
     def window(self, size):
         flight = self
@@ -54,6 +57,7 @@ class Flight(Home):
 
 if __name__ == "__main__":
     flight = Flight(float(sys.argv[1]))
+    keeper.AUTOSAVE_SECONDS = 5  # so that a short flight sees several
     app.Window = flight.window
     app.play(flight, view_distance=128)
     print(json.dumps(flight.frames), flush=True)

@@ -99,7 +99,7 @@ def test_resting_and_grouping_change_nothing(edits, style):
 
     def one_by_one(rows, awake):
         at = rows["position"]
-        return [(np.array([i]), at[i] - 5, at[i] + 5) for i in awake]
+        return [(0, np.array([i]), at[i] - 5, at[i] + 5) for i in awake]
 
     sim = Simulation("flat")
     sim.fill((-2, -1, -2), (1, -1, 1), "glass", mode="destroy")

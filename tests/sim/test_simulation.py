@@ -3,11 +3,13 @@
 import pickle
 import subprocess
 import sys
+from collections import deque
 
 import numpy as np
 import pytest
 
 from game import BlockPos, Console, Direction, RefusalError, Simulation
+from game.sim import bench_memory
 from game.sim import world as world_module
 
 EDGE = 30_000_000
@@ -214,6 +216,36 @@ def test_clearing_the_workbench_changes_no_result(monkeypatch):
     cramped = play()
     assert len(cramped.world.workbench.slots) < len(roomy.world.workbench.slots) / 2
     assert cramped.digest() == roomy.digest()
+
+
+def test_a_bench_that_reuses_memory_starts_clean():
+    dropped = Simulation("hills")
+    dropped.fill((0, 100, 0), (9, 109, 9), "water")
+    dropped.set((EDGE, 0, 0), "lava")
+    dropped.tick(30)
+    dropped.digest()
+    dropped.tick(30)
+    used = dropped.world.workbench.bench
+    assert used.blocks.any() and used.booked.any()
+    del dropped
+    bench = Simulation().world.workbench.bench
+    assert bench.blocks is used.blocks
+    assert not bench.blocks.any() and not bench.booked.any()
+
+
+def test_a_bench_keeps_all_that_it_holds_as_it_grows(monkeypatch):
+    def play():
+        sim = Simulation("flat")
+        for step in range(12):
+            sim.set((step * 100, 20, 31), "water" if step % 2 else "sand")
+            sim.tick(2)
+        sim.tick(60)
+        return sim
+
+    roomy = play()
+    monkeypatch.setattr(bench_memory, "_FIRST_SLOTS", 2)
+    monkeypatch.setattr(bench_memory, "_spare", deque(maxlen=1))
+    assert play().digest() == roomy.digest()
 
 
 def test_many_ticks_at_once_give_what_single_ticks_give():

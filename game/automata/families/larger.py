@@ -144,11 +144,12 @@ def _spans(part: str, most: int) -> Spans:
 def _scratch(cells: Cells, reach: int) -> Scratch:
     height, width = cells.shape
     framed = -(-(width + 2 * reach + 2) // FRAME_UNIT) * FRAME_UNIT
+    gains = np.zeros(framed, np.uint16)
     return Scratch(
         np.zeros((height + 2 * reach + 2, framed), np.uint8),
         np.zeros((2, 2 * reach + 3, framed), np.uint16),
-        np.zeros(framed, np.int32),
-        np.zeros(framed, np.int32),
+        gains,
+        gains.view(np.uint64),
         np.zeros(width, np.int32),
         np.zeros(width, np.uint8),
     )

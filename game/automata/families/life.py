@@ -11,6 +11,8 @@ from game.automata.families.life_tables import tables
 from game.automata.kernels.life import ALL, ALWAYS, FIRST_NODE, MARGIN, TILE, Grid, advance
 from game.automata.rule import Rule, State, living_states
 
+_MOST_CELLS_ON_SIX_SIDES = 2048 * 2048
+
 
 @dataclass(frozen=True)
 class LifeRule(Rule):
@@ -50,7 +52,7 @@ class Life(Automaton[LifeRule]):
     def _advance(self, generations: int) -> None:
         arrays = (
             self._planes,
-            self._awake.reshape(2, -1),
+            self._awake.reshape(len(self._awake), -1),
             self._living,
             self._real_rows,
             self._scratch,
@@ -61,15 +63,17 @@ class Life(Automaton[LifeRule]):
     def _allocate(self) -> None:
         strips, tiles = -(-self.width // 64), -(-self.height // TILE)
         planes, rows = 1 + (self.rule.state_count - 2).bit_length(), tiles * TILE + 2 * MARGIN
-        self._planes = aligned_zeros((2, planes, strips + 1, rows), np.uint64)
-        self._living = np.zeros((2, strips), np.int64) - 1
+        nodes = len(tables(self.rule.table, self.rule.state_count).nodes)
+        # A diagram is slow enough to repay the memory that lets periods 3 and 6 sleep too.
+        sides = 6 if nodes and self.width * self.height <= _MOST_CELLS_ON_SIX_SIDES else 2
+        self._planes = aligned_zeros((sides, planes, strips + 1, rows), np.uint64)
+        self._living = np.zeros((sides, strips), np.int64) - 1
         self._real_rows = aligned_zeros((rows,), np.uint64)
         self._real_rows[MARGIN : MARGIN + self.height] = ALL
-        nodes = len(tables(self.rule.table, self.rule.state_count).nodes)
         self._scratch = aligned_zeros((TILE * (FIRST_NODE + nodes + 1),), np.uint64)
         self._scratch[TILE * ALWAYS : TILE * (ALWAYS + 1)] = ALL
         self._every_tile = _packed(np.ones((1, tiles), np.uint8), -(-tiles // 64))[:, 0]
-        self._awake = np.tile(self._every_tile, (2, strips, 1))
+        self._awake = np.tile(self._every_tile, (sides, strips, 1))
 
     def _read(self, window: Window) -> Cells:
         strips, rows, columns = _holding(window)
@@ -92,7 +96,7 @@ class Life(Automaton[LifeRule]):
         if self._wraps:
             living[:, MARGIN - 1] = living[:, MARGIN + self.height - 1]
             living[:, MARGIN + self.height] = living[:, MARGIN]
-        # The other side is no longer this one's past, so neither may sleep.
+        # The other sides are no longer this one's past, so none may sleep.
         near = np.arange(strips.start - 1, strips.stop + 1) % self._awake.shape[1]
         self._awake[:, near] = self._every_tile
         self._living[:, strips] = -1
@@ -102,7 +106,7 @@ class Life(Automaton[LifeRule]):
 
     @property
     def _side(self) -> int:
-        return self.generation % 2
+        return self.generation % len(self._planes)
 
 
 def _holding(window: Window) -> tuple[slice, slice, slice]:

@@ -6,9 +6,10 @@ import numpy as np
 
 from game.automata.families.life_notation import Table
 from game.automata.families.neighbourhoods import ARRANGEMENTS, SELF
-from game.automata.kernels.life import ALL, ALWAYS, FIRST_CELL, FIRST_NODE, NEVER, TILE, Tables
+from game.automata.kernels.life import ALL, ALWAYS, FIRST_NODE, NEVER, TILE, Tables
 
-Node = tuple[int, int]  # the slots to choose between: if a cell is clear, and if it is set
+Node = tuple[int, ...]  # the slots to choose among, for the four states of two cells
+Level = tuple[int, int, int]  # those cells, and the end of the nodes that test them
 
 # Orders in which a diagram may test the cells, which are numbered in reading order: round the ring
 # with the middle first or last, and row by row. A good order can halve the diagram.
@@ -39,19 +40,21 @@ def _polynomial(outcomes: dict[tuple[int, bool], int]) -> tuple[np.uint64, ...]:
     return tuple(ALL if total % 2 else np.uint64(0) for total in sums)
 
 
-def _diagram(table: Table, order: tuple[int, ...]) -> tuple[list[Node], list[tuple[int, int]], int]:
-    """The nodes, levels and answering slot of a reduced binary decision diagram."""
+def _diagram(table: Table, order: tuple[int, ...]) -> tuple[list[Node], list[Level], int]:
+    """The nodes, levels and answering slot of a reduced decision diagram.
+
+    A level tests two cells, since storing a node costs more than a choice does.
+    """
     outcomes = np.frombuffer(table, np.uint8).reshape([2] * 9).transpose(order).ravel()
-    slots = [ALWAYS if outcome else NEVER for outcome in outcomes.tolist()]
-    nodes: list[Node] = []
-    levels = []
-    for cell in reversed(order):
-        pairs = list(zip(slots[::2], slots[1::2]))
-        slot_of = {(NEVER, ALWAYS): FIRST_CELL + cell} | {(a, b): a for a, b in pairs if a == b}
-        for pair in pairs:
-            if pair not in slot_of:
-                slot_of[pair] = FIRST_NODE + len(nodes)
-                nodes.append(pair)
-        slots = [slot_of[pair] for pair in pairs]
-        levels.append((TILE * (FIRST_CELL + cell), len(nodes)))
-    return nodes or [(NEVER, NEVER)], levels, slots[0]
+    slots = [ALWAYS if outcome else NEVER for outcome in outcomes.tolist()] * 2
+    tested, nodes, levels = (order[0], *order), list[Node](), []  # The first test decides nothing.
+    for first in range(8, -1, -2):
+        fours = list(zip(*(slots[way::4] for way in range(4))))
+        slot_of = {four: four[0] for four in fours if len(set(four)) == 1}
+        for four in fours:
+            if four not in slot_of:
+                slot_of[four] = FIRST_NODE + len(nodes)
+                nodes.append(four)
+        slots = [slot_of[four] for four in fours]
+        levels.append((tested[first], tested[first + 1], len(nodes)))
+    return nodes, levels, slots[0]

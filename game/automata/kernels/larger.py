@@ -11,6 +11,7 @@ from worldgen.jit import inner, kernel
 Counts = NDArray[np.int32]
 
 FRAME_UNIT = 32  # cells: a whole number of vectors
+_EACH_OF_FOUR = np.uint64(0x0001_0001_0001_0001)
 
 
 class Ranges(NamedTuple):
@@ -23,10 +24,10 @@ class Ranges(NamedTuple):
 class Scratch(NamedTuple):
     frame: Bytes  # the living, with a border of reach + 1, widened to a multiple of FRAME_UNIT
     diagonals: NDArray[np.uint16]  # [2, ring of 2 * reach + 3 rows, frame column], zeros at first
-    columns: Counts  # [frame column]
-    running: Counts  # [frame column]
+    gains: NDArray[np.uint16]  # [frame column]; the widest row's total still fits
+    fours: NDArray[np.uint64]  # the same memory
     counts: Counts  # [column]
-    verdicts: Bytes  # [column]
+    verdicts: Bytes  # [column]: 1 if a dead cell there is born, plus 2 if a live one survives
 
 
 @kernel
@@ -54,19 +55,20 @@ def _frame(cells: Bytes, frame: Bytes, border: int, wraps: bool) -> None:
 
 @inner
 def _sweep_squares(cells: Bytes, rule: Ranges, scratch: Scratch) -> None:
-    frame, _, columns, running, counts, _ = scratch
+    """A row down, a square gains one stretch of row and loses another."""
+    frame, _, gains, fours, counts, _ = scratch
     side = 2 * rule.reach + 1
-    _zero(columns)
+    _zero(counts)
     for bottom in range(1, len(frame) - 1):
         entering, leaving = frame[bottom], frame[max(bottom - side, 0)]
-        leaves = np.int32(bottom > side)
-        for x in range(len(columns)):
-            columns[x] += np.int32(entering[x]) - leaves * np.int32(leaving[x])
+        leaves = np.uint8(bottom > side)
+        for x in range(len(gains)):
+            gains[x] = 1 + entering[x] - (leaves & leaving[x])  # never negative
+        _accumulate(fours)
+        ahead = gains[side:]
+        for x in range(len(counts)):
+            counts[x] += np.int16(ahead[x] - gains[x] - side)
         if bottom >= side:
-            _accumulate(columns, running)
-            ahead = running[side:]
-            for x in range(len(counts)):
-                counts[x] = ahead[x] - running[x]
             _judge(cells[bottom - side], rule, scratch)
 
 
@@ -95,17 +97,13 @@ def _sweep_diamonds(cells: Bytes, rule: Ranges, scratch: Scratch) -> None:
 
 
 @inner
-def _accumulate(columns: Counts, running: Counts) -> None:
-    """Running totals, four at a time so that few additions wait for the one before."""
-    total = 0
-    for quad in range(len(columns) // 4):
-        x = 4 * quad
-        one = columns[x]
-        two = one + columns[x + 1]
-        three = two + columns[x + 2]
-        running[x], running[x + 1], running[x + 2] = total + one, total + two, total + three
-        total += three + columns[x + 3]
-        running[x + 3] = total
+def _accumulate(fours: NDArray[np.uint64]) -> None:
+    """Turn 16-bit numbers into running totals: one product adds up the four in a word."""
+    total = np.uint64(0)
+    for index in range(len(fours)):
+        running = fours[index] * _EACH_OF_FOUR
+        fours[index] = running + total * _EACH_OF_FOUR
+        total += running >> np.uint64(48)
 
 
 @inner
@@ -130,14 +128,12 @@ def _add(counts: Counts, sign: int, ends: NDArray[np.uint16], starts: NDArray[np
 def _judge(row: Bytes, rule: Ranges, scratch: Scratch) -> None:
     counts, verdicts, last = scratch.counts, scratch.verdicts, np.uint8(rule.states - 1)
     for index in range(len(rule.lives)):
-        state, low, high = (
-            np.uint8(rule.lives[index, 0]),
-            rule.lives[index, 1],
-            rule.lives[index, 2],
-        )
+        state, low, high = rule.lives[index, 0], rule.lives[index, 1], rule.lives[index, 2]
+        bit, span = np.uint8(1 << state), np.uint32(high - low)
         for x in range(len(row)):
-            verdicts[x] |= (row[x] == state) & (counts[x] >= low) & (counts[x] <= high)
+            verdicts[x] |= bit if np.uint32(counts[x] - low) <= span else np.uint8(0)
     for x in range(len(row)):
         older = np.uint8(row[x] + 1) if (row[x] != 0) & (row[x] != last) else np.uint8(0)
-        row[x] = np.uint8(1) if verdicts[x] else older
+        lives = (row[x] <= 1) & (verdicts[x] & np.uint8(row[x] + 1) != 0)
+        row[x] = np.uint8(1) if lives else older
         verdicts[x] = 0

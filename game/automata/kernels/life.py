@@ -1,9 +1,9 @@
 """Life and its relatives, on bit planes.
 
 The grid is cut into strips 64 cells wide, one word to a row, and each strip into tiles of 32 rows.
-Generations alternate between two sides. A tile is computed only if it or a cell beside it
-differs from two generations before; otherwise the side being written holds the answer already.
-So empty space, still lifes and blinkers cost nothing.
+Generations take turns on a few sides. A tile is computed only if it or a cell beside it differs
+from one round of the sides before; otherwise the side being written holds the answer already.
+So empty space, still lifes and oscillators whose period divides the number of sides cost nothing.
 """
 
 from typing import NamedTuple
@@ -29,8 +29,8 @@ Words = NDArray[Bits]
 TILE = MANY  # rows
 MARGIN = FEW  # words above and below a strip; the nearest to the cells are what lies past the edge
 NONE, ONE, ALL = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)
-# The scratch array holds a tile in each slot: two constants, the last changes, nine cells, nodes.
-NEVER, ALWAYS, CHANGES, FIRST_CELL, FIRST_NODE = 0, 1, 2, 3, 12
+# The scratch array holds a tile in each slot: two constants, the last changes, and the nodes.
+NEVER, ALWAYS, CHANGES, FIRST_NODE = range(4)
 
 
 class Grid(NamedTuple):
@@ -51,8 +51,8 @@ class Tables(NamedTuple):
     """A rule as a polynomial in a cell and its count or, failing that, as a decision diagram."""
 
     terms: tuple[np.uint64, ...]  # for each product of the count's bits: alone, and times the cell
-    nodes: NDArray[np.int32]  # [node, (if clear, if set)], as places in the scratch array
-    levels: NDArray[np.int32]  # [level, (the place of the cell tested, the end of its nodes)]
+    nodes: NDArray[np.int32]  # [node, the two cells as a number], as places in the scratch array
+    levels: NDArray[np.int32]  # [level, (the two cells tested, the end of its nodes)]
     answer: int  # where in the scratch array the verdict is left
     states: int
 
@@ -72,12 +72,20 @@ def advance(grid: Grid, rule: Tables, side: int, generations: int) -> None:
     """Step on from the generation that `side` holds."""
     for _ in range(generations):
         awake = grid.awake[side]
-        for index in range(len(awake)):
-            if awake[index]:
-                strip, word = divmod(index, grid.words)
-                _step_tiles(grid, rule, side, strip, word, awake[index])
-                awake[index] = 0
-        side = 1 - side
+        for start in range(0, len(awake), MANY):
+            if start + MANY <= len(awake) and not union(load_many(awake, start)):
+                continue
+            for index in range(start, min(start + MANY, len(awake))):
+                if awake[index]:
+                    strip, word = divmod(index, grid.words)
+                    _step_tiles(grid, rule, side, strip, word, awake[index])
+                    awake[index] = 0
+        side = _after(grid, side)
+
+
+@inline
+def _after(grid: Grid, side: int) -> int:
+    return side + 1 if side + 1 < len(grid.planes) else 0
 
 
 @inline
@@ -103,10 +111,10 @@ def _step_tiles(grid: Grid, rule: Tables, side: int, strip: int, word: int, tile
         lefts |= _only_if(tile, columns & ONE)
         rights |= _only_if(tile, columns >> np.uint64(63 - cells.unused))
     for near, touched in ((strip, changed), (left, lefts), (right, rights)):
-        _wake(grid, 1 - side, near, word, touched, touched & tops, touched & bottoms)
-    grid.living[1 - side, strip] = -1
+        _wake(grid, _after(grid, side), near, word, touched, touched & tops, touched & bottoms)
+    grid.living[_after(grid, side), strip] = -1
     if grid.wraps:
-        rows = grid.planes[1 - side, 0, strip]
+        rows = grid.planes[_after(grid, side), 0, strip]
         rows[MARGIN - 1] = rows[MARGIN + grid.height - 1]
         rows[MARGIN + grid.height] = rows[MARGIN]
 
@@ -187,22 +195,33 @@ def _east(cells: Strip, middle: Lanes, right: Lanes) -> Lanes:
 
 @inline
 def _judge_by_diagram(cells: Strip, top: int, rule: Tables, scratch: Words) -> None:
-    """Find which cells of a tile would live, each node choosing between two earlier ones."""
-    for line in range(3):
-        row, place = top + line - 1, TILE * (FIRST_CELL + 3 * line)
-        middle = load_many(cells.middle, row)
-        store(scratch, place, _west(cells, load_many(cells.left, row), middle))
-        store(scratch, place + TILE, middle)
-        store(scratch, place + 2 * TILE, _east(cells, middle, load_many(cells.right, row)))
+    """Find which cells of a tile would live. By two cells, a node chooses among four before it."""
     node = np.uint64(0)  # unsigned, so that indexing need not test for a negative
-    for level in range(len(rule.levels)):
-        cell, end = load_many(scratch, rule.levels[level, 0]), np.uint64(rule.levels[level, 1])
-        while node < end:
-            if_clear = load_many(scratch, rule.nodes[node, 0])
-            if_set = load_many(scratch, rule.nodes[node, 1])
-            chosen = if_clear ^ (cell & (if_clear ^ if_set))
-            store(scratch, TILE * (FIRST_NODE + np.int64(node)), chosen)
+    for level in rule.levels:
+        first, second = _neighbours(cells, top, level[0]), _neighbours(cells, top, level[1])
+        while node < np.uint64(level[2]):
+            ways = rule.nodes[node]
+            if_clear = _choice(second, load_many(scratch, ways[0]), load_many(scratch, ways[1]))
+            if_set = _choice(second, load_many(scratch, ways[2]), load_many(scratch, ways[3]))
+            store(scratch, TILE * (FIRST_NODE + np.int64(node)), _choice(first, if_clear, if_set))
             node += ONE
+
+
+@inline
+def _neighbours(cells: Strip, top: int, place: int) -> Lanes:
+    """For each cell of a tile, the one at a place in its 3x3 block, counted in reading order."""
+    row = top + (place > 2) + (place > 5) - 1
+    middle = load_many(cells.middle, row)
+    if 0b001001001 >> place & 1:
+        return _west(cells, load_many(cells.left, row), middle)
+    if 0b100100100 >> place & 1:
+        return _east(cells, middle, load_many(cells.right, row))
+    return middle
+
+
+@inline
+def _choice(cell: Lanes, if_clear: Lanes, if_set: Lanes) -> Lanes:
+    return if_clear ^ (cell & (if_clear ^ if_set))
 
 
 @inline
@@ -210,7 +229,7 @@ def _commit(
     grid: Grid, rule: Tables, side: int, strip: int, top: int, columns: Bits
 ) -> tuple[Lanes, bool]:
     """Write a tile's next generation. Return where the living differ, and whether ages do."""
-    now, then = grid.planes[side], grid.planes[1 - side]
+    now, then = grid.planes[side], grid.planes[_after(grid, side)]
     real = load_many(grid.real_rows, top) & columns
     living = load_many(grid.scratch, rule.answer) & real
     changed = False

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from game.automata.kernels.headings import STYLES
 from game.errors import RefusalError
 from game.sim.coords import EDGE
-from game.sim.entities.motion import Watch, advance
+from game.sim.entities.motion import advance
 from game.sim.entities.rows import (
     DECISIVE,
     ITEM,
@@ -23,6 +23,7 @@ from game.sim.entities.rows import (
     Rows,
     new_rows,
 )
+from game.sim.entities.watch import Watch
 from game.sim.surroundings import Vector
 
 if TYPE_CHECKING:
@@ -160,7 +161,7 @@ def _are_sound(rows: Rows, names: int) -> bool:
         (items["label"], 0, names - 1),
         (walkers["style"], 0, len(STYLES) - 1),
         (walkers["hold"], 1, np.inf),
-        (rows["position"], -2 * EDGE, 2 * EDGE),
+        (rows["position"], -1.1 * EDGE, 1.1 * EDGE),
         *[(rows[column], -16, 16) for column in ("velocity", "speed", "heading", "drift")],
     ]
     return all(((least <= values) & (values <= most)).all() for values, least, most in ranges)

@@ -79,6 +79,7 @@ SEARCHER = np.dtype(
 )
 SLOT = np.dtype(
     [
+        ("writes", "i8"),  # how many there have been
         ("position", "i4", 3),
         ("around", "i4", 27),  # the slots of the 3 x 3 x 3 chunks, as [y, x, z]
         ("missing", "i4"),  # a bit for each of those that is MISSING
@@ -89,7 +90,8 @@ SLOT = np.dtype(
         ("marked", "i4"),  # a bit for each plane in which it has a mark
         ("wanted", "i4"),  # a bit for each missing chunk that a kernel has asked for
         ("next_asker", "i4"),  # the slots that want any form a list, from `desk.lacking`
-    ]
+    ],
+    align=True,
 )
 DESK = np.dtype(
     [
@@ -192,10 +194,12 @@ def put(bench: Bench, cell: int, block: int, cause: int, agent: int, detail: int
     old = block_at(bench, cell)
     if cell < SLOT_CELLS or old == block:
         return False
+    slot, layer = slot_of(bench, cell), 1 << (cell >> 10 & 31)
     if is_hollow(bench, old) != is_hollow(bench, block):
-        slot_of(bench, cell).surveyed &= ~(1 << (cell >> 10 & 31))
+        slot.surveyed &= ~layer
     bench.blocks[np.uint64(cell)] = block
-    slot_of(bench, cell).written |= 1 << (cell >> 10 & 31)
+    slot.written |= layer
+    slot.writes += 1
     if cell == bench.desk[0].watched:
         report(bench, CHANGED + cause, cell, agent, block, detail)
     return True

@@ -107,3 +107,18 @@ def test_faces_that_point_away_from_the_eye_are_left_out():
     sim.set((80, 80, 80), "stone")
     _, shown = survey_view(sim, (0.5, 0.5, 0.5), DAY, 128)
     assert shown == {(2, 2, 2): 0b010101}  # west, down and north
+
+
+def test_a_chunk_is_told_its_ring_only_when_that_changes():
+    sim, survey = Simulation(), Survey(128)
+    sim.set((80, 16, 16), "stone")
+    survey.follow((1, 16, 16))
+    for x in range(3):
+        survey.record((x, 0, 0), landscape_of(sim).mesh((x, 0, 0), False))
+    rings = []
+    for x in (1, 5, 25):
+        survey.follow((x, 16, 16))
+        survey.look(1 << DAY, False, set())
+        survey.take_redraws(9)
+        rings.append(survey.take_rings())
+    assert rings == [[((2, 0, 0), 3)], [], [((2, 0, 0), 2)]]
