@@ -9,6 +9,7 @@ from typing import IO, NamedTuple
 from game.console.errors import CommandError
 from game.console.files import MOST_BYTES, plain_errors, too_large
 from game.errors import RefusalError
+from game.paths import ASSETS
 
 SUFFIXES = ".tide", ".mcfunction"
 _STRUCTURAL = re.compile("script|undo|redo", re.IGNORECASE)
@@ -31,8 +32,8 @@ class Script:
 
     @classmethod
     def read(cls, path: Path) -> "Script":
-        here = Path.cwd()
-        shown = path.relative_to(here) if path.is_relative_to(here) else path
+        homes = [home for home in (Path.cwd(), ASSETS) if path.is_relative_to(home)]
+        shown = path.relative_to(homes[0]) if homes else path
         with plain_errors("read", shown), path.open("rb") as file:
             if path.stat().st_size > MOST_BYTES:
                 raise too_large(str(shown))

@@ -165,13 +165,13 @@ def add(console: Console, name: str, rule: str, settings: Settings) -> str:
             sim.apply(ClearPanel(name))
             sim.apply(Stamp(name, pattern, keep_rule=True))
     warm_up_panel(sim.panels[name])
-    return describe(sim.panels[name], "Added ")
+    return describe(sim.panels[name], "Added ", with_place=True)
 
 
 @command("panel list")
 def list_panels(console: Console) -> str:
     """List the panels with their rules."""
-    replies = [describe(panel) for panel in console.sim.panels.values()]
+    replies = [describe(panel, with_place=True) for panel in console.sim.panels.values()]
     return Reply("\n".join(replies) or "There are no panels.", panels=[r.data for r in replies])
 
 
@@ -281,10 +281,10 @@ def list_automata(console: Console) -> str:
     return "\n".join(lines)
 
 
-def describe(panel: Panel, lead: str = "") -> Reply:
-    """A line that says what a panel runs, where it is and how far it has got."""
+def describe(panel: Panel, lead: str = "", with_place: bool = False) -> Reply:
+    """A line that says what a panel runs and how far it has got."""
     settings = settings_of(panel)
-    where = f"{settings['size']} at {panel.at} facing {panel.facing}"
+    where = f"{settings['size']}" + f" at {panel.at} facing {panel.facing}" * with_place
     if not isinstance(panel, AutomatonPanel):
         text = f"{lead}{panel.name}: {panel.caption}, {where}"
         return Reply(text, name=panel.name, rule=SLICE, settings=settings)
@@ -308,7 +308,7 @@ def _changed(console: Console, action: SetPanel | SetRule) -> str:
     before = console.sim.panels[action.name]
     console.sim.apply(action)
     after = console.sim.panels[action.name]
-    reply = describe(after)
+    reply = describe(after, with_place=(before.at, before.facing) != (after.at, after.facing))
     if isinstance(before, AutomatonPanel) and isinstance(after, AutomatonPanel):
         old, new = before.automaton, after.automaton
         is_carried = old.rule.family == new.rule.family and "density" not in action.settings

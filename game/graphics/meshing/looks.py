@@ -20,7 +20,7 @@ _FORMS = {
     "gas": layout.PUFF,
 }
 _MOTIONS = {"cross": layout.SWAYING, "fire": layout.FLICKERING, "gas": layout.DRIFTING}
-_GLASS_OPACITY, _GAS_OPACITY, _LIQUID_OPACITY = 20, 120, 180
+_GLASS_OPACITY, _FRAME_OPACITY, _GAS_OPACITY, _LIQUID_OPACITY = 36, 150, 120, 180
 _LID = Texture("stone"), "lid"
 
 Layers = dict[tuple[Texture, str], int]  # by picture and look
@@ -68,7 +68,7 @@ def _prepared(picture: Pixels, look: str) -> Pixels:
         # Mipmaps mix in the colour of holes, and far leaves show it as the shade within the tree.
         image[holes, :3] = image[~holes, :3].mean(axis=0) * (0.55 if look == "leaves" else 1)
     if look == "glass":
-        image[holes, 3] = _GLASS_OPACITY
+        image[..., 3] = np.where(holes, _GLASS_OPACITY, _FRAME_OPACITY)
     elif look == "liquid":
         image[..., 3] = _LIQUID_OPACITY
     elif look == "gas":

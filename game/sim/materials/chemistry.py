@@ -57,10 +57,6 @@ class Reaction(NamedTuple):
         return Reaction(rule)
 
     @property
-    def is_built_in(self) -> bool:
-        return self.rule in _built_in_rules()
-
-    @property
     def warning(self) -> str:
         return (
             f"The rule {self.rule} has stopped: its growth reached the limit of {self.stopped_at}."

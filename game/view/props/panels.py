@@ -75,4 +75,5 @@ def _caption(panel: Panel) -> tuple[str, str]:
         return panel.name, panel.caption
     automaton = panel.automaton
     figures = f"Generation {automaton.generation:,}, population {automaton.population:,}"
-    return f"{panel.name}: {automaton.rule}", figures
+    rule = str(automaton.rule)
+    return rule if rule.split()[0] == panel.name else f"{panel.name}: {rule}", figures
