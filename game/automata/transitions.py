@@ -17,7 +17,7 @@ UNCHANGED = "_"
 SIDES = ("above", "below", "left", "right")
 KEYWORDS = frozenset({"if", "and", "in", "is", "not", "chance", "explode"})
 MOST_CONDITIONS = 16
-MOST_RADIUS = 999  # that can be written; the caller sets the real limit
+MOST_RADIUS = 16  # of a blast, whose kernel reaches only the chunks around its own
 
 _WORD = re.compile(r"->|[<>=!]=|[+<>=]|(?:\[[^\[\]]*\]|-(?!>)|[^\s+<>=!-])+|\S")
 _NAME = re.compile(r"[#\w].*", re.DOTALL)

@@ -21,7 +21,7 @@ _LIQUIDS = Kind.WATER, Kind.LAVA, Kind.LIQUID
 
 
 def imported(
-    palette: Sequence[str], blocks: Blocks, data_version: int
+    palette: Sequence[str], blocks: Blocks, data_version: int, own_names: Iterable[str] = ()
 ) -> tuple[tuple[BlockState, ...], dict[str, BlockType]]:
     """A schematic's palette as our states, and by name the type of each, known or standing in."""
     entries = [_split(text) for text in palette]
@@ -31,6 +31,9 @@ def imported(
     known = {_exported_name(block): block for block in blocks.types.values() if block.minecraft}
     known |= {
         _exported_name(block): block for block in blocks.types.values() if not block.minecraft
+    }
+    known |= {
+        _exported_name(blocks.types[n]): blocks.types[n] for n in own_names if n in blocks.types
     }
     taken = {name for block in blocks.types.values() for name in (block.name, *block.aliases)}
     for name in keys.keys() - known.keys():
@@ -44,6 +47,12 @@ def imported(
 def exported(state: BlockState, blocks: Blocks) -> str:
     name = _exported_name(blocks.types[state.name])
     return "minecraft:" * (":" not in name) + name + state.removeprefix(state.name)
+
+
+def own_names_among(types: Iterable[BlockType]) -> tuple[str, ...]:
+    """Those that leave under a name of Minecraft's, and can come back unless its owner is there."""
+    leaving = {block.name: block.minecraft for block in types}
+    return tuple(sorted(name for name, alias in leaving.items() if alias and alias not in leaving))
 
 
 def data_version_of(types: Iterable[BlockType]) -> int:

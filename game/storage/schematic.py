@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import nbtlib
 import numpy as np
-from nbtlib import ByteArray, Compound, Int, IntArray, Short
+from nbtlib import ByteArray, Compound, Int, IntArray, Short, String
 from numpy.typing import NDArray
 
 from game.errors import RefusalError
@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 LONGEST_SIDE = 2**16 - 1
 _SIDES = "Width", "Height", "Length"  # x, y and z
+_OWN_NAMES = "TidecellNames"
 _OTHER_FORMATS = {
     ".schematic": "an MCEdit schematic (.schematic)",
     ".litematic": "a Litematica schematic (.litematic)",
@@ -41,6 +42,7 @@ class Schematic(NamedTuple):
     blocks: Ids  # as [x, y, z], indices into the palette
     palette: tuple[str, ...]  # as Minecraft spells them
     data_version: int = DATA_VERSION  # of the Minecraft whose names those are
+    own_names: tuple[str, ...] = ()  # blocks of ours, such as `log`, that those names stand for
     block_entities: int = 0  # these two are counted, but not read
     entities: int = 0
 
@@ -62,6 +64,8 @@ def write_schematic(path: Path, schematic: Schematic, version: int = 3) -> None:
     tags = {key: Short.from_unsigned(side) for key, side in zip(_SIDES, schematic.blocks.shape)}
     tags |= {"Version": Int(version), "DataVersion": Int(schematic.data_version)}
     tags["Offset"] = IntArray([0, 0, 0])
+    if schematic.own_names:
+        tags["Metadata"] = Compound({_OWN_NAMES: String(" ".join(schematic.own_names))})
     if version == 2:
         tags |= blocks | {"PaletteMax": Int(len(palette)), "BlockData": data}
         file = nbtlib.File(tags, root_name="Schematic")
@@ -122,6 +126,7 @@ def _schematic(root: dict[str, Any]) -> Schematic:
         data_version
         if isinstance(data_version, int) and 0 < data_version < 2**31
         else DATA_VERSION,
+        _own_names(root.get("Metadata")),
         _count(holder, "BlockEntities"),
         _count(root, "Entities"),
     )
@@ -136,6 +141,11 @@ def _tag(compound: dict[str, Any], key: str, kind: type[T]) -> T:
 def _side(root: dict[str, Any], key: str) -> int:
     side = _tag(root, key, int)
     return side & LONGEST_SIDE if side < 0 else side  # NBT has only signed numbers.
+
+
+def _own_names(metadata: object) -> tuple[str, ...]:
+    names = metadata.get(_OWN_NAMES) if isinstance(metadata, dict) else None
+    return tuple(names.split()) if isinstance(names, str) else ()
 
 
 def _count(compound: dict[str, Any], key: str) -> int:

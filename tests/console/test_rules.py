@@ -41,7 +41,7 @@ def test_add_remove_reset_and_undo(console):
         ("rule add stone -> air chance 1.5", "1.5", "0 to 1"),
         ("rule add stone -> air chance -0.1", "-0.1", "0 to 1"),
         ("rule add stone -> air chance nan", "nan", "0 to 1"),
-        ("rule add stone -> air explode 17", "17", "at most 16"),
+        ("rule add stone -> air explode 17", "17", "from 1 to 16"),
         ("rule add stone -> air if air > 6", "6", "No count"),
         ("rule add stone air", "air", "->"),
         ("rule add in nowhere a -> b", "nowhere", "Unknown automaton"),

@@ -213,3 +213,13 @@ def test_varints_match_the_plain_loop_across_pieces(monkeypatch, numbers):
     data = varints.encoded(np.array(numbers, np.uint16))
     assert data == b"".join(map(varint, numbers))
     assert np.concatenate(list(varints.decoded(data))).tolist() == numbers
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_generated_trees_come_back_under_their_own_names(console, version):
+    blocks = ["log", "leaves", "oak_planks"]
+    for z, block in enumerate(blocks):
+        console.run(f"setblock 0 0 {z} {block}")
+    console.run(f"schem save out 0 0 0 0 0 2 version={version}")
+    console.run("schem load out 5 0 0")
+    assert [console.sim.get((5, 0, z)) for z in range(3)] == blocks

@@ -15,7 +15,7 @@ from game.errors import RefusalError
 from game.sim.blocks import BlockState, BlockType, Ids, Kind
 from game.sim.coords import BlockPos, Box
 from game.sim.edits import Paste
-from game.storage.foreign import FOREIGN, OURS, data_version_of, exported, imported
+from game.storage.foreign import FOREIGN, OURS, data_version_of, exported, imported, own_names_among
 from game.storage.saving import real_path, save
 from game.storage.schematic import Schematic, compacted, read_schematic, write_schematic
 
@@ -54,7 +54,9 @@ def load_build(console: Console, path: Path, corner: BlockPos) -> str:
     with plain_errors("read", path):
         build = read_schematic(path)
     try:
-        palette, types = imported(build.palette, console.sim.blocks, build.data_version)
+        palette, types = imported(
+            build.palette, console.sim.blocks, build.data_version, build.own_names
+        )
     except RefusalError as refusal:
         raise RefusalError(f"{path.name} has a damaged palette: {refusal}") from None
     paste = Paste(corner, build.blocks, palette, tuple(types.values()), name="schem load")
@@ -78,7 +80,8 @@ def save_build(console: Console, path: Path, box: Box, options: dict[str, str]) 
     merged = {text: index for index, text in enumerate(dict.fromkeys(spelled))}  # log, oak_log
     if len(merged) < len(states):
         cells = np.array([merged[text] for text in spelled], np.uint16)[cells]
-    build = Schematic(cells, tuple(merged), data_version_of(map(blocks.type_of, states)))
+    types = [blocks.type_of(state) for state in states]
+    build = Schematic(cells, tuple(merged), data_version_of(types), own_names_among(types))
     with writing(path) as draft:
         write_schematic(draft, build, int(options.get("version", 3)))
     reply = f"Saved {_size(build)} to {path}"

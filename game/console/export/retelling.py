@@ -33,7 +33,7 @@ def as_test(console: Console, watched: Box | None) -> str:
     raise RefusalError(
         "What was played depends on something that a script cannot set up, such as a schematic's "
         "foreign blocks, or sand that was falling when the history began. "
-        "Try a BOX around the part that matters."
+        + ("Try a BOX around the part that matters." if watched == WORLD else "Try a smaller BOX.")
     )
 
 

@@ -14,7 +14,6 @@ from game.errors import RefusalError
 from game.paths import ASSETS
 from game.sim.blocks import NO_BLOCK, Blocks, BlockState, built_in_blocks, split_state
 from game.sim.kernels.bench import DOWN, EAST, NORTH, SOUTH, UP, WEST
-from game.sim.kernels.materials.blasts import MOST_RADIUS
 from game.sim.kernels.materials.reactions import (
     CERTAIN,
     CONDITION,
@@ -49,8 +48,6 @@ class Reaction(NamedTuple):
     def parse(text: str) -> "Reaction":
         """The reaction that a player means, whether or not its blocks exist."""
         rule = parse_transition(text, neighbours=6, sides=tuple(SIDES))
-        if rule.explode > MOST_RADIUS:
-            raise RefusalError(f"A blast's radius is at most {MOST_RADIUS}, not '{rule.explode}'.")
         for product in (rule.target, rule.neighbour_target):
             if product.startswith("#"):
                 raise RefusalError(f"A rule must make one block, not the tag '{product:.60}'.")

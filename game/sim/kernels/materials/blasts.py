@@ -21,7 +21,6 @@ from game.sim.kernels.materials.waking import chunks_near
 from game.sim.traits import BLASTPROOF, BRITTLE, EXPLOSIVE, LAND_PLANT, SOLID, VACANT
 from worldgen.jit import inline, kernel
 
-MOST_RADIUS = 16
 _MOST_SHARDS = 64  # broken panes that one tick reports, for the window to show
 
 
