@@ -28,6 +28,7 @@ def kernel(function: Function) -> Function:
 
 def direct(compiled: Function) -> Function:
     """A kernel that is called very often, and always with the same types: it checks them once."""
+    entry: Callable[..., Any]
 
     def first(*arguments: Any) -> Any:
         nonlocal entry

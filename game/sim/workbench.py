@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from itertools import count, product
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -37,7 +37,8 @@ _AROUND = [(x, y, z) for y, x, z in product((-1, 0, 1), repeat=3)]
 _run, _lay_out = direct(run), direct(lay_out)
 _serials = count()
 _EVERY_LAYER = 2**32 - 1
-_Desk: Any = np.ctypeslib.as_ctypes_type(DESK)  # Python reads its numbers sooner than a record's
+# Python reads a structure's numbers sooner than a record's.
+_Desk: Any = np.ctypeslib.as_ctypes_type(cast(Any, DESK))
 
 
 class Report(NamedTuple):
