@@ -11,6 +11,7 @@ import signal
 import tempfile
 import traceback
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 
 import click
@@ -24,6 +25,7 @@ from tests.steady import lines
 
 MEMORY = 4 * 2**30  # bytes of address space
 SECONDS = 10  # of processor time for one input
+WORLD_LIFE = 200  # commands. Copies share the land that any has seen, and a save writes it all.
 
 TOKEN = re.compile(rb"\w+|\s+|.", re.DOTALL)
 NUMBERS = [0, 1, -1, 127, 128, 255, 256, 257, 65535, 65536, 2**31, 2**63, 2**64, "1e-320", "00"]
@@ -85,6 +87,7 @@ class Parsers:
 
     def __init__(self, folder, seed):
         self.folder, self.dice = Path(folder), random.Random(seed)
+        self._commands = count(1)
 
     def case(self, name):
         return damaged(getattr(self, f"sound_{name}")(), self.dice)
@@ -100,6 +103,8 @@ class Parsers:
         return lines.any_of(lines.EDITS + lines.ASIDES + lines.TIME_TRAVEL, self.dice).encode()
 
     def read_command(self, data):
+        if next(self._commands) % WORLD_LIFE == 0:
+            vars(self).pop("_played", None)
         console = self._played.on(self._played.sim.copy())
         if refusal := try_line(console, data.decode(errors="replace")):
             raise refusal
@@ -150,7 +155,7 @@ class Parsers:
             "setblock 2 0 2 oak_log[axis=x]",
             "tick step 6",
             "select 0 0 0 2 2 2",
-            "schem save build.schem selection",
+            "schem save build.schem selection overwrite",
             "automaton add own off=#000000 on=#ffffff",
             "panel add a life size=12x12",
             "panel add b slice size=12x12",
