@@ -40,7 +40,10 @@ def direct(compiled: Function) -> Function:
 
 
 def inner(function: Function) -> Function:
-    """Let kernels call a function. It cannot allocate, and so pays for no reference counting."""
+    """Let kernels call a function. It cannot allocate, and so pays for no reference counting.
+
+    For that reason it may return an array only to another such function, never to a kernel.
+    """
     make_linkable(function, inline=False)
     return function
 

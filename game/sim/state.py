@@ -31,6 +31,7 @@ Arrays = dict[str, NDArray[Any]]
 # Work is counted in liquid updates, so that what depends on it is the same on every machine.
 _TICK_WORK = 100
 _MATERIALS_WORK = 2000
+_VISITS_PER_WORK = 2
 _BYTES_PER_WORK = 64
 _PASTED_PER_WORK = 8
 
@@ -88,7 +89,7 @@ class State:
     def _tick_materials(self) -> None:
         visits, events = tick_materials(self.world, self.time)
         self.visits += visits
-        self.work += _MATERIALS_WORK + visits
+        self.work += _MATERIALS_WORK + visits // _VISITS_PER_WORK
         self._follow_up("")
         self.events += events
 

@@ -195,8 +195,8 @@ def put(bench: Bench, cell: int, block: int, cause: int, agent: int, detail: int
     if cell < SLOT_CELLS or old == block:
         return False
     slot, layer = slot_of(bench, cell), 1 << (cell >> 10 & 31)
-    if is_hollow(bench, old) != is_hollow(bench, block):
-        slot.surveyed &= ~layer
+    if slot.surveyed & layer and is_hollow(bench, old) != is_hollow(bench, block):
+        slot.surveyed ^= layer
     bench.blocks[np.uint64(cell)] = block
     slot.written |= layer
     slot.writes += 1

@@ -8,7 +8,7 @@ from game.sim.kernels.materials.bodies import BODY, LINK, NODE, TALLY, Survey, s
 from game.sim.kernels.materials.gases import move_gases
 from game.sim.kernels.materials.levelling import PERIOD, level_bodies
 from game.sim.kernels.materials.liquids import move_liquids
-from game.sim.kernels.materials.market import OFFER
+from game.sim.kernels.materials.market import Offers
 from game.sim.kernels.materials.powders import move_powders
 from game.sim.materials.marks import (
     MOST_VISITS,
@@ -80,7 +80,8 @@ def _level(world: World, bits: int) -> int:
 
     survey = workbench.supplied(world.stored, attempt)
     forget_empty(workbench, UNLEVEL)
-    gives, takes = scratch("gives", _MOST_NODES, OFFER), scratch("takes", _MOST_NODES, OFFER)
+    columns = scratch("offers", 8 * _MOST_NODES, np.int32).reshape(2, 4, -1)
+    gives, takes = (Offers(*each) for each in columns)
     level_bodies(workbench.bench, survey, gives, takes, scratch("queue", _MOST_NODES), bits)
     return int(survey.tally["cells"][0])
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from game import Simulation
 from game.sim.kernels.materials.levelling import PERIOD
-from game.sim.kernels.materials.market import OFFER, STEP, trade
+from game.sim.kernels.materials.market import STEP, Offers, trade
 from tests.reference.materials import SlowMaterials, slow_trade
 from tests.sim.materials.scenes import LIQUIDS, awake_cells, cells_of, random_cave, run
 from worldgen.jit import kernel
@@ -52,17 +52,21 @@ def compiled_trade(gives, takes, bits):
 OFFERS = st.lists(st.tuples(st.integers(-40, 40), st.integers(0, 16), st.booleans()), min_size=1)
 
 
+def offers_of(rows):
+    return Offers(*np.array(rows, np.int32).T.copy())
+
+
 @given(OFFERS, OFFERS, st.integers(0, 2**62))
 def test_the_market_moves_the_highest_units_to_the_lowest_places(givers, takers, bits):
-    gives = np.array([(top * STEP, n, 0, 0) for top, n, _ in givers], OFFER)
-    takes = np.array([(1 - STEP * (low + 1), n, flat, 0) for low, n, flat in takers], OFFER)
+    gives = offers_of([(top * STEP, n, 0, 0) for top, n, _ in givers])
+    takes = offers_of([(1 - STEP * (low + 1), n, flat, 0) for low, n, flat in takers])
     units = [[top - i for i in range(n)] for top, n, _ in givers]
     places = [[low + i * (not flat) for i in range(n)] for low, n, flat in takers]
     volume = slow_trade(np.concatenate(units), np.concatenate(places))
     assert compiled_trade(gives, takes, bits) == volume
     for offers, heights, falling in ((gives, units, True), (takes, places, False)):
-        moved = [at for own, share in zip(heights, offers["share"]) for at in own[:share]]
-        assert offers["share"].sum() == volume
+        moved = [at for own, share in zip(heights, offers.share) for at in own[:share]]
+        assert offers.share.sum() == volume
         assert (
             sorted(moved, reverse=falling)
             == sorted(np.concatenate(heights), reverse=falling)[:volume]

@@ -13,7 +13,7 @@ from game.sim.blocks import FULL
 from game.sim.kernels.bench import FELL, LEVELLED, Bench, block_at
 from game.sim.kernels.materials.bodies import COLUMN, DRAIN, GAP, LIGHTER, Survey
 from game.sim.kernels.materials.cells import amount_of, holds, luck, move, pour, room_for
-from game.sim.kernels.materials.market import STEP, Offers, best_of, trade
+from game.sim.kernels.materials.market import STEP, Offers, best_of, part_of, trade
 from worldgen.jit import inline, inner, kernel
 
 PERIOD = 4  # ticks from one pass to the next
@@ -29,32 +29,39 @@ def level_bodies(
 ) -> None:
     """One pass over every body of a survey. The offers and the queue have room for each node."""
     for index in range(survey.tally[0].bodies):
-        body = survey.bodies[index]
-        nodes = survey.nodes[body.first : body.end]
-        giving, taking = gives[: len(nodes)], takes[: len(nodes)]
-        bits = luck(bench, dice, nodes[0].cell)
-        if body.kinds >> LIGHTER & 1:
-            _offer_places(nodes, giving, taking)
-            trade(giving, taking, bits)
-            _change_places(bench, nodes, body.liquid, giving, taking)
-        if body.kinds >> DRAIN & 1:
-            _search(survey, body, queue, _beside_drains(survey, body, queue))
-        _offer_liquid(bench, nodes, body.liquid, giving, taking)
-        if trade(giving, taking, bits) > _THROUGH_A_FACE:
-            _throttle(survey, body, giving, taking, takes[len(nodes) :][:1], queue, bits)
-        for at in range(len(nodes)):
-            gain = taking[at].share - giving[at].share
-            if gain:
-                pour(bench, nodes[at].cell, body.liquid, gain, LEVELLED, 0)
+        _level_body(bench, survey, survey.bodies[index], gives, takes, queue, dice)
+
+
+@inner
+def _level_body(
+    bench: Bench, survey: Survey, body: Any, gives: Offers, takes: Offers, queue: Queue, dice: int
+) -> None:
+    nodes = survey.nodes[body.first : body.end]
+    giving, taking = part_of(gives, 0, len(nodes)), part_of(takes, 0, len(nodes))
+    bits = luck(bench, dice, nodes[0].cell)
+    if body.kinds >> LIGHTER & 1:
+        _offer_places(nodes, giving, taking)
+        trade(giving, taking, bits)
+        _change_places(bench, nodes, body.liquid, giving, taking)
+    if body.kinds >> DRAIN & 1:
+        _search(survey, body, queue, _beside_drains(survey, body, queue))
+    _offer_liquid(bench, nodes, body.liquid, giving, taking)
+    if trade(giving, taking, bits) > _THROUGH_A_FACE:
+        neck = part_of(takes, len(nodes), len(nodes) + 1)
+        _throttle(survey, body, giving, taking, neck, queue, bits)
+    for at in range(len(nodes)):
+        gain = taking.share[at] - giving.share[at]
+        if gain:
+            pour(bench, nodes[at].cell, body.liquid, gain, LEVELLED, 0)
 
 
 @inline
 def _offer_places(nodes: NDArray[Any], gives: Offers, takes: Offers) -> None:
     """The top of a column may change places with a lighter liquid that lies lower."""
     for at in range(len(nodes)):
-        node, give, take = nodes[at], gives[at], takes[at]
-        give.best, give.count, give.is_flat = node.y * STEP, node.kind == COLUMN, 0
-        take.best, take.count, take.is_flat = -node.y * STEP, node.kind == LIGHTER, 0
+        node = nodes[at]
+        gives.best[at], gives.units[at], gives.is_flat[at] = node.y * STEP, node.kind == COLUMN, 0
+        takes.best[at], takes.units[at], takes.is_flat[at] = -node.y * STEP, node.kind == LIGHTER, 0
 
 
 @inline
@@ -63,9 +70,9 @@ def _change_places(
 ) -> None:
     lighter = -1
     for at in range(len(nodes)):
-        if gives[at].share:
+        if gives.share[at]:
             lighter += 1
-            while not takes[lighter].share:
+            while not takes.share[lighter]:
                 lighter += 1
             cell, to = nodes[at].cell, nodes[lighter].cell
             # The bodies before this one have moved since the survey.
@@ -79,17 +86,17 @@ def _offer_liquid(
 ) -> None:
     """Of equally high columns the farthest from a drain gives first, so no film is cut off."""
     for at in range(len(nodes)):
-        node, give, take = nodes[at], gives[at], takes[at]
+        node = nodes[at]
         block = block_at(bench, node.cell)
         amount = amount_of(bench, block) if holds(block, liquid) else 0
         height = node.y * FULL + amount
-        give.best = height * STEP + min(max(node.steps, 0), STEP - 1)
-        give.count = min(amount, _MOST_TRADED) if node.kind == COLUMN else 0
+        gives.best[at] = height * STEP + min(max(node.steps, 0), STEP - 1)
+        gives.units[at] = min(amount, _MOST_TRADED) if node.kind == COLUMN else 0
         # What a drain takes will fall, so all its room counts as lying on its floor.
-        take.is_flat = node.kind == DRAIN
-        take.best = 1 - STEP * (node.y * FULL + 1 if take.is_flat else height + 2)
+        takes.is_flat[at] = node.kind == DRAIN
+        takes.best[at] = 1 - STEP * (node.y * FULL + 1 if takes.is_flat[at] else height + 2)
         takes_any = node.kind == COLUMN or GAP <= node.kind <= DRAIN
-        take.count = min(room_for(bench, block, liquid), _MOST_TRADED) if takes_any else 0
+        takes.units[at] = min(room_for(bench, block, liquid), _MOST_TRADED) if takes_any else 0
 
 
 @inline
@@ -114,15 +121,15 @@ def _throttle(
     `neck` is room for one offer, which stands for that place.
     """
     middle, count, given = (best_of(gives) - best_of(takes)) >> 1, 0, 0
-    for at in range(len(gives)):
-        if gives[at].count and gives[at].best > middle:
-            queue[count], count, given = body.first + at, count + 1, given + gives[at].share
+    for at in range(len(gives.best)):
+        if gives.units[at] and gives.best[at] > middle:
+            queue[count], count, given = body.first + at, count + 1, given + gives.share[at]
     most = _narrowest(survey, body, takes, queue, _search(survey, body, queue, count))
     if given > most:
-        neck[0].best, neck[0].count, neck[0].is_flat = best_of(takes), most, 1
+        neck.best[0], neck.units[0], neck.is_flat[0] = best_of(takes), most, 1
         trade(gives, neck, bits)
         for index in range(count):
-            gives[queue[index] - body.first].count = gives[queue[index] - body.first].share
+            gives.units[queue[index] - body.first] = gives.share[queue[index] - body.first]
         trade(gives, takes, bits)
 
 
@@ -132,11 +139,11 @@ def _narrowest(survey: Survey, body: Any, takes: Offers, queue: Queue, size: int
     least, taken, faces = 1 << 60, 0, 0
     for index in range(size):
         node = survey.nodes[queue[index]]
-        taken += takes[queue[index] - body.first].share
+        taken += takes.share[queue[index] - body.first]
         for link in range(node.first_link, node.end_link):
             to = survey.links[link].to
             if survey.nodes[to].kind != COLUMN and survey.nodes[to].steps < 0:
-                taken, survey.nodes[to].steps = taken + takes[to - body.first].share, 0
+                taken, survey.nodes[to].steps = taken + takes.share[to - body.first], 0
             elif survey.nodes[to].steps > node.steps:
                 faces += survey.links[link].faces
         if index + 1 == size or survey.nodes[queue[index + 1]].steps > node.steps:

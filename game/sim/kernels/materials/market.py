@@ -1,11 +1,11 @@
 """Matching those that give with those that take, best price first, in whole units.
 
-An offer is `count` units. The first is worth `best`, and each after it a `STEP` less unless
+An offer is some `units`. The first is worth `best`, and each after it a `STEP` less unless
 the offer is flat. A giver's unit is worth its height and a taker's the negative of its own, so a
 unit moves only if it comes down.
 """
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +14,22 @@ from worldgen.jit import inline, inner
 
 STEP_BITS = 12
 STEP = 1 << STEP_BITS  # the worth of one unit of height; what is finer only breaks ties
-OFFER = np.dtype([(name, "i4") for name in ("best", "count", "is_flat", "share")])
-Offers = NDArray[Any]
-
 _BEYOND = 1 << 28  # any worth, either way
+
+
+class Offers(NamedTuple):
+    """An array for each field, since vectors gather slowly from records."""
+
+    best: NDArray[np.int32]
+    units: NDArray[np.int32]
+    is_flat: NDArray[np.int32]
+    share: NDArray[np.int32]
+
+
+@inline
+def part_of(offers: Offers, start: int, stop: int) -> Offers:
+    best, units, is_flat, share = offers
+    return Offers(best[start:stop], units[start:stop], is_flat[start:stop], share[start:stop])
 
 
 @inner
@@ -53,33 +65,33 @@ def _allot(offers: Offers, line: int, volume: int, bits: int) -> None:
     sure = _offered(offers, line + 1)
     tied = max(_offered(offers, line) - sure, 1)
     owed = bits % tied
-    for index in range(len(offers)):
-        offer = offers[index]
-        offer.share = _units(offer, line + 1)
-        owed += (_units(offer, line) - offer.share) * (volume - sure)
+    for index in range(len(offers.best)):
+        share = _units(offers, index, line + 1)
+        owed += (_units(offers, index, line) - share) * (volume - sure)
         while owed >= tied:
-            owed -= tied
-            offer.share += 1
+            owed, share = owed - tied, share + 1
+        offers.share[index] = share
 
 
 @inner
 def best_of(offers: Offers) -> int:
     best = -_BEYOND
-    for index in range(len(offers)):
-        best = max(best, offers[index].best if offers[index].count else best)
+    for index in range(len(offers.best)):
+        worth = offers.best[index]
+        best = max(best, worth if offers.units[index] else -_BEYOND)
     return best
 
 
 @inner
 def _offered(offers: Offers, line: int) -> int:
     total = 0
-    for index in range(len(offers)):
-        total += _units(offers[index], line)
+    for index in range(len(offers.best)):
+        total += _units(offers, index, line)
     return total
 
 
 @inner
-def _units(offer: Any, line: int) -> int:
+def _units(offers: Offers, index: int, line: int) -> int:
     """How many of an offer's units are worth `line` or more."""
-    units = (offer.best - line >> STEP_BITS) + 1
-    return max(min(units << 30 * offer.is_flat, offer.count), 0)
+    units = (offers.best[index] - line >> STEP_BITS) + 1
+    return max(min(units << 30 * offers.is_flat[index], offers.units[index]), 0)

@@ -45,8 +45,8 @@ def _slope(bench: Bench, cell: int, below: int, dice: int) -> int:
     """A cell that a grain can slide to, or 0. It does not slip through the seam of two walls."""
     open_sides = 0
     for side in range(4):
-        traits = feel(bench, beside(bench, cell, SIDES[side]))
-        if traits & _SOFT and feel(bench, beside(bench, below, SIDES[side])) & _SOFT:
+        traits = feel(bench, beside(bench, below, SIDES[side]))
+        if traits & _SOFT and feel(bench, beside(bench, cell, SIDES[side])) & _SOFT:
             open_sides |= 1 << side
     if not open_sides:
         return 0

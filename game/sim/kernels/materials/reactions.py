@@ -74,7 +74,7 @@ def propose(
     """List the reactions whose chance has come up, and keep awake each cell that had a chance."""
     count = 0
     for index in range(len(cells)):
-        cell = cells[index]
+        cell = cells[np.uint64(index)]
         if traits_at(bench, cell) & REACTS and might_react(bench, cell):
             for direction in range(_ALONE + 1):
                 proposal = _proposal(bench, tables, cell, direction, dice)

@@ -4,11 +4,11 @@ import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numpy.typing import NDArray
 
+from game.automata.kernels.lanes import load_few, union
 from game.sim.kernels.bench import (
     AWAKE,
     DISTURBED,
     NEAR,
-    ROWS,
     SLOT_BITS,
     SLOT_CELLS,
     UNLEVEL,
@@ -42,12 +42,24 @@ def ask_for_chunks(bench: Bench, slots: Slots, plane: int) -> None:
     for slot in slots:
         if bench.slots[slot].missing:
             xs = ys = zs = 0
-            for row in range(ROWS):
-                bits = marks_of(bench, slot << SLOT_BITS | row << 5, plane)
-                ys |= (bits != 0) << (row >> 5)
-                xs |= (bits != 0) << (row & 31)
-                zs |= bits
+            for y in range(32):
+                layer = slot << SLOT_BITS | y << 10
+                bits = _layer_marks(bench, layer, plane)
+                if bits:
+                    ys |= 1 << y
+                    zs |= bits
+                    for x in range(_MARGIN):
+                        xs |= marks_of(bench, layer | x << 5, plane) != 0
+                        xs |= (marks_of(bench, layer | 31 - x << 5, plane) != 0) << 31
             has_chunks(bench, slot << SLOT_BITS, chunks_near(xs, ys, zs, _MARGIN))
+
+
+@inline
+def _layer_marks(bench: Bench, layer: int, plane: int) -> int:
+    """The marks of all the rows in a layer, ORed."""
+    first = np.int64(row_of(layer, plane))
+    pairs = np.int64(union(load_few(bench.marks, first) | load_few(bench.marks, first + 16)))
+    return (pairs | pairs >> 32) & _ROW  # type: ignore[return-value]
 
 
 @inner
@@ -72,8 +84,9 @@ def take(bench: Bench, slots: Slots, plane: int, flips: tuple[int, int], cells: 
             end += 1
         for y in range(32):
             for index in range(first, end):
-                for x in range(32):
-                    row = slots[index] << SLOT_BITS | y << 10 | (x ^ flips[0]) << 5
+                layer = slots[index] << SLOT_BITS | y << 10
+                for x in range(32 if _layer_marks(bench, layer, plane) else 0):
+                    row = layer | (x ^ flips[0]) << 5
                     if bench.marks[row_of(row, plane)]:
                         if count + 32 > len(cells):
                             return count
@@ -125,17 +138,24 @@ def rouse(bench: Bench, disturbed: Slots, slots: int) -> bool:
     cells marked NEAR already are looked at, and only for reactions.
     """
     for slot in disturbed:
-        for row in range(slot << SLOT_BITS, slot + 1 << SLOT_BITS, 32):
-            if bench.marks[row_of(row, DISTURBED)]:
-                _mark_near(bench, row)
+        for layer in range(slot << SLOT_BITS, slot + 1 << SLOT_BITS, 1024):
+            for row in _rows_to_scan(bench, layer, DISTURBED):
+                if bench.marks[row_of(row, DISTURBED)]:
+                    _mark_near(bench, row)
     seen, loose = 0, LOOSE if len(disturbed) else 0
     for slot in range(1, slots):
         if bench.slots[slot].marked >> NEAR & 1:
             bench.slots[slot].marked ^= 1 << NEAR
-            for row in range(slot << SLOT_BITS, slot + 1 << SLOT_BITS, 32):
-                if bench.marks[row_of(row, NEAR)]:
-                    seen |= _wake_row(bench, row, loose)
+            for layer in range(slot << SLOT_BITS, slot + 1 << SLOT_BITS, 1024):
+                for row in _rows_to_scan(bench, layer, NEAR):
+                    if bench.marks[row_of(row, NEAR)]:
+                        seen |= _wake_row(bench, row, loose)
     return seen & LISTENS != 0
+
+
+@inline
+def _rows_to_scan(bench: Bench, layer: int, plane: int) -> range:
+    return range(layer, layer + (1024 if _layer_marks(bench, layer, plane) else 0), 32)
 
 
 @inline
@@ -171,14 +191,14 @@ def _wake_row(bench: Bench, row: int, loose: int) -> int:
     near = marks_of(bench, row, NEAR)
     bench.marks[row_of(row, NEAR)] = seen = awake = liquid = 0
     while near:
-        z = trailing_zeros(near)
-        near &= near - 1
+        z, bit = trailing_zeros(near), near & -near
+        near ^= bit
         traits = traits_of(bench, block_at(bench, row | z))
         seen |= traits
-        liquid |= (traits & loose & FINITE != 0) << z
-        awake |= (traits & loose != 0) << z
+        liquid |= bit if traits & loose & FINITE else 0
+        awake |= bit if traits & loose else 0
         if traits & (loose | REACTS) == REACTS and might_react(bench, row | z):
-            awake |= 1 << z
+            awake |= bit
     _mark_row(bench, row, AWAKE, awake)
     _mark_row(bench, row, UNLEVEL, liquid)
     return seen
