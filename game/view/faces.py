@@ -33,10 +33,6 @@ class Cone(NamedTuple):
     def is_in_front_of(self, face: Face) -> bool:
         return _dot(self._offset(face), face.normal) <= 0
 
-    def widths_from(self, face: Face) -> float:
-        """How far away a face is, in its own widths."""
-        return math.hypot(*self._offset(face)) / max(face.width, face.height / 2)
-
     def _offset(self, face: Face) -> Vector:
         (x, y, z), eye = middle_of(face), self.eye
         return x - eye[0], y - eye[1], z - eye[2]

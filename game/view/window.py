@@ -28,7 +28,7 @@ class Window:
         self._app.accept("close requested", self._close)
         self._app.finalizeExit = self._close  # the window was destroyed without being asked
         self._app.ignore("aspectRatioChanged")  # Ursina would report it on standard output
-        self._app.mouse.enabled = False  # it would cast a ray on every frame
+        self._app.mouse.enabled = False  # `Devices` reads the mouse instead
         for region in self.output.active_display_regions:
             region.active = False  # of Ursina's and Panda3D's, only the world's is ever wanted
         self._world_region = self._app.camNode.get_display_region(0)

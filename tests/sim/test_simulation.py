@@ -248,7 +248,7 @@ def test_a_bench_keeps_all_that_it_holds_as_it_grows(monkeypatch):
     assert play().digest() == roomy.digest()
 
 
-def test_many_ticks_at_once_give_what_single_ticks_give():
+def test_many_ticks_at_once_give_what_single_ticks_give(monkeypatch):
     def play(step):
         console = Console(pond())
         console.run("setblock 20 0 20 water strict")
@@ -261,7 +261,10 @@ def test_many_ticks_at_once_give_what_single_ticks_give():
             digests.append(console.sim.digest())
         return digests
 
-    assert play(12) == play(1)
+    skipping = play(12)
+    assert skipping == play(1)
+    monkeypatch.setattr(world_module.World, "skip_lull", lambda world, most: 0)
+    assert skipping == play(1)
 
 
 def test_a_booking_made_by_hand_ends_a_lull():

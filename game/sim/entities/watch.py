@@ -29,19 +29,19 @@ class Watch:
         seen |= {position: world.version(position) for position in product(xs, ys, zs)}
 
     def is_quiet(self, world: World) -> bool:
-        """Whether something is watched and none of it has changed. What has is forgotten."""
-        before, version = self._seen, world.version
-        self._seen = {
-            home: seen for home, seen in before.items() if [*map(version, seen)] == [*seen.values()]
-        }
-        return 0 < len(self._seen) == len(before)
+        """Whether something is watched and none of it has changed."""
+        return bool(self._seen) and all(_is_as_seen(world, seen) for seen in self._seen.values())
 
     def wake(self, rows: Rows, world: World) -> None:
         """End the rest of those near a change, and stop watching where none rests."""
-        self.is_quiet(world)
+        quiet = [home for home, seen in self._seen.items() if _is_as_seen(world, seen)]
         homes = homes_of(rows)
-        rows["resting"] &= np.isin(homes, list(self._seen))
+        rows["resting"] &= np.isin(homes, quiet)
         self._seen = {home: self._seen[home] for home in set(homes[rows["resting"]].tolist())}
+
+
+def _is_as_seen(world: World, seen: dict[ChunkPos, object]) -> bool:
+    return [*map(world.version, seen)] == [*seen.values()]
 
 
 def homes_of(rows: Rows) -> NDArray[np.int64]:

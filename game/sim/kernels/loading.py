@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.coords import BOTTOM, CHUNK, TOP
+from game.sim.chunks import LAYERS
 from game.sim.kernels.bench import MISSING, SLOT_BITS, Bench, beside, traits_at
 from game.sim.traits import LISTENS
 from worldgen.jit import inline, kernel
 
-_LOWEST, _HIGHEST = BOTTOM // CHUNK, TOP // CHUNK
+_LOWEST, _HIGHEST = LAYERS[0], LAYERS[-1]
 
 
 @kernel
@@ -16,10 +16,9 @@ def lay_out(
     bench: Bench, slot: int, x: int, y: int, z: int, chunk: NDArray[np.uint16], is_air: bool
 ) -> None:
     """Copy the chunk at a position into an empty slot, and link it to the slots around it."""
-    record, by_hash = bench.slots[slot], bench.desk[0].by_hash
+    record, by_hash, hashed = bench.slots[slot], bench.desk[0].by_hash, _hash(bench, x, y, z)
     record.position[0], record.position[1], record.position[2] = x, y, z
-    record.same_hash = by_hash[_hash(x, y, z) % len(by_hash)]
-    by_hash[_hash(x, y, z) % len(by_hash)] = slot
+    record.same_hash, by_hash[hashed] = by_hash[hashed], slot
     for index in range(27):
         other = _find(bench, x + index // 3 % 3 - 1, y + index // 9 - 1, z + index % 3 - 1)
         record.around[index] = other
@@ -37,8 +36,7 @@ def _find(bench: Bench, x: int, y: int, z: int) -> int:
     """The slot of a chunk: 0 above and below the world, and MISSING if it has none."""
     if not _LOWEST <= y <= _HIGHEST:
         return 0
-    by_hash = bench.desk[0].by_hash
-    slot = by_hash[_hash(x, y, z) % len(by_hash)]
+    slot = bench.desk[0].by_hash[_hash(bench, x, y, z)]
     while slot:
         at = bench.slots[slot].position
         if at[0] == x and at[1] == y and at[2] == z:
@@ -48,8 +46,8 @@ def _find(bench: Bench, x: int, y: int, z: int) -> int:
 
 
 @inline
-def _hash(x: int, y: int, z: int) -> int:
-    return x * 1543 + z * 13 + y
+def _hash(bench: Bench, x: int, y: int, z: int) -> int:
+    return (x * 1543 + z * 13 + y) % len(bench.desk[0].by_hash)
 
 
 @inline

@@ -7,7 +7,7 @@ from game.sim.panels import AutomatonPanel, Panel
 from game.sim.panels.places import Face
 from game.sim.simulation import Simulation
 from game.sim.world import World
-from game.view.faces import Cone
+from game.view.faces import Cone, middle_of
 from game.view.pacing import within
 from game.view.props.boards import Board, Picture
 from game.view.props.cells import CellTextures
@@ -61,7 +61,7 @@ class _PanelBoard(Board):
         if hurried and now < self.due:
             return
         self._textures.refresh(panel, world)
-        away = max(cone.widths_from(self.face), 1)
+        away = max(math.dist(cone.eye, middle_of(self.face)) / self._strip.width, 1)
         if not hurried or not self._caption_due or (away < LEGIBLE and now >= self._caption_due):
             self._caption_due = now + CAPTION_PERIOD * min(away, LEGIBLE)
             if self._words != (words := _caption(panel)):

@@ -84,9 +84,8 @@ def take(bench: Bench, slots: Slots, plane: int, flips: tuple[int, int], cells: 
             end += 1
         for y in range(32):
             for index in range(first, end):
-                layer = slots[index] << SLOT_BITS | y << 10
-                for x in range(32 if _layer_marks(bench, layer, plane) else 0):
-                    row = layer | (x ^ flips[0]) << 5
+                for in_order in _rows_to_scan(bench, slots[index] << SLOT_BITS | y << 10, plane):
+                    row = in_order ^ flips[0] << 5
                     if bench.marks[row_of(row, plane)]:
                         if count + 32 > len(cells):
                             return count
