@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from worldgen.jit import inline
+from worldgen.compile import inline
 
 
 @inline

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple, TypeVar
 
 from game.sim.surroundings import SOLID, Cell, Surroundings, Vector, stuff_at
-from worldgen.jit import inline, inner
+from worldgen.compile import inline, inner
 
 X, Y, Z = range(3)
 SKIN = 1e-7  # an overlap this thin is rounding, even at the edge of the world

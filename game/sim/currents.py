@@ -18,7 +18,7 @@ from game.sim.surroundings import (
     surface_at,
     surroundings,
 )
-from worldgen.jit import inline, inner
+from worldgen.compile import inline, inner
 
 STILL = 0.003  # blocks a tick: a slower motion stops
 SHALLOW = 0.4  # the depth that can be waded

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from game.sim.blocks import FULL, SOLID_KINDS, Blocks, Ids, Kind
 from game.sim.coords import EDGE, BlockPos, Box
-from worldgen.jit import inline
+from worldgen.compile import inline
 
 Vector = tuple[float, float, float]
 Cell = tuple[int, int, int]

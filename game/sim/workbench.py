@@ -26,7 +26,7 @@ from game.sim.kernels.bookings import KIND_BITS, book_again, list_bookings
 from game.sim.kernels.loading import lay_out
 from game.sim.kernels.tasks import DONE, HEADROOM, NEEDS_CHUNKS, NEEDS_ROOM, NEW_BLOCK, run
 from game.sim.materials.chemistry import Chemistry
-from worldgen.jit import direct
+from worldgen.compile import direct
 
 Bookings = NDArray[np.int32]  # rows of x, y, z, kind and ticks until due, in running order
 Awake = NDArray[np.int32]  # rows of a chunk's x, y and z, a plane, and then that plane's marks

@@ -6,11 +6,11 @@ A tunnel runs where two fields of noise are both near zero; a cavern opens where
 import numpy as np
 from numpy.typing import NDArray
 
+from worldgen.compile import inline, inner
 from worldgen.dice import mix, roll
 from worldgen.hills.noise import blend, ramp, space_noise, whole
 from worldgen.hills.palette import Block
 from worldgen.hills.survey import MARGIN, Columns
-from worldgen.jit import inline, inner
 from worldgen.terrain import BOTTOM, CHUNK, Cells, ChunkPos
 
 STEP = 4  # blocks between samples of the noise; cells between them are interpolated

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from worldgen.compile import inner, kernel
 from worldgen.dice import fraction, mix
 from worldgen.hills.noise import ramp, whole
 from worldgen.hills.palette import Block
 from worldgen.hills.survey import SEA_LEVEL, Columns
 from worldgen.hills.trees import SIZES, Species
-from worldgen.jit import inner, kernel
 
 TREE_LINE, SNOW_LINE = 116, 128
 PLOT = 6  # at most one tree stands on each square of this side

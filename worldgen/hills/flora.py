@@ -1,9 +1,9 @@
 """Planting a chunk with what the survey chose."""
 
+from worldgen.compile import inner
 from worldgen.hills.palette import Block
 from worldgen.hills.survey import MARGIN, Columns
 from worldgen.hills.trees import REACH, SHAPES, TALLEST
-from worldgen.jit import inner
 from worldgen.terrain import CHUNK, Cells
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from worldgen.compile import kernel
 from worldgen.hills.caves import LATTICE, LAVA_LEVEL, Lattice, carve, sample_caves, sink_pool
 from worldgen.hills.cover import cover
 from worldgen.hills.flora import grow_plants, grow_trees
@@ -16,7 +17,6 @@ from worldgen.hills.rock import lay_strata, scatter_ores
 from worldgen.hills.shore import Shore, best_shore
 from worldgen.hills.survey import COLUMN, MARGIN, SEA_LEVEL, Columns
 from worldgen.hills.trees import TALLEST
-from worldgen.jit import kernel
 from worldgen.terrain import BOTTOM, CHUNK, Cells, ChunkPos, Clearing, Spawn, Terrain
 
 HOME = 112  # the spawn point is within this many blocks of the origin, in x and in z

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from worldgen.compile import inline, inner
 from worldgen.dice import mix
-from worldgen.jit import inline, inner
 
 
 @inner

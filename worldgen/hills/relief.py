@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from worldgen.compile import inline, inner, kernel
 from worldgen.dice import mix
 from worldgen.hills.noise import blend, fractal, ramp
 from worldgen.hills.survey import SEA_LEVEL, Columns
-from worldgen.jit import inline, inner, kernel
 
 STEP = 4  # blocks between samples of the broad fields; columns between them are interpolated
 

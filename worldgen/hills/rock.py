@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from worldgen.compile import inline, inner
 from worldgen.dice import mix, roll
 from worldgen.hills.noise import whole
 from worldgen.hills.palette import Block
 from worldgen.hills.survey import MARGIN, SEA_LEVEL, Columns
-from worldgen.jit import inline, inner
 from worldgen.terrain import BOTTOM, CHUNK, Cells, ChunkPos
 
 LODE = 11  # each cube of this side holds one vein of ore

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.automata.kernels.grids import Bytes
-from worldgen.jit import kernel
+from worldgen.compile import kernel
 
 UP, RIGHT, DOWN, LEFT = range(4)
 

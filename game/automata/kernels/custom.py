@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.automata.kernels.grids import CHANCE, Bytes
-from game.automata.kernels.lanes import scramble
+from worldgen.compile import inline, inner, kernel
+from worldgen.compile.lanes import scramble
 from worldgen.dice import dice, mix
-from worldgen.jit import inline, inner, kernel
 
 BLOCK = 1024  # cells
 CERTAIN = 2**32  # a chance of 1

@@ -1,7 +1,7 @@
 """Wolfram's elementary rules."""
 
 from game.automata.kernels.grids import Bytes
-from worldgen.jit import kernel
+from worldgen.compile import kernel
 
 
 @kernel

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from worldgen.compile import inner, kernel
 from worldgen.dice import dice, fraction, mix, roll
-from worldgen.jit import inner, kernel
 
 Bytes = NDArray[np.uint8]
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from worldgen.compile import inner
 from worldgen.dice import fraction, mix
-from worldgen.jit import inner
 
 STYLES = ("jitter", "held", "free")
 JITTER, HELD, FREE = range(3)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.automata.kernels.grids import Bytes
-from worldgen.jit import inner, kernel
+from worldgen.compile import inner, kernel
 
 Counts = NDArray[np.int32]
 

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.automata.kernels.lanes import (
+from worldgen.compile import inline, kernel
+from worldgen.compile.lanes import (
     FEW,
     MANY,
     Lanes,
@@ -21,7 +22,6 @@ from game.automata.kernels.lanes import (
     store,
     union,
 )
-from worldgen.jit import inline, kernel
 
 Bits = np.uint64
 Words = NDArray[Bits]

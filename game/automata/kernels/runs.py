@@ -1,7 +1,7 @@
 """The body of an RLE file, to cells and back."""
 
 from game.automata.kernels.grids import Bytes
-from worldgen.jit import inner, kernel
+from worldgen.compile import inner, kernel
 
 LETTERS = 24  # A to X; the prefixes p to y each add that many states
 LONGEST_RUN = 10**15  # where a count stops growing, long before it would overflow

@@ -3,8 +3,8 @@
 import numpy as np
 
 from game.automata.kernels.grids import SAND, Bytes
+from worldgen.compile import inner, kernel
 from worldgen.dice import dice, mix, roll
-from worldgen.jit import inner, kernel
 
 EMPTY, WALL, BLOCK, WATER = range(4)
 MOVED = 4  # marks a cell during a generation, so that it moves once; on EMPTY, a gap just left

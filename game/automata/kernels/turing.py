@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.automata.kernels.grids import Bytes
-from worldgen.jit import inline, inner, kernel
+from worldgen.compile import inline, inner, kernel
 
 Floats = NDArray[np.float32]
 

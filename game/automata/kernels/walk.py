@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from game.automata.kernels.grids import WALK, Bytes
 from game.automata.kernels.headings import heading
+from worldgen.compile import inner, kernel
 from worldgen.dice import dice, roll
-from worldgen.jit import inner, kernel
 
 FRESH = 15  # the state of a cell just walked on
 FADE_EVERY = 64  # generations

@@ -46,7 +46,7 @@ from game.graphics.meshing.quads import (
     unit,
 )
 from game.graphics.meshing.shading import even_shades, face_shades
-from worldgen.jit import inline, inner, kernel
+from worldgen.compile import inline, inner, kernel
 
 LONGEST_NEAR, LONGEST_FAR = 8, 16  # sides of a quad; fog is worked out only at its vertices
 

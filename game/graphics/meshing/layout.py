@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from worldgen.jit import inline
+from worldgen.compile import inline
 
 Bytes = NDArray[np.uint8]
 

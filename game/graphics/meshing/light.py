@@ -15,7 +15,7 @@ from game.graphics.meshing.layout import (
     X,
     Y,
 )
-from worldgen.jit import inline, inner, kernel
+from worldgen.compile import inline, inner, kernel
 
 Heights = NDArray[np.int16]  # [x, z]
 

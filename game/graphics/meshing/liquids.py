@@ -34,7 +34,7 @@ from game.graphics.meshing.quads import (
     surface,
     unit,
 )
-from worldgen.jit import inline, inner
+from worldgen.compile import inline, inner
 
 SOURCE_HEIGHT = FULL_HEIGHT * 8 // 9
 SOURCE_WEIGHT = 10  # so that a lake's rim stays nearly level, as in Minecraft

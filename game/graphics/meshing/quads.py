@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.graphics.meshing.layout import GROUP_SHIFT, SIZE, wide
-from worldgen.jit import inline, inner
+from worldgen.compile import inline, inner
 
 # Faces wait to be merged on sheets, of which two faces never need the same spot: one for the tops
 # of liquids, six for walls by the side they face, and six for lids.

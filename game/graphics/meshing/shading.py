@@ -2,7 +2,7 @@
 
 from game.graphics.meshing.layout import BRIGHTEST, CUBE, LEAVES, Room, Y, stride
 from game.graphics.meshing.quads import EVERY_CORNER, SHADE_BITS, UNOCCLUDED, shade
-from worldgen.jit import inline, inner
+from worldgen.compile import inline, inner
 
 _COARSE_SKY = (0, 2, 2, 2, 2, 7, 7, 7, 7, 7, 12, 12, 12, 12, 15, 15)
 

@@ -18,7 +18,7 @@ from game.graphics.meshing.layout import (
     link,
     wide,
 )
-from worldgen.jit import inline, inner, kernel
+from worldgen.compile import inline, inner, kernel
 
 Masks = NDArray[np.int64]
 Triple = tuple[int, int, int]

@@ -11,8 +11,8 @@ from game.sim.coords import BOTTOM
 from game.sim.currents import immerse, stilled
 from game.sim.entities.rows import WALKER, WIDTHS, Rows
 from game.sim.surroundings import SOLID, Surroundings, Vector, stuff_at
+from worldgen.compile import inline, inner, kernel
 from worldgen.dice import dice, mix
-from worldgen.jit import inline, inner, kernel
 
 FASTEST = 2.0  # blocks a tick along one axis, so that a body stays within the blocks read for it
 GRAVITY = 0.04

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.traits import ROOMY, WATER
-from worldgen.jit import inline
+from worldgen.compile import inline
 
 AIR = 0
 SLOT_BITS = 15

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from game.sim.kernels.bench import BATCH, WHEEL, Bench, position_of
 from game.sim.traits import LAVA, SOURCE
-from worldgen.jit import inline, inner, kernel
+from worldgen.compile import inline, inner, kernel
 
 BLOCKS, LIQUIDS = 0, 1  # the queues
 KINDS = ("source water", "water", "source lava", "lava", "block")

@@ -25,7 +25,7 @@ from game.sim.kernels.bench import (
 )
 from game.sim.kernels.holes import best_sides, is_open, is_over_hole
 from game.sim.traits import AMOUNT, FLOWS, LAVA, SOLID, SOURCE, WATER, YIELDS
-from worldgen.jit import inline
+from worldgen.compile import inline
 
 _FULL = 8  # the amount in a source or a falling cell, and the level of a falling one
 _LAVA_THAT_ACCEPTS = 4  # ninths of a block

@@ -22,7 +22,7 @@ from game.sim.kernels.bench import (
     traits_at,
 )
 from game.sim.traits import ROOMY, SOURCE
-from worldgen.jit import inline, inner
+from worldgen.compile import inline, inner
 
 _WIDTH = 2 * SIGHT + 2  # of the map around the liquid on which the search keeps its ways
 _CENTRE = SIGHT * _WIDTH + SIGHT

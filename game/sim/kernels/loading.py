@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from game.sim.chunks import LAYERS
 from game.sim.kernels.bench import MISSING, SLOT_BITS, Bench, beside, traits_at
 from game.sim.traits import LISTENS
-from worldgen.jit import inline, kernel
+from worldgen.compile import inline, kernel
 
 _LOWEST, _HIGHEST = LAYERS[0], LAYERS[-1]
 

@@ -45,7 +45,7 @@ from game.sim.traits import (
     TALL,
     WATER,
 )
-from worldgen.jit import inline, inner
+from worldgen.compile import inline, inner
 
 _SHAPE_ORDER = np.array([WEST, EAST, NORTH, SOUTH, DOWN, UP])
 

@@ -35,7 +35,7 @@ from game.sim.kernels.bench import (
     traits_at,
 )
 from game.sim.traits import KELP, SOAKS
-from worldgen.jit import inline, inner
+from worldgen.compile import inline, inner
 
 STANDARD, LEGACY, JAVA, CUBE = range(4)  # as in the game rule sponge_model
 PLACED_SPONGE, NOTICED = 0, 1  # the two searches

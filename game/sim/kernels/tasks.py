@@ -35,7 +35,7 @@ from game.sim.kernels.flow import fall, follow, overflows, spread
 from game.sim.kernels.notices import is_rooted, notice_self, notify, uproot, write
 from game.sim.kernels.sponge import NOTICED, search_needs, search_step
 from game.sim.traits import KELP, LAVA, WATER
-from worldgen.jit import inline, kernel
+from worldgen.compile import inline, kernel
 
 DONE, DONE_WITH_REPORTS, NEEDS_CHUNKS, NEEDS_ROOM = range(4)
 NEW_BLOCK = 5  # an entry of the batch that is no booking: a block of a fill, not yet announced

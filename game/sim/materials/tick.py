@@ -22,8 +22,8 @@ from game.sim.materials.marks import (
 from game.sim.materials.reacting import react
 from game.sim.traits import FINITE, GAS
 from game.sim.world import World
+from worldgen.compile import kernel
 from worldgen.dice import dice
-from worldgen.jit import kernel
 
 SWEEP, REACTIONS, POWDERS, GASES, LEVELS = range(500, 505)  # the purposes of the dice
 

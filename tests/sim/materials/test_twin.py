@@ -12,7 +12,7 @@ from game.sim.kernels.materials.levelling import PERIOD
 from game.sim.kernels.materials.market import STEP, Offers, trade
 from tests.reference.materials import SlowMaterials, slow_trade
 from tests.sim.materials.scenes import LIQUIDS, awake_cells, cells_of, random_cave, run
-from worldgen.jit import kernel
+from worldgen.compile import kernel
 
 MIXES = [
     ["air"] * 4 + ["stone", "sand", "gravel", "gunpowder", "steam", "smoke", "fog"],

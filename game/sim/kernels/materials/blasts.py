@@ -19,7 +19,7 @@ from game.sim.kernels.materials.cells import feel, look
 from game.sim.kernels.materials.reactions import Ledger, Tables, convert
 from game.sim.kernels.materials.waking import chunks_near
 from game.sim.traits import BLASTPROOF, BRITTLE, EXPLOSIVE, LAND_PLANT, SOLID, VACANT
-from worldgen.jit import inline, kernel
+from worldgen.compile import inline, kernel
 
 _MOST_SHARDS = 64  # broken panes that one tick reports, for the window to show
 

@@ -33,7 +33,7 @@ from game.sim.kernels.materials.cells import (
     reach_for,
     room_for,
 )
-from worldgen.jit import inline, inner, kernel
+from worldgen.compile import inline, inner, kernel
 
 COLUMN = 0
 GAP = 1  # a cell with room that stands on something

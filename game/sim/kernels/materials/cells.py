@@ -25,8 +25,8 @@ from game.sim.kernels.bench import (
     traits_of,
 )
 from game.sim.traits import FINITE, FIRE, GAS, VACANT
+from worldgen.compile import inline, inner
 from worldgen.dice import mix
-from worldgen.jit import inline, inner
 
 OUTSIDE = 0  # a cell that is not in the world
 

@@ -19,7 +19,7 @@ from game.sim.kernels.bench import (
 )
 from game.sim.kernels.materials.cells import density, feel, is_marked, look, luck, move, one_of
 from game.sim.traits import GAS, PLANT, VACANT
-from worldgen.jit import inline, kernel
+from worldgen.compile import inline, kernel
 
 _RISES, _WANDERS = 3, 2  # in eight ticks; in the rest it lingers, so that the eye can follow it
 

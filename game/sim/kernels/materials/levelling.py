@@ -14,7 +14,7 @@ from game.sim.kernels.bench import FELL, LEVELLED, Bench, block_at
 from game.sim.kernels.materials.bodies import COLUMN, DRAIN, GAP, LIGHTER, Survey
 from game.sim.kernels.materials.cells import amount_of, holds, luck, move, pour, room_for
 from game.sim.kernels.materials.market import STEP, Offers, best_of, part_of, trade
-from worldgen.jit import inline, inner, kernel
+from worldgen.compile import inline, inner, kernel
 
 PERIOD = 4  # ticks from one pass to the next
 _MOST_TRADED = 16  # by one node in a pass

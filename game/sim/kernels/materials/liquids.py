@@ -28,7 +28,7 @@ from game.sim.kernels.materials.cells import (
     pour,
     room_for,
 )
-from worldgen.jit import inline, kernel
+from worldgen.compile import inline, kernel
 
 _SHARE = 5  # a cell and its four sides: giving each a fifth of the difference never overshoots
 _GIFT_BITS = 4

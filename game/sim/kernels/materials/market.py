@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from worldgen.jit import inline, inner
+from worldgen.compile import inline, inner
 
 STEP_BITS = 12
 STEP = 1 << STEP_BITS  # the worth of one unit of height; what is finer only breaks ties

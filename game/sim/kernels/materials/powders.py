@@ -18,7 +18,7 @@ from game.sim.kernels.bench import (
 )
 from game.sim.kernels.materials.cells import feel, is_marked, luck, move, one_of
 from game.sim.traits import FINITE, GAS, LAVA, POWDER, ROOMY, SOLID, SOURCE, WATER
-from worldgen.jit import inline, inner, kernel
+from worldgen.compile import inline, inner, kernel
 
 _SOFT = ROOMY | FINITE | WATER
 

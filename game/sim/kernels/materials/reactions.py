@@ -25,8 +25,8 @@ from game.sim.kernels.bench import (
 from game.sim.kernels.materials.cells import change, is_marked, look, luck
 from game.sim.kernels.materials.waking import might_react
 from game.sim.traits import FIRE, GAS, REACTS
+from worldgen.compile import inline, inner, kernel
 from worldgen.dice import mix
-from worldgen.jit import inline, inner, kernel
 
 CERTAIN = 1 << 53  # a chance of 1
 COUNTED = -1  # the side of a condition that counts all six

@@ -4,7 +4,6 @@ import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numpy.typing import NDArray
 
-from game.automata.kernels.lanes import load_few, union
 from game.sim.kernels.bench import (
     AWAKE,
     DISTURBED,
@@ -27,7 +26,8 @@ from game.sim.kernels.bench import (
 from game.sim.kernels.loading import may_be_heard
 from game.sim.kernels.materials.cells import look, marks_of, reach_for
 from game.sim.traits import FINITE, LISTENS, LOOSE, POWDER, REACTS, VACANT
-from worldgen.jit import inline, inner, kernel
+from worldgen.compile import inline, inner, kernel
+from worldgen.compile.lanes import load_few, union
 
 Slots = NDArray[np.int64]
 Cells = NDArray[np.int64]

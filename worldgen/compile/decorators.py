@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 from numba import njit, typeof
 
-from worldgen.linking import make_linkable
+from worldgen.compile.linking import make_linkable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
