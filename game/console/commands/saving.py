@@ -1,4 +1,4 @@
-"""Commands that save the world, and that carry builds to and from Minecraft."""
+"""Commands that carry builds to and from Minecraft."""
 
 from collections import Counter
 from collections.abc import Container, Sequence
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from game.console.arguments import Choice, Maybe, Options
+from game.console.arguments import Choice, Options
 from game.console.console import Console
 from game.console.files import InFile, OutFile, plain_errors, writing
 from game.console.places import BOX, POSITION
@@ -16,32 +16,9 @@ from game.sim.blocks import BlockState, BlockType, Ids, Kind
 from game.sim.coords import BlockPos, Box
 from game.sim.edits import Paste
 from game.storage.foreign import FOREIGN, OURS, data_version_of, exported, imported, own_names_among
-from game.storage.saving import real_path, save
 from game.storage.schematic import Schematic, compacted, read_schematic, write_schematic
 
 _NAMES_SHOWN = 3
-
-
-class WorldFile(OutFile):
-    def is_own(self, path: Path, console: Console) -> bool:
-        own = console.host.world_file
-        return own is not None and path == real_path(own)
-
-
-_WORLD_FILE = WorldFile()
-
-
-@command("save", Maybe(_WORLD_FILE), slow=True)
-def save_world(console: Console, path: Path | None) -> str:
-    """Save the world to its own file, or a copy of it to FILE."""
-    if path is None or _WORLD_FILE.is_own(path, console):
-        console.host.save(console.sim)
-        path = console.host.world_file
-    else:
-        with plain_errors("write", path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        save(console.sim, path)
-    return Reply(f"Saved {path}", file=str(path))
 
 
 @command("schem load", InFile(".schem"), POSITION, slow=True)
