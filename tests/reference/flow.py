@@ -1,4 +1,4 @@
-"""Water, lava, plants and sponges the slow, obvious way: a dict of cells, and the rules."""
+"""Water, lava, plants, sponges and displaced gas the slow, obvious way, on a dict of cells."""
 
 from collections import deque
 from itertools import count, product
@@ -10,6 +10,7 @@ DOWN, UP, NORTH, SOUTH, WEST, EAST = Direction
 SIDES = NORTH, SOUTH, WEST, EAST
 WATER_PLANTS = "kelp", "seagrass"
 LAND_PLANTS = ("poppy",)
+GASES = "steam", "smoke"
 SOLIDS = "stone", "cobblestone", "obsidian", "sponge", "wet_sponge"
 BATCH = 65_536
 
@@ -38,7 +39,7 @@ def flows(block):
 
 
 def is_roomy(block):
-    return block == "air" or block in LAND_PLANTS or flows(block)
+    return block in ("air", *LAND_PLANTS, *GASES) or flows(block)
 
 
 def kind(block):
@@ -189,7 +190,24 @@ class SlowWorld:
     def flow_into(self, position, block):
         if self[position] in LAND_PLANTS and liquid(block) == "water":
             self.drops.append(self[position])
-        self.write(position, block)
+        if self[position] not in GASES:
+            self.write(position, block)
+        elif block != "air" and (room := self.nearest_air(position)):
+            self.put(room, self[position])
+            self.write(position, block)
+            self.announce(room)
+
+    def nearest_air(self, gas):
+        """The first air beside one of the 32 roomy cells that are nearest to a gas."""
+        queue = [gas]
+        for position in queue:
+            around = [position.relative(direction) for direction in (UP, *SIDES, DOWN)]
+            for other in (other for other in around if -64 <= other.y <= 319):
+                if self[other] == "air":
+                    return other
+                if is_roomy(self[other]) and other not in queue and len(queue) < 32:
+                    queue.append(other)
+        return None
 
     def score(self, side, own):
         """Steps through one side to the nearest cell over a hole."""
@@ -232,7 +250,7 @@ class SlowWorld:
         block = self[position]
         if own == "water" and liquid(block) == "lava":
             return amount(block) >= 4 or liquid(self[position.relative(UP)]) == "lava"
-        return block == "air" or block in LAND_PLANTS
+        return block in ("air", *LAND_PLANTS, *GASES)
 
     # Sponges
 

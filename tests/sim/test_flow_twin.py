@@ -21,6 +21,7 @@ MIXES = [
     ["air"] * 12 + ["stone"] * 5 + [WATER, LAVA, "poppy"],
     [WATER] * 30 + ["stone"] * 4 + ["sponge", "air", *PLANTS],
     ["air"] * 20 + ["stone"] * 10 + ["sponge", *ODD, *PLANTS],
+    ["steam", "smoke"] * 20 + ["stone"] * 10 + [WATER] * 4 + ["air", "sponge", "poppy", LAVA],
 ]
 EDITS = [WATER] * 5 + [LAVA, "air", "sponge"] * 3 + ["stone", *PLANTS, *ODD[1::4]]
 
@@ -50,8 +51,10 @@ def slow_bookings(world):
     return rows
 
 
-@pytest.mark.parametrize("seed", range(64))
-def test_kernels_and_twin_agree_at_every_tick(seed):
+@pytest.mark.parametrize("seed", range(80))
+def test_kernels_and_twin_agree_at_every_tick(seed, monkeypatch):
+    # How gas drifts and fades is for the twin of the materials.
+    monkeypatch.setattr("game.sim.state.tick_materials", lambda *_: (0, []))
     dice = random.Random(seed)
     rules, low = random_rules(dice), BlockPos(*dice.choice(ORIGINS))
     high = low.offset(*(side - 1 for side in SIZE))

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.traits import ROOMY, WATER
+from game.sim.traits import PLANT, ROOMY, VACANT, WATER
 from worldgen.compile import inline
 
 AIR = 0
@@ -32,7 +32,7 @@ _AXIS = 31 * abs(_STEP)  # the bits of a cell that a step changes
 _BORDER = _AXIS * (_STEP > 0)  # and what they are when it would leave the chunk
 
 # Tasks. WRITE comes last because its cause is added to it.
-RESUME, TICK, UPDATE, FALL, OVERFLOW, ANNOUNCE, NOTIFY, SEARCH, PUT, WRITE = range(10)
+RESUME, TICK, UPDATE, FALL, OVERFLOW, ANNOUNCE, NOTIFY, SEARCH, DISPLACE_GAS, PUT, WRITE = range(11)
 
 # Why a cell was written.
 PLACED, FLOWED, FOLLOWED, HARDENED, UPROOTED, ABSORBED, SOAKED = range(7)
@@ -148,6 +148,11 @@ def traits_of(bench: Bench, block: int) -> int:
 @inline
 def traits_at(bench: Bench, cell: int) -> int:
     return traits_of(bench, block_at(bench, cell))
+
+
+@inline
+def is_air(traits: int) -> bool:
+    return traits & (VACANT | PLANT) == VACANT
 
 
 @inline

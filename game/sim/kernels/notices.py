@@ -4,6 +4,7 @@ import numpy as np
 
 from game.sim.kernels.bench import (
     AIR,
+    DISPLACE_GAS,
     DISTURBED,
     DOWN,
     DROPPED,
@@ -33,6 +34,7 @@ from game.sim.kernels.bookings import BLOCK_UPDATE, book, book_liquid
 from game.sim.kernels.sponge import NOTICED, PLACED_SPONGE, SHAPES_ONLY, is_deaf, start_search
 from game.sim.traits import (
     FLOWS,
+    GAS,
     KELP,
     LAND_PLANT,
     LAVA,
@@ -52,10 +54,14 @@ _SHAPE_ORDER = np.array([WEST, EAST, NORTH, SOUTH, DOWN, UP])
 
 @inline
 def write(bench: Bench, cell: int, block: int, cause: int, agent: int) -> bool:
-    """Put a block, letting water drop the plant that it washes away. True if notices are due."""
+    """Put a block, and say if notices are due. Liquid displaces a gas, and water drops a plant."""
     old = block_at(bench, cell)
-    if cause == FLOWED and traits_of(bench, old) & LAND_PLANT and traits_of(bench, block) & WATER:
-        report(bench, DROPPED, cell, 0, old, 0)
+    if cause == FLOWED and traits_of(bench, old) & (GAS | LAND_PLANT):
+        if traits_of(bench, old) & GAS:
+            push(bench, DISPLACE_GAS, cell, block, agent)
+            return False
+        if traits_of(bench, block) & WATER:
+            report(bench, DROPPED, cell, 0, old, 0)
     if cause == PLACED and block != old:
         _disturb_widely(bench, cell, traits_of(bench, old))
     return put(bench, cell, block, cause, agent, 0)

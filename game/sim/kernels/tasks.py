@@ -3,7 +3,9 @@
 import numpy as np
 
 from game.sim.kernels.bench import (
+    ALL_AROUND,
     ANNOUNCE,
+    DISPLACE_GAS,
     FALL,
     NOTIFY,
     OVERFLOW,
@@ -31,6 +33,7 @@ from game.sim.kernels.bookings import (
     lull,
     take_due,
 )
+from game.sim.kernels.displaced_gas import displace_gas
 from game.sim.kernels.flow import fall, follow, overflows, spread
 from game.sim.kernels.notices import is_rooted, notice_self, notify, uproot, write
 from game.sim.kernels.sponge import NOTICED, search_needs, search_step
@@ -83,6 +86,8 @@ def _need(bench: Bench, what: int, cell: int) -> int:
     around, tasks = surroundings(cell), desk.tasks + HEADROOM
     if what == SEARCH:
         around, tasks = search_needs(bench, cell), tasks + desk.searchers[NOTICED].taken
+    elif what == DISPLACE_GAS:
+        around = ALL_AROUND
     if not has_chunks(bench, cell, around):
         return NEEDS_CHUNKS
     if (
@@ -106,6 +111,8 @@ def _perform(bench: Bench, what: int, cell: int, block: int, detail: int) -> Non
         spread(bench, cell, block)
     elif what == SEARCH:
         search_step(bench, block)
+    elif what == DISPLACE_GAS:
+        displace_gas(bench, cell, block, detail)
     elif what == PUT:
         put(bench, cell, block, PLACED, 0, 0)
     elif what >= WRITE and write(bench, cell, block, what - WRITE, detail):

@@ -46,6 +46,23 @@ def test_motion_conserves_every_material_and_comes_to_a_true_rest(seed):
     assert cells_of(sim, *box) == rested
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_water_lava_and_sponges_destroy_no_material_and_come_to_rest(seed):
+    sim, dice = inert(seed), random.Random(seed)
+    run(sim, "material add fog gas density=3", "gamerule lava_delay 3")
+    kept = ["fog", *(name for name in MATERIALS if name != "finite_water")]  # A sponge takes that.
+    flowing = ["water"] * dice.randint(1, 9) + ["lava", "sponge", "poppy", "kelp", "fire"]
+    mix = ["air"] * dice.choice([0, 3, 30]) + ["fog"] * dice.choice([3, 30]) + ["stone"] * 6
+    low, high = random_cave(sim, dice, mix + MATERIALS + flowing)
+    for _ in range(4):
+        sim.set([dice.randint(*ends) for ends in zip(low, high)], dice.choice(["sponge", "water"]))
+        before = [volume(sim, name, low, high) for name in kept]
+        sim.tick(dice.randint(1, 20))
+        assert [volume(sim, name, low, high) for name in kept] == before
+    sim.settle(3000)
+    assert [volume(sim, name, low, high) for name in kept] == before
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_each_connected_body_ends_level(seed):
     sim = inert(seed)

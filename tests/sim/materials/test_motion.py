@@ -280,3 +280,39 @@ def test_a_gas_that_does_not_fade_rests_under_the_roof_of_the_world():
     sim = Simulation()
     run(sim, "material add fog gas", "fill 0 300 0 2 303 2 fog", "tick settle 2000")
     assert sim.count("fog", (-50, TOP, -50), (50, TOP, 50)) == 36
+
+
+def fog_in_a_tube(length):
+    """Seven fog from x = 1 on, in a sealed tube that runs from x = 0."""
+    sim = Simulation("flat")
+    tank(sim, (0, 1, 0), (length - 1, 1, 0))
+    run(sim, "material add fog gas", "fill 1 1 0 7 1 0 fog")
+    return sim
+
+
+@pytest.mark.parametrize("liquid", ["water", "lava"])
+def test_a_gas_with_nowhere_to_go_holds_liquid_back(liquid):
+    sim = fog_in_a_tube(8)
+    run(sim, f"setblock 0 1 0 {liquid}", "tick settle")
+    assert sim.count("fog", (1, 1, 0), (7, 1, 0)) == 7
+
+
+@pytest.mark.parametrize("length, wet", [(9, 2), (12, 5), (15, 8), (30, 8)])
+def test_water_pushes_a_gas_along_as_far_as_there_is_room(length, wet):
+    sim = fog_in_a_tube(length)
+    run(sim, "setblock 0 1 0 water", "tick settle")
+    assert sim.count("water", (0, 1, 0), (length - 1, 1, 0)) == wet
+    assert sim.count("fog", (wet, 1, 0), (length - 1, 1, 0)) == 7
+
+
+def test_water_that_was_held_back_flows_on_when_the_gas_has_gone():
+    sim = fog_in_a_tube(8)
+    run(sim, "setblock 0 1 0 water", "tick settle", "rule add fog -> air chance 0.1", "tick settle")
+    assert sim.count("water", (0, 1, 0), (7, 1, 0)) == 8
+
+
+def test_a_gas_under_falling_water_bubbles_up_through_it():
+    sim = Simulation("flat")
+    tank(sim, (0, 1, 0), (0, 3, 0))
+    run(sim, "material add fog gas", "setblock 0 1 0 fog", "setblock 0 2 0 water", "tick settle")
+    assert [sim.get((0, y, 0)).name for y in (1, 2, 3)] == ["water", "water", "fog"]

@@ -13,12 +13,13 @@ from game.sim.kernels.bench import (
     Bench,
     beside,
     block_at,
+    is_air,
     mark,
     traits_at,
     traits_of,
 )
 from game.sim.kernels.materials.cells import density, feel, is_marked, look, luck, move, one_of
-from game.sim.traits import GAS, PLANT, VACANT
+from game.sim.traits import GAS
 from worldgen.compile import inline, kernel
 
 _RISES, _WANDERS = 3, 2  # in eight ticks; in the rest it lingers, so that the eye can follow it
@@ -55,17 +56,12 @@ def _open_sides(bench: Bench, cell: int, can_rise: bool) -> int:
     sides = 0
     for side in range(4):
         other = beside(bench, cell, SIDES[side])
-        if _is_air(feel(bench, other)):
-            sides |= (is_restless or _is_air(feel(bench, beside(bench, other, UP)))) << side
+        if is_air(feel(bench, other)):
+            sides |= (is_restless or is_air(feel(bench, beside(bench, other, UP)))) << side
     return sides
 
 
 @inline
 def _lets_rise(bench: Bench, block: int, gas: int) -> bool:
     traits = traits_of(bench, block)
-    return _is_air(traits) or (traits & GAS != 0 and density(bench, block) > density(bench, gas))
-
-
-@inline
-def _is_air(traits: int) -> bool:
-    return traits & (VACANT | PLANT) == VACANT
+    return is_air(traits) or (traits & GAS != 0 and density(bench, block) > density(bench, gas))
