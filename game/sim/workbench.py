@@ -211,7 +211,7 @@ class Workbench:
     def book(self, source: ChunkSource, rows: Bookings) -> None:
         """Take on the bookings that another workbench listed."""
         if len(rows):
-            self._make_room(len(rows), 0)
+            self._make_room(self.desk.booked + len(rows), 0)
             book_again(self.bench, self.cells(source, rows[:, :3]), rows.astype(np.int64))
 
     def cells(self, source: ChunkSource, positions: NDArray[np.int32]) -> NDArray[np.int64]:
