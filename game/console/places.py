@@ -10,6 +10,7 @@ from game.console.reader import Reader
 from game.errors import RefusalError
 from game.sim.coords import BlockPos, Box, checked
 from game.sim.player import Player, Vector
+from game.sim.trigonometry import sin_cos
 
 SELECTION = "selection"  # the word that stands for the box between the player's two corners
 
@@ -166,14 +167,14 @@ def relative(argument: Word[float], word: str, origin: float, mark: str = "~") -
 
 def _seen_from(player: Player, left: float, up: float, ahead: float) -> Vector:
     """Minecraft's `^` coordinates: distances along the player's own axes."""
-    yaw, pitch = math.radians(player.yaw), math.radians(player.pitch)
-    level = ahead * math.cos(pitch) + up * math.sin(pitch)
+    (sin_yaw, cos_yaw), (sin_pitch, cos_pitch) = sin_cos(player.yaw), sin_cos(player.pitch)
+    level = ahead * cos_pitch + up * sin_pitch
     moves = (
-        left * math.cos(yaw) - level * math.sin(yaw),
-        up * math.cos(pitch) - ahead * math.sin(pitch),
-        left * math.sin(yaw) + level * math.cos(yaw),
+        left * cos_yaw - level * sin_yaw,
+        up * cos_pitch - ahead * sin_pitch,
+        left * sin_yaw + level * cos_yaw,
     )
-    # Rounding keeps a right angle exact, whatever the last digit of this machine's sine.
+    # Rounding keeps a whole distance, such as 2 sin 30°, from falling just short of its block.
     x, y, z = (at + round(move, 9) for at, move in zip(player.position, moves))
     return x, y, z
 

@@ -8,6 +8,7 @@ from game.sim.coords import BOTTOM, TOP
 from game.sim.currents import SHALLOW, immerse, stilled
 from game.sim.player import POSES, WIDTH, Player
 from game.sim.surroundings import Readable, Surroundings, Vector, surroundings
+from game.sim.trigonometry import hypot, sin_cos
 
 GRAVITY = 0.08
 JUMP = 0.42  # reaches 1.2522 blocks
@@ -110,7 +111,8 @@ def _medium(player: Player, water: float, lava: float) -> Medium:
     if lava:
         return Medium(0.02, 0.5, 0.5, 0.02) if lava > SHALLOW else Medium(0.02, 0.5, 0.8, 0.025)
     if player.on_ground:
-        return Medium((0.13 if fast else 0.1) * 0.216 / SLIP**3, 0.91 * SLIP, 0.98, 0.98 * GRAVITY)
+        grip = 0.216 / (SLIP * SLIP * SLIP)
+        return Medium((0.13 if fast else 0.1) * grip, 0.91 * SLIP, 0.98, 0.98 * GRAVITY)
     return Medium(0.026 if fast else 0.02, 0.91, 0.98, 0.98 * GRAVITY)
 
 
@@ -118,7 +120,7 @@ def _accelerate(player: Player, controls: Controls, thrust: float, crawling: boo
     low = player.pose == "sneaking" or (player.pose == "swimming" and crawling)
     effort = 0.98 * (0.3 if low and not player.flying else 1)
     forward, right = effort * controls.forward, effort * controls.right
-    thrust /= max(math.hypot(forward, right), 1)
+    thrust /= max(hypot(forward, right), 1)
     east, south = _towards(player.yaw, thrust * forward, thrust * right)
     vx, vy, vz = player.velocity
     player.velocity = vx + east, vy, vz + south
@@ -126,7 +128,7 @@ def _accelerate(player: Player, controls: Controls, thrust: float, crawling: boo
 
 def _towards(yaw: float, forward: float, right: float) -> tuple[float, float]:
     """The player's own directions as east and south."""
-    sin, cos = math.sin(math.radians(yaw)), math.cos(math.radians(yaw))
+    sin, cos = sin_cos(yaw)
     return -sin * forward - cos * right, cos * forward - sin * right
 
 
@@ -143,7 +145,7 @@ def _advance(player: Player, around: Surroundings, sneaking: bool) -> bool:
     vx, vy, vz = (0.0 if stop else speed for stop, speed in zip(stopped, player.velocity))
     player.position, player.velocity = end, (vx, vy, vz)
     # Brushing along a wall is no bump.
-    return math.hypot(vx, vz) < 0.99 * math.hypot(motion[X], motion[Z])
+    return hypot(vx, vz) < 0.99 * hypot(motion[X], motion[Z])
 
 
 def _short_of_the_edge(around: Surroundings, start: Vector, size: Size, motion: Vector) -> Vector:
@@ -175,7 +177,7 @@ def _stepped_up(
         return end
     over = move(around, start, size, (dx, STEP_HEIGHT, dz))
     landed = move(around, over, size, (0.0, end[Y] - over[Y], 0.0))
-    return max(end, landed, key=lambda at: math.hypot(at[X] - start[X], at[Z] - start[Z]))
+    return max(end, landed, key=lambda at: hypot(at[X] - start[X], at[Z] - start[Z]))
 
 
 def _bank_is_low(player: Player, around: Surroundings, rise: float) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from game.errors import RefusalError
 from game.sim.coords import EDGE, BlockPos, Direction
+from game.sim.trigonometry import sin_cos
 from worldgen.terrain import Terrain
 
 Vector = tuple[float, float, float]
@@ -65,8 +66,8 @@ class Player:
     @property
     def look(self) -> Vector:
         """The unit vector along the line of sight."""
-        yaw, pitch = math.radians(self.yaw), math.radians(self.pitch)
-        return -math.sin(yaw) * math.cos(pitch), -math.sin(pitch), math.cos(yaw) * math.cos(pitch)
+        (sin_yaw, cos_yaw), (sin_pitch, cos_pitch) = sin_cos(self.yaw), sin_cos(self.pitch)
+        return -sin_yaw * cos_pitch, -sin_pitch, cos_yaw * cos_pitch
 
     @property
     def facing(self) -> Direction:

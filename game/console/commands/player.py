@@ -1,6 +1,5 @@
 """Commands about the player."""
 
-import math
 from collections.abc import Iterable
 
 from game.console.arguments import After, Choice, Integer, Maybe, Rest, Several, Word
@@ -11,6 +10,7 @@ from game.console.reader import Reader
 from game.console.tree import Reply, command
 from game.console.wording import decimal
 from game.sim.player import TOOLS, Vector
+from game.sim.trigonometry import atan2, hypot
 
 _PLAYER = Maybe(Choice("@s", "@p", "@a", usage="@s"))
 _BUCKETS = {"water_bucket": "water", "lava_bucket": "lava"}
@@ -62,7 +62,7 @@ def tp(
     player.teleport(to)
     if facing:
         x, y, z = (there - here for there, here in zip(facing, player.eyes))
-        angles = math.degrees(math.atan2(-x, z)), math.degrees(math.atan2(-y, math.hypot(x, z)))
+        angles = atan2(-x, z), atan2(-y, hypot(x, z))
     if angles:
         player.face(*angles)
     return Reply(f"Teleported to {' '.join(map(decimal, to))}.", position=list(to))

@@ -16,6 +16,7 @@ from game.sim.entities.rows import KINDS, PEBBLE, WALKER, new_rows
 from game.sim.simulation import Simulation
 from game.sim.state import State
 from game.sim.surroundings import Vector
+from game.sim.trigonometry import hypot
 
 MOST_WALKERS = 10_000
 MOST_PEBBLES = 256
@@ -67,7 +68,7 @@ class Summon(Action):
                 raise RefusalError(f"A walker's {name} is a whole number from 1 to {most:,}.")
         if walkers + self.count > MOST_WALKERS:
             raise RefusalError(f"A world holds {MOST_WALKERS:,} walkers, and has {walkers:,} now.")
-        if not (0 <= self.speed <= MOST_SPEED and math.hypot(*self.drift) <= MOST_SPEED):
+        if not (0 <= self.speed <= MOST_SPEED and hypot(*self.drift) <= MOST_SPEED):
             raise RefusalError(f"Speed and drift run from 0 to {MOST_SPEED:g} blocks a second.")
 
     def line(self) -> str:
