@@ -6,7 +6,6 @@
 import gzip
 import random
 import re
-import resource
 import signal
 import tempfile
 import traceback
@@ -182,6 +181,8 @@ def _give_up(*_):
 @click.option("--seed", default=0)
 def main(names, cases, seed):
     """Fuzz the named parsers, or all. Each place that fails is shown once."""
+    import resource  # Windows lacks it, and the tests import this module there too.
+
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
     signal.signal(signal.SIGPROF, _give_up)
     places = set()
