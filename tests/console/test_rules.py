@@ -19,15 +19,50 @@ def test_the_built_in_rules_can_be_typed_back_in(console):
 
 def test_add_remove_reset_and_undo(console):
     before = console.sim.digest()
-    reply = console.run("/RULE add  Minecraft:Clay+#Hot->Bricks+_ CHANCE .5")
+    reply = console.run("/RULE add  Minecraft:Clay+#Hot->Bricks+_ CHANCE .5").splitlines()[0]
     assert reply == f"Rule {BUILT_IN + 1}: minecraft:clay + #hot -> bricks + _ chance 0.5"
     assert console.run("rule remove 1") == "Removed rule 1: steam -> air chance 0.01"
     assert console.run("rule list").endswith(reply.replace(f"Rule {BUILT_IN + 1}", str(BUILT_IN)))
     changed = console.sim.digest()
-    assert console.run("rule reset") == f"Back to the {BUILT_IN} built-in rules."
+    assert console.run("rule reset").startswith(f"Back to the {BUILT_IN} built-in rules.")
     assert console.sim.digest() == before
     console.run("undo")
     assert console.sim.digest() == changed
+
+
+def test_a_new_rule_names_the_box_that_it_woke_and_another_can_be_woken(console):
+    reply = run(console, "tp 300 0 0", "rule add grass_block -> gold_block")
+    assert "172 -64 -128 428 128 128" in reply and "rule wake BOX" in reply
+    assert reply.data["woke"] == [172, -64, -128, 428, 128, 128]
+    run(console, "tick step 20", f"assert count gold_block 172 -1 -128 428 -1 128 {257 * 257}")
+    run(console, "assert block 0 -1 0 grass_block")
+    before = console.sim.digest()
+    assert console.run("rule wake -2 -9 -2 2 9 2") == "Woke 25 cells in the box -2 -9 -2 2 9 2."
+    console.run("undo")
+    assert console.sim.digest() == before
+
+
+def test_just_the_woken_box_reacts_in_the_next_tick(console):
+    run(console, "tp 300 0 0", "rule add grass_block -> gold_block", "rule wake -2 -1 -2 2 -1 2")
+    run(console, "tick step 1", "assert count gold_block -9 -1 -9 9 -1 9 25")
+
+
+@pytest.mark.parametrize(
+    "lines, wakes",
+    [
+        (["rule remove 1"], False),
+        (["rule reset"], False),
+        (["rule remove 1", "rule reset"], True),
+        (["rule add acid + clay -> _ + _", f"rule remove {BUILT_IN + 1}"], True),
+    ],
+)
+def test_remove_and_reset_name_the_box_if_they_wake_it(console, lines, wakes):
+    assert ("-128 -64 -128 128 128 128" in run(console, *lines)) == wakes
+
+
+def test_a_rule_added_far_above_the_world_names_no_box(console):
+    console.sim.player.position = 0.5, 900.0, 0.5
+    assert "Woke every changed chunk." in console.run("rule add clay -> air")
 
 
 @pytest.mark.parametrize(
@@ -59,6 +94,10 @@ def test_a_mistake_is_named_and_changes_nothing(console, line, word, says):
     error = refusal(console, line)
     assert says in str(error)
     assert line[slice(*error.span)] == word
+
+
+def test_there_is_a_limit_on_the_box_to_wake(console):
+    assert "the limit is 2,048" in str(refusal(console, "rule wake 0 0 0 2000 0 2000"))
 
 
 def test_there_is_a_limit_on_rules(console):

@@ -57,6 +57,7 @@ EDITS = [
     "rule add {loose} + fire -> air explode {1..3}",
     "rule remove {1..20}",
     "rule reset",
+    "rule wake {box}",
     "automaton add own off=#000000 on=#ffcc00",
     "rule add in own {state} -> {state} if on >= {0..4} chance 0.{1..9}",
     "rule remove in own 1",

@@ -11,11 +11,12 @@ from game.automata.rule import parse_colour, spelled_colour
 from game.console.arguments import After, Choice, Integer, Known, Maybe, Name, Options, Rest, Word
 from game.console.console import Console
 from game.console.errors import CommandError
-from game.console.places import FILTER
+from game.console.places import BOX, FILTER
 from game.console.reader import Reader
 from game.console.tree import Reply, command
 from game.console.wording import counted
 from game.sim.blocks import Kind
+from game.sim.coords import Box
 from game.sim.materials.actions import (
     DENSITIES,
     MOST_DENSITY,
@@ -23,8 +24,11 @@ from game.sim.materials.actions import (
     AddRule,
     RemoveRule,
     ResetRules,
+    WakeRules,
+    rules_to_wake,
 )
 from game.sim.materials.chemistry import Reaction
+from game.sim.materials.stirring import land_near
 from game.sim.panels.automata import AddTransition, RemoveTransition, ResetTransitions
 
 IN_AUTOMATON = Maybe(
@@ -98,7 +102,8 @@ def add_rule(console: Console, automaton: str | None, rule: Any) -> str:
         text = str(sim.panels.automata[automaton].transitions[-1])
         return Reply(f"Rule {number} in {automaton}: {text}", number=number, rule=text)
     number = sim.apply(AddRule(rule, sim.player.block))
-    return Reply(f"Rule {number}: {rule.rule}", number=number, rule=str(rule.rule))
+    text = f"Rule {number}: {rule.rule}"
+    return _with_woken(console, text, [rule], number=number, rule=str(rule.rule))
 
 
 @command("rule list", IN_AUTOMATON)
@@ -121,8 +126,10 @@ def remove_rule(console: Console, automaton: str | None, number: int) -> str:
     if automaton:
         text = sim.apply(RemoveTransition(automaton, number))
         return Reply(f"Removed rule {number} in {automaton}: {text}", rule=text)
+    before = sim.world.chemistry.reactions
     rule = sim.apply(RemoveRule(number, sim.player.block)).rule
-    return Reply(f"Removed rule {number}: {rule}", rule=str(rule))
+    woken = rules_to_wake(before, sim.world.chemistry.reactions)
+    return _with_woken(console, f"Removed rule {number}: {rule}", woken, rule=str(rule))
 
 
 @command("rule reset", IN_AUTOMATON, slow=_wakes_land)
@@ -132,8 +139,24 @@ def reset_rules(console: Console, automaton: str | None) -> str:
     if automaton:
         sim.apply(ResetTransitions(automaton))
         return f"Reset the rules of {automaton}."
+    before = sim.world.chemistry.reactions
     sim.apply(ResetRules(sim.player.block))
-    return f"Back to the {counted(len(sim.world.chemistry.reactions), 'built-in rule')}."
+    after = sim.world.chemistry.reactions
+    text = f"Back to the {counted(len(after), 'built-in rule')}."
+    return _with_woken(console, text, rules_to_wake(before, after))
+
+
+@command("rule wake", BOX, slow=True)
+def wake_rules(console: Console, box: Box) -> str:
+    """Let the reactions act in a box of land that is at rest, up to 2,048 chunks at a time.
+
+    A new rule wakes only the chunks that were changed and the land within 128 blocks of you.
+    """
+    sim = console.sim
+    before = sim.world.awake_count
+    sim.apply(WakeRules(box))
+    woken = sim.world.awake_count - before
+    return Reply(f"Woke {counted(woken, 'cell')} in the box {box}.", cells=woken)
 
 
 @command(
@@ -155,6 +178,16 @@ def add_material(console: Console, name: str, word: str, options: dict[str, Any]
     console.sim.apply(AddMaterial(name, kind, colour, density, options.get("tags", ())))
     hint = f" To make it fade: rule add {name} -> air chance 0.01" if kind is Kind.GAS else ""
     return Reply(f"Added the {word} {name}.{hint}", name=name)
+
+
+def _with_woken(console: Console, text: str, woken: list[Reaction], **data: object) -> Reply:
+    """A reply that says where some rules were woken, as untouched land elsewhere stays at rest."""
+    if not woken:
+        return Reply(text, **data)
+    box = land_near(console.sim.player.block)
+    land = f"the box {box} and " if box else ""
+    where = f"Woke {land}every changed chunk. To wake other land: rule wake BOX"
+    return Reply(f"{text}\n{where}", woke=box and [*box.low, *box.high], **data)
 
 
 def _colour_for(name: str) -> str:

@@ -1,15 +1,16 @@
 """The actions that change the rules and add materials."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from game.automata.transitions import KEYWORDS
 from game.errors import RefusalError
 from game.sim.actions import Action
 from game.sim.blocks import BlockType, Kind
-from game.sim.coords import BlockPos
+from game.sim.coords import BlockPos, Box
 from game.sim.materials.chemistry import Reaction, built_in_chemistry
-from game.sim.materials.stirring import wake_for
+from game.sim.materials.stirring import check_wakeable, wake_box, wake_for
 from game.sim.state import State
 
 DENSITIES = {Kind.SOLID: 2500, Kind.POWDER: 1500, Kind.LIQUID: 1100, Kind.GAS: 1}  # by default
@@ -41,9 +42,7 @@ class RemoveRule(Action):
 
     def apply(self, state: State) -> Reaction:
         reactions = list(state.world.chemistry.reactions)
-        if not 1 <= self.number <= len(reactions):
-            numbers = f"the last is {len(reactions)}" if reactions else "there are no rules"
-            raise RefusalError(f"There is no rule '{self.number}': {numbers}.")
+        check_rule_number(self.number, reactions)
         removed = reactions.pop(self.number - 1)
         _replace_rules(state, tuple(reactions), self.centre)
         return removed
@@ -61,6 +60,19 @@ class ResetRules(Action):
 
     def line(self) -> str:
         return "rule reset"
+
+
+@dataclass(frozen=True)
+class WakeRules(Action):
+    box: Box
+
+    def apply(self, state: State) -> None:
+        check_wakeable(self.box)
+        wake_box(state.world, self.box)
+        state.work += _WAKING_WORK
+
+    def line(self) -> str:
+        return f"rule wake {self.box}"
 
 
 @dataclass(frozen=True)
@@ -90,11 +102,21 @@ class AddMaterial(Action):
         return f"material add {self.name} {kind} color={self.color} density={self.density}{tags}"
 
 
+def rules_to_wake(before: Sequence[Reaction], after: Sequence[Reaction]) -> list[Reaction]:
+    """The rules that a change makes new, or that it may leave no longer overruled."""
+    were_overruled = any(each.changes_nothing for each in before if each not in after)
+    return [each for each in after if were_overruled or each not in before]
+
+
+def check_rule_number(number: int, reactions: Sequence[Reaction]) -> None:
+    if not 1 <= number <= len(reactions):
+        numbers = f"the last is {len(reactions)}" if reactions else "there are no rules"
+        raise RefusalError(f"There is no rule '{number}': {numbers}.")
+
+
 def _replace_rules(state: State, reactions: tuple[Reaction, ...], centre: BlockPos) -> None:
-    """Change the rules, and wake for those that are new or may no longer be overruled."""
     before = state.world.chemistry.reactions
     state.world.set_rules(reactions=reactions)
-    were_overruled = any(each.changes_nothing for each in before if each not in reactions)
-    if concerned := [each for each in reactions if were_overruled or each not in before]:
+    if concerned := rules_to_wake(before, reactions):
         wake_for(state.world, concerned, centre)
         state.work += _WAKING_WORK

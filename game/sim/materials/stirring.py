@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import product
+from math import prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from game.errors import RefusalError
 from game.sim.blocks import FULL, NO_BLOCK, Ids, Kind
-from game.sim.chunks import LAYERS
-from game.sim.coords import BlockPos, Box, ChunkPos, Direction, Slices
+from game.sim.coords import BOTTOM, EDGE, TOP, BlockPos, Box, ChunkPos, Direction, Slices
 from game.sim.kernels.bench import DISTURBED, NEAR
 from game.sim.kernels.materials.displacing import displace
 from game.sim.materials.chemistry import Reaction
@@ -18,6 +19,7 @@ from game.sim.traits import SOAKS
 from game.sim.world import World
 
 RULE_REACH = 128  # blocks from the player within which a new rule wakes untouched land
+MOST_WOKEN_CHUNKS = 2048  # in a box that one command wakes; each may need room on the workbench
 
 _WHOLE = (slice(None),) * 3
 _FARTHEST_ROOM = 2**22  # cells that displaced liquid may pass, besides those that it fills
@@ -80,13 +82,40 @@ def disturb_box(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
     wake_disturbed(world)
 
 
+def land_near(centre: BlockPos) -> Box | None:
+    """The box that a change of rules wakes; None for a player far above or below the world."""
+    low = map(max, centre.offset(*[-RULE_REACH] * 3), (-EDGE, BOTTOM, -EDGE))
+    high = map(min, centre.offset(*[RULE_REACH] * 3), (EDGE, TOP, EDGE))
+    box = Box(BlockPos(*low), BlockPos(*high))
+    return box if min(box.shape) > 0 else None
+
+
+def check_wakeable(box: Box) -> None:
+    if (chunks := prod(box.chunk_shape)) > MOST_WOKEN_CHUNKS:
+        raise RefusalError(
+            f"That box crosses {chunks:,} chunks; the limit is {MOST_WOKEN_CHUNKS:,} at a time."
+        )
+
+
 def wake_for(world: World, reactions: list[Reaction], centre: BlockPos) -> None:
     """Wake the cells that some rules concern, in altered chunks and in the land near a place."""
+    _wake(world, reactions, _places(world, centre))
+
+
+def wake_box(world: World, box: Box) -> None:
+    """Wake the cells of a box that any rule concerns."""
+    running = [reaction for reaction in world.chemistry.reactions if not reaction.stopped_at]
+    _wake(world, running, ((position, part) for position, part, _ in box.chunks()))
+
+
+def _wake(
+    world: World, reactions: list[Reaction], places: Iterator[tuple[ChunkPos, Slices]]
+) -> None:
     matching = world.blocks.matching
     pairs = [
         (matching(rule.source), matching(rule.neighbour or rule.source)) for rule, _ in reactions
     ]
-    for position, part in _places(world, centre) if pairs else ():
+    for position, part in places if pairs else ():
         fitting = [
             subject
             for subject, partner in pairs
@@ -102,9 +131,9 @@ def wake_for(world: World, reactions: list[Reaction], centre: BlockPos) -> None:
 def _places(world: World, centre: BlockPos) -> Iterator[tuple[ChunkPos, Slices]]:
     altered = {position for position, _ in world.altered_chunks()}
     yield from ((position, _WHOLE) for position in altered)
-    near = Box(centre.offset(*[-RULE_REACH] * 3), centre.offset(*[RULE_REACH] * 3))
-    for position, part, _ in near.chunks():
-        if position[1] in LAYERS and position not in altered:
+    near = land_near(centre)
+    for position, part, _ in near.chunks() if near else ():
+        if position not in altered:
             yield position, part
 
 
