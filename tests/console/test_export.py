@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 
 from game import BlockPos, Console, Simulation, load, save
-from game.sim.blocks import BlockType
+from game.console.export.bookings import Book
+from game.sim.blocks import BlockType, Kind
 from game.sim.edits import Paste
+from game.storage.foreign import DATA_VERSION, imported
 from game.testing.scripts import failure_of
 from tests.console.helpers import refusal, run
 
@@ -85,8 +87,28 @@ def test_a_loaded_world_brings_the_blocks_and_bookings_of_its_file(console):
     assert "\nbook " in text
 
 
+@pytest.mark.parametrize("is_reloaded", [False, True])
+def test_a_schematics_foreign_blocks_need_no_file(console, is_reloaded):
+    names = ["oak_stairs[facing=north,half=top]", "oak_stairs[facing=east]", "allium", "mod:pipe"]
+    palette, types = imported([*names, "water[level=12]"], console.sim.blocks, DATA_VERSION)
+    blocks = np.arange(len(palette), dtype=np.uint16).reshape(-1, 1, 1)
+    console.sim.apply(Paste(BlockPos(0, 0, 0), blocks, palette, tuple(types.values())))
+    if is_reloaded:
+        save(console.sim, "saved.world")
+        console = Console(load("saved.world"))
+    run(console, "setblock 2 0 1 water", "tick step 30", "assert count allium 2 0 0 2 0 0 0")
+    assert "\nmaterial import minecraft:allium\n" in exported(console).read_text()
+
+
+def test_more_bookings_than_a_new_workbench_has_room_for(console):
+    state, count = console.sim.state, 2**15 + 100
+    for index in range(count):
+        Book(BlockPos(index % 200, 5, index // 200), 0, 7).apply(state)
+    assert len(state.world.bookings()) == count < len(state.world.workbench.bench.bookings)
+
+
 def test_what_a_script_cannot_set_up_is_refused_unless_the_box_leaves_it_out(console):
-    statue = BlockType("statue", "#888888")
+    statue = BlockType("statue", "#888888", Kind.PLANT)
     blocks = np.zeros((1, 1, 1), np.uint16)
     console.sim.apply(Paste(BlockPos(50, 0, 0), blocks, tuple(statue.states), (statue,)))
     run(console, "setblock 0 0 0 water", "tick step 10")

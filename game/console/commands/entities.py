@@ -9,8 +9,17 @@ from game.console.places import POINT
 from game.console.reader import Reader
 from game.console.tree import Reply, command
 from game.console.wording import counted
-from game.sim.entities.actions import MOST_HOLD, MOST_SPEED, MOST_WALKERS, Kill, Shoot, Summon
-from game.sim.entities.rows import KINDS
+from game.sim.coords import EDGE
+from game.sim.entities.actions import (
+    MOST_HOLD,
+    MOST_SPEED,
+    MOST_WALKERS,
+    Kill,
+    Shoot,
+    Summon,
+    SummonPebble,
+)
+from game.sim.entities.rows import KINDS, LIFETIMES, PEBBLE
 from game.sim.player import Vector
 
 
@@ -38,6 +47,10 @@ _WALK = Options(
     }
 )
 _DIRECTION = Several(*(Number(name, -1000, 1000) for name in ("DX", "DY", "DZ")))
+# A pebble may fly out of the world and fall back in, so its position is no `POINT`.
+_ANYWHERE = Several(*(Number(name, -EDGE - 1000, EDGE + 1000) for name in "XYZ"))
+_VELOCITY = Several(*(Number(name, -4, 4) for name in ("VX", "VY", "VZ")))
+_AGE = Maybe(Integer("AGE", 0, int(LIFETIMES[PEBBLE]) - 1), 0)
 
 
 @command("summon walker", Maybe(POINT), _WALK)
@@ -49,6 +62,13 @@ def summon_walker(console: Console, at: Vector | None, options: dict[str, Any]) 
     """
     count = console.sim.apply(Summon(at or console.origin.position, **options))
     return Reply(f"Summoned {counted(count, 'walker')}.", count=count)
+
+
+@command("summon pebble", _ANYWHERE, _VELOCITY, _AGE)
+def summon_pebble(console: Console, at: Vector, velocity: Vector, age: int) -> str:
+    """Put a pebble in mid-flight, as exported tests do. Its velocity is in blocks a tick."""
+    console.sim.apply(SummonPebble(at, velocity, age))
+    return "Summoned a pebble."
 
 
 @command("shoot", Maybe(Several(POINT, _DIRECTION)))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.console.drawing import States, states_in
 from game.sim.coords import BOTTOM, CHUNK, EDGE, MOST_BLOCKS, TOP, BlockPos, Box, ChunkPos
@@ -21,10 +22,16 @@ def differences(before: World, after: World, within: Box = WORLD) -> list[Piece]
     """Boxes that together cover the cells which differ, each with what it holds afterwards."""
     pieces: list[Piece] = []
     for position in sorted(_suspects(before, after)):
-        if part := overlap(_box_of(position), within):
+        part = overlap(box_of(position), within)
+        if part and _digest(before, position) != _digest(after, position):
             pieces += _pieces(part, states_in(before, part), states_in(after, part))
+    return joined(pieces)
+
+
+def joined(pieces: list[Piece]) -> list[Piece]:
+    """Fewer pieces for the same cells, from the bottom up."""
     for axis in (2, 0, 1):
-        pieces = _joined(pieces, axis)
+        pieces = _joined_along(pieces, axis)
     return sorted(pieces, key=lambda piece: (piece.box.low.y, piece.box.low))
 
 
@@ -52,32 +59,39 @@ def _suspects(before: World, after: World) -> set[ChunkPos]:
     return edited.union(before.land.inherited(), after.land.inherited())
 
 
-def _box_of(position: ChunkPos) -> Box:
+def _digest(world: World, position: ChunkPos) -> bytes:
+    return world.chunk(position).digest(world.blocks)
+
+
+def box_of(position: ChunkPos) -> Box:
     low = BlockPos(*(at * CHUNK for at in position))
     return Box(low, low.offset(CHUNK - 1, CHUNK - 1, CHUNK - 1))
 
 
 def _pieces(box: Box, old: States, new: States) -> Iterator[Piece]:
-    """Cover the changed cells, growing each piece along z, x and y while the block is the same."""
     changed = old != new
     for block in sorted(set(new[changed])):
         fits = new == block
-        left = changed & fits
-        while left.any():
-            low = [int(at) for at in np.unravel_index(left.argmax(), left.shape)]
-            part = [slice(at, at + 1) for at in low]
-            for axis in (2, 0, 1):
-                ahead = [*part[:axis], slice(low[axis], None), *part[axis + 1 :]]
-                across = tuple({0, 1, 2} - {axis})
-                run = int(np.cumprod(fits[*ahead].all(across)).sum())
-                last = int(np.flatnonzero(left[*ahead].any(across)[:run])[-1])
-                part[axis] = slice(low[axis], low[axis] + last + 1)
-            left[*part] = False
-            high = box.low.offset(*(span.stop - 1 for span in part))
-            yield Piece(Box(box.low.offset(*low), high), block)
+        yield from (Piece(part, block) for part in covering(box, changed & fits, fits))
 
 
-def _joined(pieces: list[Piece], axis: int) -> list[Piece]:
+def covering(box: Box, cells: NDArray[np.bool_], fits: NDArray[np.bool_]) -> Iterator[Box]:
+    """Cover some cells of a box, growing each part along z, x and y through cells that fit."""
+    left = cells.copy()
+    while left.any():
+        low = [int(at) for at in np.unravel_index(left.argmax(), left.shape)]
+        part = [slice(at, at + 1) for at in low]
+        for axis in (2, 0, 1):
+            ahead = [*part[:axis], slice(low[axis], None), *part[axis + 1 :]]
+            across = tuple({0, 1, 2} - {axis})
+            is_in_run = np.logical_and.accumulate(fits[*ahead].all(across))
+            last = int(np.nonzero(left[*ahead].any(across) & is_in_run)[0][-1])
+            part[axis] = slice(low[axis], low[axis] + last + 1)
+        left[*part] = False
+        yield Box(box.low.offset(*low), box.low.offset(*(span.stop - 1 for span in part)))
+
+
+def _joined_along(pieces: list[Piece], axis: int) -> list[Piece]:
     """Join the pieces that chunk borders cut along one axis."""
     rows: dict[tuple[object, ...], list[Piece]] = {}
     for piece in sorted(pieces, key=lambda piece: piece.box.low[axis]):

@@ -2,45 +2,60 @@
 
 import math
 from collections.abc import Iterable
-from contextlib import suppress
 from itertools import groupby
 
 import numpy as np
 
+from game.console.commands.ticking import MOST_TICKS
 from game.console.console import Console, Progress
 from game.console.drawing import draw
 from game.console.errors import CancelledError, CommandError
-from game.console.export.bookings import Book
 from game.console.export.differences import WORLD, Piece, around, differences, grown, overlap
+from game.console.export.growth import growth_lines
+from game.console.export.marks import mark_lines
+from game.console.export.replay import Replay
 from game.console.export.rules import rule_lines
+from game.console.export.scene import block_lines, booking_lines, pebble_lines
 from game.console.wording import decimal
 from game.errors import RefusalError
-from game.sim.actions import Action
-from game.sim.coords import BlockPos, Box
+from game.sim.coords import Box
 from game.sim.materials.actions import AddRule, RemoveRule, ResetRules
+from game.sim.panels.drawing import Extrude, Paint
 from game.sim.player import Player
 from game.sim.simulation import Simulation
 from game.sim.state import State
+from game.sim.timeline import Entry
 from game.sim.world import World
 
 _PAUSE = 40  # ticks of rest beyond which a viewer is not kept waiting
 _LONG_AGO = 2000  # ticks; past this, what moves in a new world is stopped, so time can be skipped
+_MOST_SPRINTS = 1000  # lines, in one wait
 _MOST_COUNTED = 2**21  # blocks in the box of one assertion
 _MOST_PINNED = 4  # cells of one state that are asserted one by one
 _MOST_DRAWN, _MOST_ROWS = 1_500, 30
 
 
 class Transcript:
-    def __init__(self, like: Simulation, watched: Box, progress: Progress) -> None:
+    """A retelling of what happened `within` a box, with assertions on the `watched` one.
+
+    A thorough one also sets the counts of growth, and writes what panels did as plain blocks. That
+    makes it longer, and is seldom needed.
+    """
+
+    def __init__(
+        self, like: Simulation, within: Box, is_thorough: bool, watched: Box, progress: Progress
+    ) -> None:
         self.sim = Simulation(like.terrain, like.seed)
         self.lines = [f"# terrain: {like.terrain}, seed {like.seed}"]
         self._console = Console(self.sim)
         self._console.progress = progress
-        self._watched = watched
-        self._opening = self.sim.world.copy()
+        self._replay = Replay(like.history.timeline)
+        self._within, self._is_thorough, self._watched = within, is_thorough, watched
+        self._fresh = self._opening = self.sim.world.copy()
 
-    def write(self, *lines: str) -> None:
-        """Run lines and keep those not refused. The outcome will show if the others mattered."""
+    def write(self, *lines: str) -> bool:
+        """Run lines and keep those that are not refused; say whether that was all of them."""
+        wanted = len(self.lines) + len(lines)
         for line in lines:
             self._console.progress("Exporting", len(self.lines), None)
             try:
@@ -50,24 +65,26 @@ class Transcript:
             except CommandError:
                 continue
             self.lines.append(line)
+        return len(self.lines) == wanted
 
-    def set_scene(self, state: State, within: Box, player: Player) -> None:
+    def set_scene(self, state: State, player: Player) -> None:
         """Bring the fresh world to a state, and to its time, on which the dice depend."""
         self.write("", "# The scene", _tp_line(player))
         if state.time > _LONG_AGO and not self.sim.state.is_idle:
             running = [panel for panel in self.sim.panels.automaton_panels() if panel.running]
             self.write("kill walker", *(f"panel pause {panel.name}" for panel in running))
-        if state.time:
-            self.write(f"tick sprint {state.time}")
-        self.write(*rule_lines(state.world))
-        self._become(state.world, within)
+        self._sprint_to(state.time)
+        self._become(self._fresh, state)
+        if self._is_thorough:
+            self.write(*growth_lines(state.world))
         self._opening = self.sim.world.copy()
 
-    def act(self, time: int, actions: Iterable[Action]) -> None:
+    def act(self, time: int, entries: Iterable[tuple[int, Entry]]) -> None:
+        """Write the entries of one tick, each given with its number in the log."""
         self.wait(time)
         heading = len(self.lines)
-        for action in actions:
-            self._perform(action)
+        for number, entry in entries:
+            self._perform(number, entry)
             self.lines += self._sponge_checks()
         if len(self.lines) > heading:
             self.lines[heading:heading] = "", f"# Tick {time}"
@@ -83,50 +100,60 @@ class Transcript:
                 written = sim.time
         if sim.time > written:
             self.lines.append(f"tick step {sim.time - written}")
-        if sim.time < end:
-            self.write(f"tick sprint {end - sim.time}")
+        self._sprint_to(end)
 
     def conclude(self) -> None:
-        """Assert a count of each block wherever things changed, and where the rare ones are."""
+        """Assert a count of each block wherever things changed, and where some of it is.
+
+        If nothing has changed since the scene was set, the test is that the scene stays as it is.
+        """
         self.write("", f"# The outcome, at tick {self.sim.time}")
+        if not differences(self._opening, self.sim.world, self._watched):
+            self._opening = self._fresh
         changed = differences(self._opening, self.sim.world, self._watched)
         for box in self._places(changed):
             self.write(*self._census(box))
             if box.volume <= _MOST_DRAWN and box.shape[1] * box.shape[2] <= _MOST_ROWS:
                 self.write(*(f"#   {row}" for row in draw(self.sim, box).splitlines()))
         for block, group in groupby(sorted(changed, key=_block_of), _block_of):
+            # Motion keeps every count as it was, so even a common block is pinned once.
             boxes = [piece.box for piece in group]
-            if len(boxes) <= _MOST_PINNED:
-                self.write(*(f"assert block {box.low} {block}" for box in boxes))
+            pinned = boxes if len(boxes) <= _MOST_PINNED else boxes[:1]
+            self.write(*(f"assert block {box.low} {block}" for box in pinned))
         if self.sim.settled:
             self.write("assert settled")
 
-    def _become(self, world: World, within: Box) -> None:
-        """Write the blocks and bookings by which another world differs from this one."""
-        for box, block in differences(self.sim.world, world, within):
-            where = f"setblock {box.low}" if box.volume == 1 else f"fill {box}"
-            self.write(f"{where} {block} strict")
-        booked = {tuple(row[:4]) for row in self.sim.world.bookings().tolist()}
-        for x, y, z, kind, wait in world.bookings().tolist():
-            if within.holds((x, y, z)) and (x, y, z, kind) not in booked:
-                self.write(Book(BlockPos(x, y, z), kind, wait).line())
+    def _sprint_to(self, end: int) -> None:
+        if end - self.sim.time > _MOST_SPRINTS * MOST_TICKS:
+            raise RefusalError(f"A test can wait for {_MOST_SPRINTS * MOST_TICKS:,} ticks at most.")
+        for start in range(self.sim.time, end, MOST_TICKS):
+            self.write(f"tick sprint {min(end - start, MOST_TICKS)}")
 
-    def _perform(self, action: Action) -> None:
-        """Write an action's lines; if it has none, what it does to blocks."""
+    def _become(self, before: World, after: State) -> None:
+        """Write the blocks that have changed from one world to a state, and all that moves them."""
+        sim, world, within = self.sim, after.world, self._within
+        self.write(*rule_lines(sim.world, world))
+        self.write(*block_lines(before, world, within))
+        self.write(*booking_lines(sim.world, world, within))
+        self.write(*mark_lines(sim.world, world, within))
+        self.write(*pebble_lines(sim.entities, after.entities))
+
+    def _perform(self, number: int, entry: Entry) -> None:
+        """Write an action's lines; if it has none that run, what it did in the game."""
+        action, player = entry.action, self.sim.player
         lines = action.line().splitlines()
-        player = self.sim.player
+        caption = f"# {lines[0].removeprefix('# '):.100}"
         # A change of rules wakes the land around where the player stood.
         if isinstance(action, AddRule | RemoveRule | ResetRules) and action.centre != player.block:
             lines = [f"tp {action.centre}", *lines, _tp_line(player)]
-        if not lines[0].startswith("#"):
-            self.write(*lines)
-            return
-        after, start = self.sim.state.copy(), len(self.lines)
-        with suppress(RefusalError):  # as in a replay
-            action.apply(after)
-        self._become(after.world, WORLD)
-        if len(self.lines) > start:
-            self.lines.insert(start, lines[0])
+        # The scene has no panel of the player's, and its own may show something else.
+        needs_panel = self._is_thorough and isinstance(action, Paint | Extrude)
+        if lines[0].startswith("#") or needs_panel or not self.write(*lines):
+            before, after = self._replay.around(number, entry.time)
+            start = len(self.lines)
+            self._become(before.world, after)
+            if len(self.lines) > start:
+                self.lines.insert(start, caption)
 
     def _sponge_checks(self) -> list[str]:
         """Assertions on each sponge that has just acted, before the water flows back."""
@@ -145,6 +172,9 @@ class Transcript:
         """Boxes around what changed: one, unless that would be vast."""
         if self._watched != WORLD:
             return [self._watched]
+        if not changed:
+            feet = self.sim.player.block
+            return [grown(Box(feet, feet), 1)]
         places: list[Box] = []
         for box, _ in changed:
             for index, place in enumerate(places):

@@ -90,13 +90,31 @@ class Shoot(Action):
         length = math.sqrt(x * x + y * y + z * z)
         if not (0 < length < math.inf and all(abs(at) <= EDGE + 1 for at in self.origin)):
             raise RefusalError("A shot needs a direction, and a start within the world's edge.")
-        if np.count_nonzero(state.entities.rows["kind"] == PEBBLE) >= MOST_PEBBLES:
-            raise RefusalError(f"At most {MOST_PEBBLES} pebbles can be in the air at once.")
-        velocity = np.multiply(self.direction, pebbles.SPEED / length)
-        state.entities.add(new_rows(PEBBLE, 1, position=self.origin, velocity=velocity))
+        scale = pebbles.SPEED / length
+        SummonPebble(self.origin, (x * scale, y * scale, z * scale)).apply(state)
 
     def line(self) -> str:
         return f"shoot {_spelled(self.origin)} {_spelled(self.direction)}"
+
+
+@dataclass(frozen=True)
+class SummonPebble(Action):
+    """A pebble that is already on its way."""
+
+    position: Vector
+    velocity: Vector  # blocks a tick
+    age: int = 0  # ticks
+
+    def apply(self, state: State) -> None:
+        if np.count_nonzero(state.entities.rows["kind"] == PEBBLE) >= MOST_PEBBLES:
+            raise RefusalError(f"At most {MOST_PEBBLES} pebbles can be in the air at once.")
+        pebble = new_rows(PEBBLE, 1, position=self.position, velocity=self.velocity)
+        state.entities.add(pebble, self.age)
+
+    def line(self) -> str:
+        # The console reads two digits of an exponent, and a smaller number moves nothing.
+        numbers = (at if abs(at) >= 1e-99 else 0.0 for at in (*self.position, *self.velocity))
+        return f"summon pebble {' '.join(map(str, numbers))} {self.age}"
 
 
 @dataclass(frozen=True)

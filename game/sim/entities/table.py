@@ -84,8 +84,8 @@ class Entities:
         label = self._names.setdefault("kelp" if name == "kelp_plant" else name, len(self._names))
         self._dropped.append((label, spot))
 
-    def add(self, rows: Rows) -> None:
-        rows["born"] = self._clock
+    def add(self, rows: Rows, age: int = 0) -> None:
+        rows["born"] = self._clock - age
         self._rows, self._asleep_until = np.concatenate([self.rows, rows], dtype=ROW), 0
 
     def remove(self, chosen: NDArray[np.bool_]) -> None:

@@ -1,0 +1,21 @@
+"""The game's own history, replayed only when a script cannot say an action in its own words."""
+
+from game.sim.state import State
+from game.sim.timeline import Timeline
+
+
+class Replay:
+    def __init__(self, timeline: Timeline) -> None:
+        self._played = timeline
+        self._timeline: Timeline | None = None
+
+    def around(self, number: int, time: int) -> tuple[State, State]:
+        """The states just before and after an entry of the log. Ask for entries in their order."""
+        if self._timeline is None:
+            self._timeline = self._played.copy()
+            self._timeline.progress = self._played.progress
+            self._timeline.go_to(time, number)
+        self._timeline.advance(time, number)
+        before = self._timeline.state.copy()
+        self._timeline.advance(time, number + 1)
+        return before, self._timeline.state.copy()
