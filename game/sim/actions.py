@@ -11,6 +11,7 @@ class Action(ABC):
     """A frozen value that carries all it needs, so that a replay does again exactly what it did."""
 
     __slots__ = ()
+    # False for what happens without the player's choice. That never cuts off the future either.
     undoable: ClassVar[bool] = True
 
     @abstractmethod
@@ -20,6 +21,18 @@ class Action(ABC):
     @abstractmethod
     def line(self) -> str:
         """The action as a console line, or as several; a comment if the console has no such."""
+
+    def name_for_player(self) -> str:
+        """The start of its console line, by which a reply names it."""
+        return self.line().partition("\n")[0].lstrip("# ")[:100]
+
+    def memory_needed(self) -> int:
+        """About how many bytes applying it takes, if that can be much."""
+        return 0
+
+    def for_log(self) -> "Action":
+        """An action that does the same, and takes as little memory as it can."""
+        return self
 
     @property
     def nbytes(self) -> int:

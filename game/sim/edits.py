@@ -1,7 +1,7 @@
 """The actions that write blocks and game rules."""
 
-from dataclasses import dataclass
-from typing import ClassVar
+from dataclasses import dataclass, replace
+from math import prod
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from game.sim.actions import Action
 from game.sim.blocks import NO_BLOCK, SOLID_KINDS, BlockState, BlockType, Ids, Kind
 from game.sim.coords import BOTTOM, BlockPos, Box, Direction
 from game.sim.gamerules import Value, spell
-from game.sim.paste import Patch
+from game.sim.packed import PackedIds
 from game.sim.state import State
 
 SET_MODES = ("replace", "keep", "destroy")
@@ -18,6 +18,8 @@ FILL_MODES = (*SET_MODES, "hollow", "outline")
 _PLANTS = (Kind.PLANT, Kind.KELP, Kind.SEAGRASS)
 _DROPPED_KINDS = [*SOLID_KINDS, Kind.PLANT, Kind.KELP]
 _MOST_DROPS = 1024  # items from one `destroy`
+# For each cell of a box: the new ids, the replaced ids, which of them changed, and the new chunks.
+_BYTES_A_CELL = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +66,9 @@ class Fill(Action):
             new[1:-1, 1:-1, 1:-1] = 0 if self.mode == "hollow" else NO_BLOCK
         return state.paste(self.box, new, self.update, only)
 
+    def memory_needed(self) -> int:
+        return _BYTES_A_CELL * self.box.volume
+
     def line(self) -> str:
         only = f" replace {self.only}" if self.only else ""
         return f"fill {self.box} {self.block}{only}{_ending(self.mode, self.update)}"
@@ -87,6 +92,9 @@ class Clone(Action):
             ids[left_out[ids]] = NO_BLOCK
         return _move(state, self.box, target, ids) if self.move else state.paste(target, ids)
 
+    def memory_needed(self) -> int:
+        return _BYTES_A_CELL * self.box.volume * (3 if self.move else 1)
+
     def line(self) -> str:
         only = f" filtered {self.only}" if self.only else ""
         return f"clone {self.box} {self.to}{' masked' * self.masked}{only}{' move' * self.move}"
@@ -97,7 +105,7 @@ class Paste(Action):
     """Blocks from outside the world: indices as [x, y, z] into a palette."""
 
     corner: BlockPos
-    blocks: Ids
+    blocks: Ids | PackedIds
     palette: tuple[BlockState | None, ...]  # None leaves a cell alone
     types: tuple[BlockType, ...] = ()  # of the palette's blocks that the world may not know
     update: bool = True
@@ -107,8 +115,14 @@ class Paste(Action):
         world, box = state.world, _box_at(self.corner, self.blocks.shape)
         world.set_rules(blocks=world.blocks.including(self.types, filter(None, self.palette)))
         ids = [world.blocks.ids[block] if block else NO_BLOCK for block in self.palette]
-        new = np.array(ids, np.uint16)[self.blocks]
+        new = np.array(ids, np.uint16)[np.asarray(self.blocks)]
         return state.paste(box, new, self.update, cause=f"placed by {self.name}")
+
+    def memory_needed(self) -> int:
+        return _BYTES_A_CELL * prod(self.blocks.shape)
+
+    def for_log(self) -> "Paste":
+        return replace(self, blocks=PackedIds.of(self.blocks))
 
     def line(self) -> str:
         return f"# {self.name} {_box_at(self.corner, self.blocks.shape)}"
@@ -153,26 +167,6 @@ class SetGameRule(Action):
 
     def line(self) -> str:
         return f"gamerule {self.name} {spell(self.value)}"
-
-
-@dataclass(frozen=True, eq=False)
-class Restore(Action):
-    """The undoing of an edit too old to replay without: what it replaced is written back."""
-
-    undoable: ClassVar[bool] = False
-    patches: tuple[Patch, ...]
-    step: int  # of the edit
-
-    def apply(self, state: State) -> None:
-        for patch in reversed(self.patches):
-            state.paste(patch.box, patch.blocks(), cause="restored by undo")
-
-    def line(self) -> str:
-        return "# undo"
-
-    @property
-    def nbytes(self) -> int:
-        return sum(patch.nbytes for patch in self.patches)
 
 
 def _check_mode(mode: str, modes: tuple[str, ...]) -> None:

@@ -1,131 +1,141 @@
 """What the timeline makes possible: rewinding, undoing with the consequences, and asking why."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from typing import Any, NamedTuple
 
 from game.errors import RefusalError
+from game.memory import raise_as_refusal
 from game.sim.actions import Action
 from game.sim.causes import Change
 from game.sim.coords import BlockPos
-from game.sim.edits import Restore
 from game.sim.state import State
 from game.sim.timeline import Entry, Timeline
 
+OnDiscard = Callable[[State, str], None]  # given a world that is being thrown away, and the reason
 
-class Edit(NamedTuple):
-    """One undo step."""
 
-    first: int  # the number of its first entry
-    entries: tuple[Entry, ...]
+class UndoneEdit(NamedTuple):
+    step: int
+    actions: list[Action]
 
-    @property
-    def actions(self) -> list[Action]:
-        return [entry.action for entry in self.entries]
+
+class Steps(NamedTuple):
+    """How the edits are grouped for undo, and what can be redone."""
+
+    last: int = 0  # the number of the last undo step to be begun
+    open: int | None = None  # inside `one_step`: 0, or the step once it has an edit
+    undone: tuple[UndoneEdit, ...] = ()
+
+    def after_undo(self, edit: UndoneEdit) -> "Steps":
+        """The next edit gets a step of its own, even if it goes on with the same stroke."""
+        return Steps(self.last + 1, self.open and 0, (*self.undone, edit))
 
 
 class History:
     def __init__(self, state: State) -> None:
         self.timeline = Timeline(state)
-        self._steps = 0  # how many undo steps have been begun
-        self._open_step: int | None = None  # inside `one_step`: 0, or the step once it has an edit
-        self._undone: tuple[Edit, ...] = ()
+        self.on_discard: OnDiscard | None = None
+        self._steps = Steps()
+        self._before_rewind: State | None = None
 
     def copy(self) -> "History":
         twin = copy(self)
-        twin.timeline, twin._open_step = self.timeline.copy(), None
+        twin.timeline, twin._steps = self.timeline.copy(), self._steps._replace(open=None)
         return twin
+
+    @property
+    def future(self) -> State | None:
+        """The world as it was before a rewind past some edits, while any of them lies ahead."""
+        if self._before_rewind and not self.timeline.has_edits_ahead:
+            self._before_rewind = None
+        return self._before_rewind
 
     def apply(self, action: Action, merge: bool = False) -> Any:
         """Apply an action. With `merge` it joins the last undo step, as the rest of a stroke."""
         if not action.undoable:
             return self.timeline.record(action, 0)
-        step = self._open_step or self._steps + (not (merge and self._steps))
+        (last, open_step, undone), future = self._steps, self._before_rewind and self.future
+        step = open_step or (last if merge and last else last + 1)
         result = self.timeline.record(action, step)
-        self._steps, self._undone = step, ()
-        if self._open_step is not None:
-            self._open_step = step
+        if undone or step != last or open_step == 0:
+            self._steps = Steps(step, None if open_step is None else step)
+        if future:
+            self._discard(future)
         return result
 
     @contextmanager
     def one_step(self) -> Iterator[None]:
         """Make all the edits inside one undo step."""
-        is_outermost = self._open_step is None
-        self._open_step = self._open_step or 0
+        if self._steps.open is not None:
+            yield
+            return
+        self._steps = self._steps._replace(open=0)
         try:
             yield
         finally:
-            if is_outermost:
-                self._open_step = None
+            self._steps = self._steps._replace(open=None)
 
     @contextmanager
     def atomic(self) -> Iterator[None]:
         """Put everything back as it was if an exception escapes. Until then it costs nothing."""
-        timeline, state = self.timeline, self.timeline.state
-        own, its = vars(self).copy(), vars(timeline).copy()
-        time, work, logged = state.time, state.work, len(timeline.log)
+        self.timeline.recover()
+        bookmark, steps, before_rewind = copy(self.timeline), self._steps, self._before_rewind
+        state = bookmark.state
+        time, work, logged = state.time, state.work, len(bookmark.log)
         try:
             yield
-        except BaseException:
-            is_untouched = timeline.state is state and (state.time, state.work) == (time, work)
-            vars(self).update(own)
-            if not is_untouched:
-                vars(timeline).update(its, log=its["log"][:logged], progress=None)
-                timeline.go_to(time, timeline.cursor)
-                timeline.progress = its["progress"]
-            raise
+        except BaseException as error:
+            del bookmark.log[logged:]
+            self.timeline.state = state  # so that a newer one is freed before any replay
+            self.timeline, self._steps, self._before_rewind = bookmark, steps, before_rewind
+            if state.is_abandoned or (state.time, state.work) != (time, work):
+                bookmark.roll_back(error, time, bookmark.cursor)
+            raise_as_refusal(error)
 
     def back(self, ticks: int) -> None:
         """Return to the end of an earlier tick, after the actions made while the clock read it."""
-        timeline = self.timeline
-        reach = timeline.state.time - timeline.oldest
-        if ticks > reach:
-            raise RefusalError(
-                f"The history goes back {reach} tick{'s' * (reach != 1)}, "
-                f"to tick {timeline.oldest}."
-            )
         with self.atomic():
-            timeline.go_to(timeline.state.time - ticks)
+            timeline, future = self.timeline, self.future
+            present = timeline.state
+            if ticks > (reach := present.time - timeline.oldest):
+                raise RefusalError(
+                    f"The history goes back {reach} tick{'s' * (reach != 1)}, "
+                    f"to tick {timeline.oldest}."
+                )
+            timeline.go_to(present.time - ticks)
+            if not future and timeline.has_edits_ahead:
+                self._before_rewind = present.copy()
 
     def undo(self) -> list[Action]:
         """Make it as if the last edit had never happened, and return its actions."""
-        timeline, edit = self.timeline, self._last_edit()
-        time, step = edit.entries[0].time, edit.entries[0].step
         with self.atomic():
-            if edit.first < timeline.snapshots[0].cursor:
-                patches = tuple(patch for entry in edit.entries for patch in entry.patches)
-                timeline.record(Restore(patches, step), 0)
-            else:
-                since = timeline.entries(edit.first, timeline.cursor)
-                timeline.rewrite(edit.first, time, [one for one in since if one.step != step])
-        self._undone += (edit,)
-        self._open_step = self._open_step and 0
+            step = self._step_to_undo()
+            edit = UndoneEdit(step, [entry.action for _, entry in self._entries_of(step)])
+            self._replay_with(step, is_undone=True)
+            self._steps = self._steps.after_undo(edit)
         return edit.actions
 
     def redo(self) -> list[Action]:
-        """Make the last undone edit again: at its own tick if that is in the history, else now."""
-        if not self._undone:
+        """Make the last undone edit again: at its own tick, or now after a rewind past that."""
+        if not (undone := self._steps.undone):
             raise RefusalError("There is nothing to redo.")
-        timeline, edit = self.timeline, self._undone[-1]
+        step, actions = undone[-1]
         with self.atomic():
-            if self._is_in_history(edit):
-                since = [*edit.entries, *timeline.entries(edit.first, timeline.cursor)]
-                since.sort(key=lambda entry: entry.order)
-                timeline.rewrite(edit.first, edit.entries[0].time, since)
-            elif (number := self._restoring(edit)) is not None:
-                later = timeline.entries(number + 1, timeline.cursor)
-                timeline.rewrite(number, timeline.entry(number).time, later)
+            if self.timeline.can_replay(step) and len(self._entries_of(step)) == len(actions):
+                self._replay_with(step, is_undone=False)
             else:
-                self._steps += 1
-                for action in edit.actions:
-                    timeline.record(action, self._steps)
-        self._undone = self._undone[:-1]
-        return edit.actions
+                with self.one_step():
+                    for action in actions:
+                        self.apply(action)
+            self._steps = self._steps._replace(undone=undone[:-1])
+        return actions
 
     def why(self, position: BlockPos) -> Change | None:
         """The last change to a cell, found by replaying; None if it is older than the history."""
         timeline = self.timeline
+        timeline.recover()
         time, cursor, changed = timeline.state.time, timeline.cursor, timeline.state.world.changed()
         for snapshot in reversed(timeline.snapshots):
             if position.chunk in changed:
@@ -138,37 +148,42 @@ class History:
             time, cursor, changed = snapshot.state.time, snapshot.cursor, set(snapshot.changed)
         return None
 
-    def _last_edit(self) -> Edit:
-        """The last undo step that can be undone."""
+    def _step_to_undo(self) -> int:
+        """The step of the last edit. If that cannot be undone, no other is offered in its place."""
         timeline = self.timeline
-        first, edit, restored = 0, list[Entry](), set[int]()
-        for number in range(timeline.cursor - 1, timeline.forgotten - 1, -1):
-            entry = timeline.entry(number)
-            if isinstance(entry.action, Restore):
-                restored.add(entry.action.step)
-            if not entry.step or entry.step in restored:
-                continue
-            if edit and entry.step != edit[0].step:
+        forgotten, name = timeline.last_forgotten
+        step = next((entry.step for _, entry in timeline.past() if entry.is_edit), forgotten)
+        if not step:
+            raise RefusalError("There is nothing to undo since this world was opened.")
+        if not timeline.can_replay(step):
+            raise RefusalError(
+                f"Cannot undo the last edit, {name}: the history has had to forget the world from "
+                "before it, to stay within its memory."
+            )
+        return step
+
+    def _entries_of(self, step: int) -> list[tuple[int, Entry]]:
+        """The past entries of one undo step with their numbers, in order."""
+        found = []
+        for number, entry in self.timeline.past():
+            if 0 < entry.step < step:
                 break
-            if edit or entry.patches or number >= timeline.snapshots[0].cursor:
-                first = number
-                edit.append(entry)
-        if not edit:
-            raise RefusalError("There is nothing to undo.")
-        return Edit(first, tuple(reversed(edit)))
+            if entry.step == step:
+                found.append((number, entry))
+        return found[::-1]
 
-    def _restoring(self, edit: Edit) -> int | None:
-        """The number of the entry that wrote an old edit's blocks back, if it is in the history."""
-        timeline = self.timeline
-        for number in range(timeline.cursor - 1, timeline.snapshots[0].cursor - 1, -1):
-            action = timeline.entry(number).action
-            if isinstance(action, Restore) and action.step == edit.entries[0].step:
-                return number
-        return None
-
-    def _is_in_history(self, edit: Edit) -> bool:
-        timeline, first, last = self.timeline, edit.entries[0], edit.entries[-1]
-        return (
-            timeline.snapshots[0].cursor <= edit.first <= timeline.cursor
-            and timeline.oldest <= first.time <= last.time <= timeline.state.time
+    def _replay_with(self, step: int, is_undone: bool) -> None:
+        """Replay to the present with an undo step left out, or put back in."""
+        timeline, future = self.timeline, self.future
+        first, _ = self._entries_of(step)[0]
+        since = timeline.slice(first, timeline.cursor)
+        timeline.rewrite(
+            first, [one._replace(is_undone=is_undone) if one.step == step else one for one in since]
         )
+        if future:
+            self._discard(future)
+
+    def _discard(self, future: State) -> None:
+        self._before_rewind = None
+        if self.on_discard:
+            self.on_discard(future, "rewind")

@@ -1,7 +1,7 @@
 """Writing a whole box at once: first every block, and then the notices."""
 
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +11,8 @@ from game.sim.blocks import NO_BLOCK, Ids
 from game.sim.chunks import Chunk
 from game.sim.coords import CHUNK, Box, ChunkPos, Slices
 from game.sim.kernels.bench import MISSING
-from game.sim.kernels.loading import heard_cells
-from game.sim.traits import LISTENS, trait_table
+from game.sim.kernels.loading import keep_heard_cells, list_cells
+from game.sim.traits import FLOWS, LISTENS, trait_table
 from game.sim.world import World
 
 Filter = NDArray[np.bool_] | None  # for each id, whether it may be replaced
@@ -21,31 +21,13 @@ Filter = NDArray[np.bool_] | None  # for each id, whether it may be replaced
 _SMALL = 8192
 # That one write may set in motion. Each needs room on the workbench, however little of it moves.
 MOST_STIRRED_CHUNKS = 40_000
+_SLAB_CELLS = 2**20  # Notices go out a slab of the box at a time, to keep their list short.
+# On the workbench, and once more in a snapshot and in a save.
+_BYTES_A_SLOT, _BYTES_A_BOOKING = 5 * CHUNK**3, 12 + 20 + 20
 
 
 class TooMuchMotionError(RefusalError):
     strikes_midway = True
-
-
-class Patch(NamedTuple):
-    """What a write replaced, in runs: NO_BLOCK for a cell that it left as it was."""
-
-    box: Box
-    ids: Any
-    lengths: Any
-
-    @staticmethod
-    def of(box: Box, ids: Ids) -> "Patch":
-        cells = ids.ravel()
-        ends = np.append(np.flatnonzero(cells[1:] != cells[:-1]), len(cells) - 1)
-        return Patch(box, cells[ends], np.diff(ends, prepend=-1).astype(np.int32))
-
-    def blocks(self) -> Ids:
-        return np.repeat(np.asarray(self.ids, np.uint16), self.lengths).reshape(self.box.shape)
-
-    @property
-    def nbytes(self) -> int:
-        return 400 + 6 * len(self.ids)
 
 
 def paste(world: World, box: Box, new: Ids | int, only: Filter = None) -> Ids:
@@ -92,6 +74,20 @@ def check_motion(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
             )
 
 
+def memory_for_notices(world: World, box: Box, changed: NDArray[np.bool_]) -> int:
+    """About how many bytes the notices of a write, just made, will take until all is at rest."""
+    if box.volume <= _SLAB_CELLS:
+        return 0
+    traits = trait_table(world.blocks)
+    moves, flows, total = (traits & LISTENS != 0) | world.chemistry.stirs, traits & FLOWS != 0, 0
+    for position, in_chunk, in_box in box.chunks():
+        near = _touched(position, in_chunk)
+        if changed[in_box].any() and any(world.holds(at, (), moves) for at in near):
+            cells = np.count_nonzero(changed[in_box]) * world.holds(position, in_chunk, flows)
+            total += _BYTES_A_SLOT + _BYTES_A_BOOKING * int(cells)
+    return total
+
+
 def announce(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
     """Send the notices of each changed cell of a box, x outermost and z innermost."""
     listens = trait_table(world.blocks) & LISTENS != 0
@@ -101,14 +97,21 @@ def announce(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
         for index, (position, in_chunk, in_box) in enumerate(box.chunks())
         if changed[in_box].any() and _has_listener(world, listens, position, in_chunk)
     ]
-    if heard:
-        slots = np.full(box.chunk_shape, MISSING, np.int64)
-        for index, position in heard:
-            slots.flat[index] = world.workbench.slot(world.stored, position)
-        cells = np.empty(np.count_nonzero(changed), np.int64)
-        x, y, z = (at % CHUNK for at in box.low)
-        count = heard_cells(world.workbench.bench, changed, (x, y, z), slots, cells)
-        world.workbench.announce(world.stored, cells[:count])
+    if not heard:
+        return
+    workbench, slots = world.workbench, np.full(box.chunk_shape, MISSING, np.int64)
+    for index, position in heard:
+        slots.flat[index] = workbench.slot(world.stored, position)
+    x, y, z = (at % CHUNK for at in box.low)
+    # A notice can change a cell, so all that are heard are found before the first goes out.
+    is_heard = changed.copy()
+    workbench.reserve_bookings(keep_heard_cells(workbench.bench, is_heard, (x, y, z), slots))
+    thickness = max(_SLAB_CELLS // is_heard[0].size, 1)
+    for start in range(0, len(is_heard), thickness):
+        slab = is_heard[start : start + thickness]
+        cells = np.empty(np.count_nonzero(slab), np.int64)
+        list_cells(slab, (x + start, y, z), slots, cells)
+        workbench.announce(world.stored, cells)
 
 
 def _paste_on_bench(

@@ -13,9 +13,10 @@ from game.sim.entities.rows import Rows
 from game.sim.gamerules import DEFAULTS
 from game.sim.materials.actions import ResetRules
 from game.sim.materials.stirring import disturb_box
+from game.sim.packed import PackedIds
 from game.sim.panels import Panels
 from game.sim.panels.automata import redefine
-from game.sim.paste import Patch, announce
+from game.sim.paste import announce
 from game.sim.signs import Sign
 from game.sim.state import State
 
@@ -28,7 +29,8 @@ class Renew(Action):
     """
 
     command: str
-    blocks: Patch
+    box: Box
+    blocks: PackedIds
     palette: tuple[BlockState, ...]
     panels: Panels
     signs: tuple[Sign, ...]
@@ -37,11 +39,11 @@ class Renew(Action):
     @classmethod
     def like(cls, model: State, box: Box, command: str) -> Self:
         world, signs = model.world, tuple(model.signs.values())
-        blocks = Patch.of(box, world.read(box))
-        return cls(command, blocks, world.blocks.states, model.panels, signs, model.entities.rows)
+        blocks, palette = PackedIds.of(world.read(box)), world.blocks.states
+        return cls(command, box, blocks, palette, model.panels, signs, model.entities.rows)
 
     def apply(self, state: State) -> None:
-        box = self.blocks.box
+        box = self.box
         state.panels = self._panels_among(state.panels)  # first, since only this may be refused
         kept = [sign for sign in state.signs.values() if not box.holds(sign.position)]
         state.signs = {sign.name: sign for sign in (*kept, *self.signs)}
@@ -62,7 +64,7 @@ class Renew(Action):
         """The model's panels and automata, with the player's own that stand elsewhere."""
         panels, model = present.copy(), self.panels.copy()
         for name, panel in present.items():
-            if name in model or self.blocks.box.holds(panel.at):
+            if name in model or self.box.holds(panel.at):
                 panels.remove(name)
         for rule in model.automata.values():
             redefine(panels, rule)
@@ -72,9 +74,9 @@ class Renew(Action):
 
     def _write_blocks(self, state: State) -> None:
         """Write over finite liquid, which an ordinary write would push aside; then send notices."""
-        world, box = state.world, self.blocks.box
+        world, box = state.world, self.box
         ids = np.array([world.id_of(block) for block in self.palette], np.uint16)
-        new = self.blocks._replace(ids=ids[self.blocks.ids]).blocks()
+        new = ids[np.asarray(self.blocks)]
         changed = world.read(box) != new
         state.paste(box, new, notify=False)
         disturb_box(world, box, changed)

@@ -19,7 +19,7 @@ from game.sim.edits import Clone, Fill, Place, SetBlock, SetGameRule
 from game.sim.entities import Entities
 from game.sim.events import Event
 from game.sim.gamerules import Value, gamerule
-from game.sim.history import History
+from game.sim.history import History, OnDiscard
 from game.sim.panels import Panels
 from game.sim.player import Player
 from game.sim.preview import Absorbed, preview_sponge
@@ -97,11 +97,11 @@ class Simulation:
 
     @property
     def state(self) -> State:
-        return self.history.timeline.state
+        return self.history.timeline.present
 
     @property
     def world(self) -> World:
-        return self.history.timeline.state.world
+        return self.history.timeline.present.world
 
     @property
     def terrain(self) -> str:
@@ -267,7 +267,27 @@ class Simulation:
         try:
             yield
         finally:
-            timeline.progress = before
+            self.history.timeline.progress = before  # A rollback replaces the timeline.
+
+    # For whoever keeps the world in a file
+
+    @property
+    def future(self) -> State | None:
+        """The world as it was before a rewind past the player's edits, while any lies ahead."""
+        return self.history.future
+
+    @property
+    def on_discard(self) -> OnDiscard | None:
+        """A function that is given the world, and a reason, when work is being thrown away."""
+        return self.history.on_discard
+
+    @on_discard.setter
+    def on_discard(self, listener: OnDiscard | None) -> None:
+        self.history.on_discard = listener
+
+    def check_sound(self) -> None:
+        """Raise `RefusalError` if a failure left work half done that cannot be taken back."""
+        self.history.timeline.recover()
 
 
 def _whole(what: str, value: object, least: int, most: int) -> int:

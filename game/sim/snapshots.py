@@ -22,6 +22,7 @@ _SPARSE = 3  # the work done since a gap is at least this many times the work in
 class Snapshot(NamedTuple):
     state: State  # only ever copied
     cursor: int  # the number of the first log entry that came after
+    step: int  # the last undo step that had begun
     changed: frozenset[ChunkPos]  # since the snapshot before
     logged: int  # the bytes of the log since the snapshot before
     own_bytes: int  # of its state, but for the chunks
@@ -30,6 +31,9 @@ class Snapshot(NamedTuple):
     def nbytes(self) -> int:
         """What it costs to be able to go back past it: the old version of each changed chunk."""
         return self.own_bytes + self.logged + len(self.changed) * CHUNK_BYTES
+
+    def as_first(self) -> "Snapshot":
+        return self._replace(changed=frozenset(), logged=0)
 
 
 def era_of(state: State) -> tuple[int, int]:
@@ -46,22 +50,25 @@ def is_worth_taking(state: State, last: Snapshot) -> bool:
     return work >= _MOST_WORK or work >= _CHUNK_WORK * len(world.changed())
 
 
-def take(state: State, cursor: int, logged: int) -> Snapshot:
+def take(state: State, cursor: int, step: int, logged: int) -> Snapshot:
     frozen, changed = state.copy(), frozenset(state.world.changed())
     state.world.forget_changes()
     size = frozen.world.nbytes + _PLACE_BYTES * (len(frozen.world.edited_chunks()) + len(changed))
     size += frozen.panels.nbytes + frozen.entities.nbytes
-    return Snapshot(frozen, cursor, changed, logged, size)
+    return Snapshot(frozen, cursor, step, changed, logged, size)
 
 
-def thinned(snapshots: tuple[Snapshot, ...], memory: int) -> tuple[Snapshot, ...]:
+def thinned(snapshots: tuple[Snapshot, ...]) -> tuple[Snapshot, ...]:
     """The snapshots to keep. Short of memory, gaps grow first, and only then the reach shrinks."""
     kept, now = list(snapshots), snapshots[-1].state
+    memory = MEMORY - MEMORY // 8  # The rest is always left for undoing older edits.
     while len(kept) > 1:
         is_over = sum(snapshot.nbytes for snapshot in kept) > memory
-        gap, index = min(((_gap(kept, i), i) for i in range(1, len(kept) - 1)), default=(0, 0))
+        gap, index = min(
+            ((gap_without(kept, i), i) for i in range(1, len(kept) - 1)), default=(0, 0)
+        )
         if now.time - kept[1].state.time >= SPAN or (is_over and not index):
-            kept[:2] = [kept[1]._replace(changed=frozenset(), logged=0)]
+            kept[:2] = [kept[1].as_first()]
         elif index and (is_over or gap * _SPARSE < 1):
             dropped, after = kept.pop(index), kept[index]
             changed, logged = dropped.changed | after.changed, dropped.logged + after.logged
@@ -71,7 +78,7 @@ def thinned(snapshots: tuple[Snapshot, ...], memory: int) -> tuple[Snapshot, ...
     return tuple(kept)
 
 
-def _gap(snapshots: list[Snapshot], index: int) -> float:
+def gap_without(snapshots: list[Snapshot], index: int) -> float:
     """The gap that dropping a snapshot would leave, as a fraction of its age."""
     before, after, now = snapshots[index - 1].state, snapshots[index + 1].state, snapshots[-1].state
     gap = (after.work - before.work) / (now.work - after.work + 1)

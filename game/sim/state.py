@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from game.memory import require_memory
 from game.sim.blocks import NO_BLOCK, Ids, built_in_blocks
 from game.sim.causes import Change, cause_of
 from game.sim.coords import BlockPos, Box
@@ -22,7 +23,14 @@ from game.sim.materials.saving import dump_materials, load_materials
 from game.sim.materials.stirring import disturb_box, push_liquid_aside
 from game.sim.materials.tick import tick_materials
 from game.sim.panels import Panels
-from game.sim.paste import Filter, Patch, announce, check_motion, paste
+from game.sim.paste import (
+    Filter,
+    TooMuchMotionError,
+    announce,
+    check_motion,
+    memory_for_notices,
+    paste,
+)
 from game.sim.signs import Sign
 from game.sim.world import World
 
@@ -52,7 +60,8 @@ class State:
     def __post_init__(self) -> None:
         self.events: deque[Event] = deque(maxlen=256)
         self.visits = 0  # to awake cells since this object was made, for whoever measures speed
-        self.patches: list[Patch] | None = None  # while a list, it gathers what writes replace
+        self.written: list[Box] | None = None  # a list while a new action, not a replay, writes
+        self.is_abandoned = False
         self.watched: BlockPos | None = None
         self.last_change: Change | None = None  # of the watched cell
 
@@ -60,6 +69,11 @@ class State:
         world, panels, entities = self.world.copy(), self.panels.copy(), self.entities.copy()
         signs = dict(self.signs)
         return State(self.terrain, self.seed, world, self.time, panels, entities, signs, self.work)
+
+    def abandon(self) -> None:
+        """Give up a state in which work was left half done, and free most of its memory."""
+        self.is_abandoned = True
+        self.world.drop_workbench()
 
     @property
     def is_idle(self) -> bool:
@@ -97,8 +111,8 @@ class State:
         """Write one block, and say whether that changed it. `cause` is for `why`."""
         self._prepare()
         old = self.world.write(position, block, notify)
-        if old != block and self.patches is not None:
-            self.patches.append(Patch(Box(position, position), (old,), (1,)))
+        if old != block and self.written is not None:
+            self.written.append(Box(position, position))
         if self.world.is_disturbed:
             wake_disturbed(self.world)
             replaced = np.full((1, 1, 1), old, np.uint16)
@@ -117,13 +131,15 @@ class State:
         replaced = paste(self.world, box, new, only)
         changed = replaced != NO_BLOCK
         self.work += box.volume // _PASTED_PER_WORK
-        if self.patches is not None:
-            self.patches.append(Patch.of(box, replaced))
+        if self.written is not None:
+            self.written.append(box)
         watched = self.watched
         if watched and box.holds(watched) and changed[tuple(np.subtract(watched, box.low))]:
             self.last_change = Change(self.time, cause)
         if notify:
             check_motion(self.world, box, changed)
+            if self.written is not None:
+                require_memory(memory_for_notices(self.world, box, changed), TooMuchMotionError)
             announce(self.world, box, changed)
             disturb_box(self.world, box, changed)
             push_liquid_aside(self.world, box, replaced, new)

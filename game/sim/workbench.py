@@ -22,7 +22,7 @@ from game.sim.kernels.bench import (
     SLOT_BITS,
     SLOT_CELLS,
 )
-from game.sim.kernels.bookings import KIND_BITS, book_again, list_bookings
+from game.sim.kernels.bookings import KIND_BITS, book_again, find_booked_slots, list_bookings
 from game.sim.kernels.loading import lay_out
 from game.sim.kernels.tasks import DONE, HEADROOM, NEEDS_CHUNKS, NEEDS_ROOM, NEW_BLOCK, run
 from game.sim.materials.chemistry import Chemistry
@@ -180,8 +180,9 @@ class Workbench:
 
     def busy_chunks(self) -> int:
         """How many chunks hold a booking, and how many an awake cell, added up."""
-        x, y, z = self.bookings()[:, :3].T
-        return len(np.unique(chunk_keys(x, y, z))) + int(np.count_nonzero(self.marked))
+        is_booked = np.zeros(len(self.positions), np.bool_)
+        find_booked_slots(self.bench, is_booked)
+        return int(np.count_nonzero(is_booked) + np.count_nonzero(self.marked))
 
     def marked_in(self, plane: int) -> NDArray[np.int64]:
         """The slots that have marks in a plane."""
@@ -210,9 +211,15 @@ class Workbench:
 
     def book(self, source: ChunkSource, rows: Bookings) -> None:
         """Take on the bookings that another workbench listed."""
-        if len(rows):
-            self._make_room(self.desk.booked + len(rows), 0)
-            book_again(self.bench, self.cells(source, rows[:, :3]), rows.astype(np.int64))
+        self.reserve_bookings(len(rows))
+        for start in range(0, len(rows), BATCH):  # so that the working arrays stay small
+            some = rows[start : start + BATCH]
+            cells = self.cells(source, some[:, :3])  # It may replace the bench.
+            book_again(self.bench, cells, some.astype(np.int64))
+
+    def reserve_bookings(self, more: int) -> None:
+        """Make room ahead of time, since growing a full array takes twice its memory."""
+        self._make_room(self.desk.booked + more, 0)
 
     def cells(self, source: ChunkSource, positions: NDArray[np.int32]) -> NDArray[np.int64]:
         """The cell of each row of x, y and z."""
@@ -250,7 +257,7 @@ class Workbench:
     def _make_room(self, bookings: int, tasks: int) -> None:
         for name, needed in (("bookings", bookings), ("tasks", tasks)):
             if needed + HEADROOM > len(old := getattr(self.bench, name)):
-                new = zeros(2 * (needed + HEADROOM), old.dtype)
+                new = zeros(needed + HEADROOM + max(needed // 4, len(old)), old.dtype)
                 new[: len(old)] = old
                 self.bench = self.bench._replace(**{name: new})
 

@@ -259,6 +259,10 @@ class World:
             else:
                 self._crowded = len(workbench.slots) * 5 // 4
 
+    def drop_workbench(self) -> None:
+        """Lose what is on the workbench. Only a world that is being thrown away may."""
+        self._workbench = None
+
     def slot(self, position: ChunkPos) -> int:
         """Where a chunk is on the workbench, or 0."""
         return self._workbench.slots.get(position, 0) if self._workbench else 0

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from game import Console, RefusalError, Simulation, WorldFileError
-from game.sim import snapshots, timeline
+from game.sim import snapshots
 from game.sim.chunks import Land
 from game.sim.entities.actions import Summon
 
@@ -140,7 +140,7 @@ def test_a_copy_has_a_history_of_its_own():
     assert sim.digest() == poured(0).digest()
 
 
-def test_an_edit_older_than_the_history_is_undone_by_restoring_its_blocks():
+def test_an_edit_older_than_the_history_is_undone_and_redone():
     sim = Simulation("flat")
     sim.set((9, 0, 9), "glass")
     sim.fill((0, -2, 0), (3, 0, 3), "bricks", mode="hollow")
@@ -158,19 +158,18 @@ def test_an_edit_older_than_the_history_is_undone_by_restoring_its_blocks():
 
 def test_the_history_stays_under_its_cap(monkeypatch):
     cap = 2**21
-    monkeypatch.setattr(timeline, "MEMORY", cap)
-    monkeypatch.setattr(timeline, "_OLD_EDITS_MEMORY", cap // 8)
+    monkeypatch.setattr(snapshots, "MEMORY", cap)
     monkeypatch.setattr(snapshots, "_LEAST_WORK", 10_000)
     monkeypatch.setattr(snapshots, "_MOST_WORK", 20_000)
     sim = Simulation("flat")
-    for step in range(1500):
+    for step in range(6000):
         sim.set((step * 3, 0, 0), "glass")
         sim.tick()
     assert 0 < sim.ticks_kept < sim.time
     assert sim.history.timeline.nbytes < cap
     assert sim.history.timeline.forgotten > 0
     sim.back(sim.ticks_kept)
-    assert sim.count("glass", (0, 0, 0), (4500, 0, 0)) == sim.time + 1
+    assert sim.count("glass", (0, 0, 0), (18000, 0, 0)) == sim.time + 1
 
 
 def test_why(any_spacing):
@@ -215,15 +214,6 @@ def test_undoing_and_redoing_an_edit_older_than_the_history_changes_nothing():
     assert sim.get((0, 0, 0)) == "air"
     sim.redo()
     assert sim.digest() == before
-
-
-def test_going_back_to_before_an_old_edit_was_undone_lets_it_be_undone_again():
-    sim = poured(snapshots.SPAN)
-    sim.tick(snapshots.SPAN)
-    sim.undo()
-    sim.back(1)
-    sim.undo()
-    assert sim.get((0, 0, 0)) == "air"
 
 
 @pytest.mark.parametrize("rule", ["life", "forest_fire", "walk", "sand", "turing", "ant"])

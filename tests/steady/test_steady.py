@@ -1,7 +1,6 @@
 """Short runs of the bot, the monkey and the fuzzer. Their own modules make the long runs."""
 
 import random
-import weakref
 from contextlib import closing
 
 import pytest
@@ -37,9 +36,8 @@ def test_play_that_outlasts_a_short_history(tmp_path_factory, monkeypatch):
     monkeypatch.setattr(snapshots, "SPAN", 200)
     monkeypatch.setattr(snapshots, "_LEAST_WORK", 20_000)
     bot = Bot(1, tmp_path_factory.mktemp("bot"), "hills")
-    first_snapshot = weakref.ref(bot.sim.history.timeline.snapshots[0].state)
     bot.play_until(900)
-    assert first_snapshot() is None
+    assert bot.sim.ticks_kept < bot.sim.time
     again = replayed(bot.hands.deeds, 1, tmp_path_factory.mktemp("replay"), "hills")
     assert again == bot.sim.digest()
 

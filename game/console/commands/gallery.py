@@ -21,6 +21,8 @@ def gallery(console: Console) -> str:
     if sim.terrain != "gallery":
         raise RefusalError(f"This world is of the terrain {sim.terrain}, and has no gallery.")
     new = Simulation("gallery", sim.seed)
+    if sim.on_discard:
+        sim.on_discard(sim.state.copy(), "gallery")
     sim.apply(Renew.like(new.state, GROUNDS, "gallery"))
     if _is_walled_in(sim):
         sim.player.teleport(new.player.position)

@@ -48,5 +48,4 @@ def sponge_preview(console: Console, at: BlockPos) -> str:
 
 
 def _described(actions: list[Action]) -> str:
-    first = actions[0].line().partition("\n")[0].lstrip("# ")
-    return f"{first:.100}" + f" and {len(actions) - 1} more" * (len(actions) > 1)
+    return actions[0].name_for_player() + f" and {len(actions) - 1} more" * (len(actions) > 1)

@@ -42,4 +42,4 @@ def _retell(transcript: Transcript, console: Console, within: Box) -> None:
 
 
 def _may_touch(entry: Entry, within: Box) -> bool:
-    return not entry.patches or any(overlap(patch.box, within) for patch in entry.patches)
+    return not entry.boxes or any(overlap(box, within) for box in entry.boxes)

@@ -118,7 +118,7 @@ DESK = np.dtype(
     ],
     align=True,
 )
-BOOKING = np.dtype([("entry", "i8"), ("next", "i8")])
+BOOKING = np.dtype([("entry", "i8"), ("next", "i4")])
 TASK = np.dtype([("what", "i8"), ("cell", "i8"), ("block", "i8"), ("detail", "i8")])
 REPORT = np.dtype([("what", "i8"), ("cell", "i8"), ("agent", "i8"), ("a", "i8"), ("b", "i8")])
 

@@ -7,7 +7,7 @@ entry is a cell and a kind; a cell holds at most one booking of each kind. Booki
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.kernels.bench import BATCH, WHEEL, Bench, position_of
+from game.sim.kernels.bench import BATCH, SLOT_BITS, WHEEL, Bench, position_of
 from game.sim.traits import LAVA, SOURCE
 from worldgen.compile import inline, inner, kernel
 
@@ -107,6 +107,16 @@ def list_bookings(bench: Bench, rows: NDArray[np.int32]) -> None:
                 row[3], row[4] = entry & 7, wait
                 index = bench.bookings[index].next
                 count += 1
+
+
+@kernel
+def find_booked_slots(bench: Bench, is_booked: NDArray[np.bool_]) -> None:
+    """Note each slot that holds a booking."""
+    for first in bench.desk[0].first:
+        index = np.int64(first)
+        while index:
+            is_booked[bench.bookings[index].entry >> KIND_BITS + SLOT_BITS] = True
+            index = bench.bookings[index].next
 
 
 @kernel

@@ -8,6 +8,8 @@ from game.sim.kernels.bench import MISSING, SLOT_BITS, Bench, beside, traits_at
 from game.sim.traits import LISTENS
 from worldgen.compile import inline, kernel
 
+Corner = tuple[int, int, int]
+
 _LOWEST, _HIGHEST = LAYERS[0], LAYERS[-1]
 
 
@@ -74,34 +76,45 @@ def _copy_in(bench: Bench, slot: int, chunk: NDArray[np.uint16]) -> None:
 
 
 @kernel
-def heard_cells(
-    bench: Bench,
-    changed: NDArray[np.bool_],
-    corner: tuple[int, int, int],
-    slots: NDArray[np.int64],
-    cells: NDArray[np.int64],
+def keep_heard_cells(
+    bench: Bench, chosen: NDArray[np.bool_], corner: Corner, slots: NDArray[np.int64]
 ) -> int:
-    """List the changed cells of a box that a notice of theirs could matter to; return how many.
+    """Keep chosen only the cells of a box whose notices could matter; return how many those are.
 
     `corner` is where the box starts in its first chunk. `slots` holds those of its chunks, with
-    MISSING for each that is known to be deaf. The order is the box's, whatever the chunk grid.
+    MISSING for each that is known to hold no listener.
     """
     count = 0
-    width, height, depth = changed.shape
+    width, height, depth = chosen.shape
     for i in range(width):
         for j in range(height):
-            x, y = corner[0] + i, corner[1] + j
-            for part in range(slots.shape[2]):
-                slot = slots[x >> 5, y >> 5, part]
-                if slot == MISSING:
-                    continue
-                row, start = slot << SLOT_BITS | (y & 31) << 10 | (x & 31) << 5, part * 32
-                for k in range(max(start - corner[2], 0), min(start + 32 - corner[2], depth)):
-                    cell = row | (corner[2] + k) & 31
-                    if changed[i, j, k] and may_be_heard(bench, cell):
-                        cells[count] = cell
-                        count += 1
+            for k in range(depth):
+                if chosen[i, j, k]:
+                    cell = _cell_in_box(slots, corner[0] + i, corner[1] + j, corner[2] + k)
+                    chosen[i, j, k] = cell >= 0 and may_be_heard(bench, cell)
+                    count += chosen[i, j, k]
     return count
+
+
+@kernel
+def list_cells(
+    chosen: NDArray[np.bool_], corner: Corner, slots: NDArray[np.int64], cells: NDArray[np.int64]
+) -> None:
+    """List the chosen cells of a box in the box's order, whatever the chunk grid."""
+    count = 0
+    width, height, depth = chosen.shape
+    for i in range(width):
+        for j in range(height):
+            for k in range(depth):
+                if chosen[i, j, k]:
+                    cells[count] = _cell_in_box(slots, corner[0] + i, corner[1] + j, corner[2] + k)
+                    count += 1
+
+
+@inline
+def _cell_in_box(slots: NDArray[np.int64], x: int, y: int, z: int) -> int:
+    """It is negative if the slot is MISSING."""
+    return slots[x >> 5, y >> 5, z >> 5] << SLOT_BITS | (y & 31) << 10 | (x & 31) << 5 | z & 31
 
 
 @inline

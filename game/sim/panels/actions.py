@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from math import prod
 from typing import TYPE_CHECKING
 
 from game.automata.errors import quoted
@@ -11,6 +12,7 @@ from game.errors import RefusalError
 from game.sim.actions import Action
 from game.sim.panels.collection import WORK_UNIT
 from game.sim.panels.settings import (
+    AUTOMATON_KEYS,
     SLICE,
     Settings,
     new_panel,
@@ -22,6 +24,8 @@ from game.sim.panels.settings import (
 
 if TYPE_CHECKING:
     from game.sim.state import State
+
+_BYTES_A_CELL = 32  # of the largest kind of automaton, with its start and a copy for the history
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,10 @@ class _WithSettings(Action):
     @property
     def texts(self) -> Settings:
         return vars(self)["settings"]
+
+    def memory_needed(self) -> int:
+        sizes = [text for key, text in self.texts.items() if key.lower() == "size"]
+        return _BYTES_A_CELL * prod(AUTOMATON_KEYS["size"](sizes[-1])) if sizes else 0
 
     @property
     def words(self) -> str:
