@@ -69,7 +69,9 @@ def test_a_box_leaves_out_what_is_far_and_keeps_what_flows_in(console):
     assert "setblock 5 0 0 water" in text
 
 
-def test_an_action_with_no_console_form_is_written_as_its_blocks(console):
+@pytest.mark.parametrize("earlier", [["tick step 1"], ["setblock 9 9 9 stone", "undo"]])
+def test_an_action_with_no_console_form_is_written_as_its_blocks(console, earlier):
+    run(console, *earlier)
     blocks = np.arange(2, dtype=np.uint16).repeat(40).reshape(80, 1, 1)
     palette = tuple(map(console.sim.blocks.state, ["glass", "water"]))
     console.sim.apply(Paste(console.sim.player.block, blocks, palette))

@@ -34,7 +34,7 @@ def _retell(transcript: Transcript, console: Console, within: Box) -> None:
     sim, timeline = console.sim, console.sim.history.timeline
     oldest = timeline.snapshots[0]
     transcript.set_scene(oldest.state.copy(), sim.player)
-    entries = enumerate(timeline.entries(oldest.cursor, timeline.cursor), oldest.cursor)
+    entries = enumerate(timeline.slice(oldest.cursor, timeline.cursor), oldest.cursor)
     near = [(number, entry) for number, entry in entries if _may_touch(entry, within)]
     for time, group in groupby(near, lambda numbered: numbered[1].time):
         transcript.act(time, group)
@@ -42,4 +42,5 @@ def _retell(transcript: Transcript, console: Console, within: Box) -> None:
 
 
 def _may_touch(entry: Entry, within: Box) -> bool:
-    return not entry.boxes or any(overlap(box, within) for box in entry.boxes)
+    is_near = not entry.boxes or any(overlap(box, within) for box in entry.boxes)
+    return is_near and not entry.is_undone
