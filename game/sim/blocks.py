@@ -13,10 +13,14 @@ from numpy.typing import NDArray
 
 from game.errors import RefusalError, unknown
 from game.paths import ASSETS
+from game.sim.minecraft import Properties, properties_of
 
 MOST_STATES = 2**16 - 1  # a cell is a uint16, and the last value is no block
 NO_BLOCK = MOST_STATES  # a wall beyond the world's edge; in a paste, a cell to leave alone
 FULL = 64  # the amount of finite liquid that fills a cell
+FOREIGN = "foreign"  # the tag of every stand-in for a block of Minecraft's
+FROM_VERSION = "data_version_"  # begins the tag that tells which Minecraft a stand-in came from
+DATA_VERSION = 3955  # Minecraft 1.21.1, whose names the built-in blocks have
 
 Ids = NDArray[np.uint16]
 
@@ -115,6 +119,30 @@ class BlockType:
         key, values, _ = _PROPERTY[self.kind]
         return [BlockState.of(self.name, {key: value}) for value in values]
 
+    @property
+    def data_version(self) -> int:
+        """The version of Minecraft whose name and properties it has."""
+        numbers = [tag.removeprefix(FROM_VERSION) for tag in self.tags if FOREIGN in self.tags]
+        return min(map(int, filter(str.isdecimal, numbers)), default=DATA_VERSION)
+
+    @property
+    def minecraft_properties(self) -> Properties | None:
+        """What the block has in Minecraft, or None if that is not known."""
+        return properties_of(self.minecraft or self.name, self.data_version)
+
+    def check_extras(self, properties: Mapping[str, str]) -> None:
+        """Refuse a property or a value that the block does not have in Minecraft."""
+        if self.kind in _PROPERTY or not properties or (known := self.minecraft_properties) is None:
+            return
+        for key, value in properties.items():
+            if key not in known:
+                raise RefusalError(unknown(f"property of {self.name}", key, known))
+            if value not in (values := known[key]):
+                is_range = len(values) > 2 and values[0].isdigit()
+                listed = f"{', '.join(values[:-1])} or {values[-1]}"
+                wanted = f"from {values[0]} to {values[-1]}" if is_range else listed
+                raise RefusalError(f"The {key} of {self.name} is {wanted}, not '{value:.40}'.")
+
     def state(self, properties: Mapping[str, str]) -> BlockState:
         """The state with these properties, and the default for one left out."""
         key, values, default = _PROPERTY.get(self.kind, ("", range(0), 0))
@@ -164,6 +192,13 @@ class Blocks:
 
     def state(self, text: str) -> BlockState:
         """The state that a user means by `text`. One with extra properties may have no id yet."""
+        state = self.unchecked_state(text)
+        if state not in self.ids:
+            self.types[state.name].check_extras(state.properties)
+        return state
+
+    def unchecked_state(self, text: str) -> BlockState:
+        """Like `state`, but with any value, as a rule in a saved world may have."""
         if isinstance(text, str) and (state := self._spellings.get(text)):
             return state
         name, properties = split_state(text)
@@ -180,7 +215,7 @@ class Blocks:
         """For each id, whether it fits `text`: a `#tag`, or a name with any of its properties."""
         if isinstance(text, str) and text.startswith("#"):
             return self._tagged(text[1:].lower().removeprefix("minecraft:"))
-        state = self.state(text)
+        state = self.unchecked_state(text)
         wanted = state.properties.items() if split_state(text)[1] else {}.items()
         fits = np.zeros(len(self.states), np.bool_)
         for number in self._ids_by_name[state.name]:

@@ -1,33 +1,48 @@
 """Between our block states and Minecraft's, with stand-ins for the blocks that we do not model."""
 
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from game.errors import RefusalError
 from game.paths import ASSETS
-from game.sim.blocks import Blocks, BlockState, BlockType, Kind, built_in_blocks, split_state
+from game.sim.blocks import DATA_VERSION as DATA_VERSION
+from game.sim.blocks import FOREIGN as FOREIGN
+from game.sim.blocks import (
+    FROM_VERSION,
+    Blocks,
+    BlockState,
+    BlockType,
+    Kind,
+    built_in_blocks,
+    split_state,
+)
+from game.sim.minecraft import Properties
 
-FOREIGN = "foreign"  # the tag of every stand-in
 OURS = "tidecell:"  # the namespace of blocks that Minecraft lacks
-DATA_VERSION = 3955  # Minecraft 1.21.1, whose names the built-in blocks have
 
-_FROM = "data_version_"  # begins the tag that tells which Minecraft a stand-in came from
+_PERSISTENT = "persistent"  # Minecraft's leaves decay away from logs unless this is true
 _LONGEST_STATE = 400
 _FALLING = [str(level) for level in range(9, 16)]
 _LIQUIDS = Kind.WATER, Kind.LAVA, Kind.LIQUID
 
 
 def imported(
-    palette: Sequence[str], blocks: Blocks, data_version: int, own_names: Iterable[str] = ()
+    palette: Sequence[str],
+    blocks: Blocks,
+    data_version: int,
+    own_names: Iterable[str] = (),
+    made_persistent: Container[str] = (),
 ) -> tuple[tuple[BlockState, ...], dict[str, BlockType]]:
     """A schematic's palette as our states, and by name the type of each, known or standing in."""
     entries = [_split(text) for text in palette]
     keys: dict[str, set[str]] = {}
-    for name, properties in entries:
+    for text, (name, properties) in zip(palette, entries):
         keys.setdefault(name, set()).update(properties)
+        if text in made_persistent:
+            properties.pop(_PERSISTENT, None)
     known = {_exported_name(block): block for block in blocks.types.values() if block.minecraft}
     known |= {
         _exported_name(block): block for block in blocks.types.values() if not block.minecraft
@@ -45,8 +60,33 @@ def imported(
 
 
 def exported(state: BlockState, blocks: Blocks) -> str:
+    """A state under its name in a schematic, with its properties exactly as they are."""
     name = _exported_name(blocks.types[state.name])
     return "minecraft:" * (":" not in name) + name + state.removeprefix(state.name)
+
+
+def for_minecraft(state: BlockState, blocks: Blocks) -> str:
+    """An exported state that Minecraft can read. Leaves do not decay, unless they say so."""
+    block = blocks.types[state.name]
+    properties = _valid_properties(state, block)
+    if _would_decay(state, block):
+        properties[_PERSISTENT] = "true"
+    return exported(BlockState.of(state.name, properties), blocks)
+
+
+def made_persistent(states: Iterable[BlockState], blocks: Blocks) -> tuple[str, ...]:
+    """The exported states in which `persistent` is our addition, to be taken off on loading."""
+    added, explicit = set[str](), set[str]()
+    for state in states:
+        is_added = _would_decay(state, blocks.types[state.name])
+        (added if is_added else explicit).add(for_minecraft(state, blocks))
+    return tuple(sorted(added - explicit))
+
+
+def invalid_properties(state: BlockState, blocks: Blocks) -> list[str]:
+    """What an export leaves out of a state, since WorldEdit would paste air in its place."""
+    valid = _valid_properties(state, blocks.types[state.name])
+    return [f"{state.name}[{k}={value}]" for k, value in state.properties.items() if k not in valid]
 
 
 def own_names_among(types: Iterable[BlockType]) -> tuple[str, ...]:
@@ -57,8 +97,7 @@ def own_names_among(types: Iterable[BlockType]) -> tuple[str, ...]:
 
 def data_version_of(types: Iterable[BlockType]) -> int:
     """The oldest Minecraft that these came from, so that WorldEdit updates their names."""
-    tags = [tag for block in types if FOREIGN in block.tags for tag in block.tags]
-    versions = [int(tag[len(_FROM) :]) for tag in tags if tag.removeprefix(_FROM).isdecimal()]
+    versions = [block.data_version for block in types if FOREIGN in block.tags]
     return min(versions, default=DATA_VERSION)
 
 
@@ -85,6 +124,22 @@ def _exported_name(block: BlockType) -> str:
     return OURS * (is_material or block.name not in built_in_blocks().types) + block.name
 
 
+def _in_minecraft(block: BlockType) -> Properties | None:
+    return None if _exported_name(block).startswith(OURS) else block.minecraft_properties
+
+
+def _valid_properties(state: BlockState, block: BlockType) -> dict[str, str]:
+    if (known := _in_minecraft(block)) is None:
+        return state.properties
+    return {key: value for key, value in state.properties.items() if value in known.get(key, ())}
+
+
+def _would_decay(state: BlockState, block: BlockType) -> bool:
+    known = _in_minecraft(block)
+    are_leaves = _PERSISTENT in (block.extras if known is None else known)
+    return are_leaves and _PERSISTENT not in _valid_properties(state, block)
+
+
 def _stand_in(name: str, keys: set[str], data_version: int) -> BlockType:
     table, words = _table(), f"_{name.rpartition(':')[2]}_"
 
@@ -100,7 +155,7 @@ def _stand_in(name: str, keys: set[str], data_version: int) -> BlockType:
         look,
         Kind.AIR if name == "void_air" else Kind.PLANT if is_plant else Kind.SOLID,
         glow=14 * ends_in(table["glowing"]),
-        tags=(FOREIGN, f"{_FROM}{data_version}", *["tall"] * is_tall),
+        tags=(FOREIGN, f"{FROM_VERSION}{data_version}", *["tall"] * is_tall),
         extras=tuple(sorted(keys)),
     )
     if not (model := built_in_blocks().types.get(look)):

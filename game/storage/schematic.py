@@ -13,17 +13,16 @@ from nbtlib import ByteArray, Compound, Int, IntArray, Short, String
 from numpy.typing import NDArray
 
 from game.errors import RefusalError
-from game.sim.blocks import MOST_STATES, Ids
+from game.sim.blocks import DATA_VERSION, MOST_STATES, Ids
 from game.sim.coords import MOST_BLOCKS
 from game.storage import varints
-from game.storage.foreign import DATA_VERSION
 from game.storage.nbt import NbtError, read_nbt
 
 T = TypeVar("T")
 
 LONGEST_SIDE = 2**16 - 1
 _SIDES = "Width", "Height", "Length"  # x, y and z
-_OWN_NAMES = "TidecellNames"
+_OWN_NAMES, _MADE_PERSISTENT = "TidecellNames", "TidecellPersistent"
 _OTHER_FORMATS = {
     ".schematic": "an MCEdit schematic (.schematic)",
     ".litematic": "a Litematica schematic (.litematic)",
@@ -43,6 +42,7 @@ class Schematic(NamedTuple):
     palette: tuple[str, ...]  # as Minecraft spells them
     data_version: int = DATA_VERSION  # of the Minecraft whose names those are
     own_names: tuple[str, ...] = ()  # blocks of ours, such as `log`, that those names stand for
+    made_persistent: tuple[str, ...] = ()  # leaves in the palette that we gave `persistent=true`
     block_entities: int = 0  # these two are counted, but not read
     entities: int = 0
 
@@ -64,8 +64,9 @@ def write_schematic(path: Path, schematic: Schematic, version: int = 3) -> None:
     tags = {key: Short.from_unsigned(side) for key, side in zip(_SIDES, schematic.blocks.shape)}
     tags |= {"Version": Int(version), "DataVersion": Int(schematic.data_version)}
     tags["Offset"] = IntArray([0, 0, 0])
-    if schematic.own_names:
-        tags["Metadata"] = Compound({_OWN_NAMES: String(" ".join(schematic.own_names))})
+    notes = {_OWN_NAMES: schematic.own_names, _MADE_PERSISTENT: schematic.made_persistent}
+    if metadata := {key: String(" ".join(words)) for key, words in notes.items() if words}:
+        tags["Metadata"] = Compound(metadata)
     if version == 2:
         tags |= blocks | {"PaletteMax": Int(len(palette)), "BlockData": data}
         file = nbtlib.File(tags, root_name="Schematic")
@@ -126,7 +127,8 @@ def _schematic(root: dict[str, Any]) -> Schematic:
         data_version
         if isinstance(data_version, int) and 0 < data_version < 2**31
         else DATA_VERSION,
-        _own_names(root.get("Metadata")),
+        _words(root.get("Metadata"), _OWN_NAMES),
+        _words(root.get("Metadata"), _MADE_PERSISTENT),
         _count(holder, "BlockEntities"),
         _count(root, "Entities"),
     )
@@ -143,8 +145,8 @@ def _side(root: dict[str, Any], key: str) -> int:
     return side & LONGEST_SIDE if side < 0 else side  # NBT has only signed numbers.
 
 
-def _own_names(metadata: object) -> tuple[str, ...]:
-    names = metadata.get(_OWN_NAMES) if isinstance(metadata, dict) else None
+def _words(metadata: object, key: str) -> tuple[str, ...]:
+    names = metadata.get(key) if isinstance(metadata, dict) else None
     return tuple(names.split()) if isinstance(names, str) else ()
 
 

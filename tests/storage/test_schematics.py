@@ -12,7 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbtlib import ByteArray, Compound, Int, IntArray, Short, String
 
-from game import CommandError, Console, Simulation, load, save
+from game import BlockPos, CommandError, Console, Simulation, load, save
+from game.sim.blocks import DATA_VERSION, BlockState
+from game.sim.edits import Paste
+from game.sim.minecraft import properties_of
 from game.storage import varints
 
 STAIRS = "minecraft:oak_stairs[facing=east,half=top,shape=straight,waterlogged=true]"
@@ -68,9 +71,9 @@ def paste(console, tags, at="0 0 0", name="in.schem"):
 
 @pytest.mark.parametrize(("version", "spacing"), [(2, 1), (3, 1), (2, 70_001), (3, 3)])
 def test_a_build_goes_in_and_out_unchanged_through_a_world_file(console, path, version, spacing):
-    states = [f"minecraft:note_block[instrument=harp,note={n}]" for n in range(200)]
+    states = [f"organ:pipe[instrument=harp,note={n}]" for n in range(200)]
     states += [STAIRS, "minecraft:air", "minecraft:oak_log[axis=z]", "create:shaft[axis=x]"]
-    states += ["minecraft:water[level=11]", "minecraft:stone[odd=yes]", "minecraft:void_air"]
+    states += ["minecraft:water[level=11]", "minecraft:deepslate[axis=x]", "minecraft:void_air"]
     cells = np.resize(states, (7, 6, 5)).tolist()
     paste(console, sponge(cells, version, spacing), "-3 29 -2")
     assert console.sim.get((-3 + 1, 29 + 2, -2 + 3)) == cells[1][2][3].removeprefix("minecraft:")
@@ -223,3 +226,69 @@ def test_generated_trees_come_back_under_their_own_names(console, version):
     console.run(f"schem save out 0 0 0 0 0 2 version={version}")
     console.run("schem load out 5 0 0")
     assert [console.sim.get((5, 0, z)) for z in range(3)] == blocks
+
+
+def exported_row(console, length):
+    reply = console.run(f"schem save out 0 0 0 0 0 {length - 1} overwrite")
+    [[row]] = states_in(console.folder / "out.schem")
+    return [state.removeprefix("minecraft:") for state in row], reply
+
+
+def test_leaves_are_exported_so_that_they_do_not_decay_and_come_back_as_they_were(console):
+    explicit = "jungle_leaves[distance=2,persistent=false,waterlogged=false]"
+    paste(console, sponge([[[explicit, "cherry_leaves", "birch_leaves[distance=7]"]]]))
+    console.run("setblock 0 0 3 leaves")
+    console.run("setblock 0 0 4 spruce_leaves[persistent=true]")
+    assert exported_row(console, 5)[0] == [
+        explicit,
+        "cherry_leaves[persistent=true]",
+        "birch_leaves[distance=7,persistent=true]",
+        "oak_leaves[persistent=true]",
+        "spruce_leaves[persistent=true]",
+    ]
+    assert console.run("schem load out 0 0 0").data["changed"] == 0
+
+
+def test_every_built_in_state_is_exported_as_minecraft_has_it_or_under_our_namespace(console):
+    states = console.sim.blocks.states
+    for z, state in enumerate(states):
+        console.sim.set((0, 0, z), state, update=False)
+    for state in map(BlockState, exported_row(console, len(states))[0]):
+        if not state.startswith("tidecell:"):
+            known = properties_of(state.name, DATA_VERSION)
+            assert known is not None
+            assert all(value in known[key] for key, value in state.properties.items())
+            assert ("persistent" in known) == ("persistent=true" in state)
+
+
+@pytest.mark.parametrize(
+    "block", ["oak_log[axis=banana]", "leaves[distance=0]", "kelp[age=26]", "oak_stairs[half=up]"]
+)
+@pytest.mark.parametrize(
+    "line", ["setblock 0 5 0 {}", "fill 0 5 0 1 5 1 {}", "give {}", "rule add stone -> {}"]
+)
+def test_a_value_that_minecraft_lacks_is_refused(console, line, block):
+    paste(console, sponge([[[STAIRS]]]))
+    with pytest.raises(CommandError, match=r"The \w+ of \w+ is .*, not '"):
+        console.run(line.format(block))
+    with pytest.raises(ValueError, match=", not '"):
+        console.sim.set((0, 5, 0), block)
+
+
+def test_a_saved_world_keeps_an_impossible_state_but_does_not_export_it(console, path):
+    states = ["oak_log[axis=banana]", "stone[odd=yes]", "leaves[distance=3,persistent=maybe]"]
+    cells = np.arange(3, dtype=np.uint16).reshape(1, 1, 3)
+    console.sim.apply(Paste(BlockPos(0, 0, 0), cells, tuple(map(BlockState, states))))
+    save(console.sim, path)
+    opened = console.on(load(path))
+    assert [opened.sim.get((0, 0, z)) for z in range(3)] == states
+    row, reply = exported_row(opened, 3)
+    assert row == ["oak_log", "stone", "oak_leaves[distance=3,persistent=true]"]
+    assert "oak_log[axis=banana]" in reply
+
+
+@pytest.mark.parametrize(("version", "kept"), [(2230, "[north=true,up=true]"), (3955, "[up=true]")])
+def test_a_former_value_is_exported_only_under_a_version_that_had_it(console, version, kept):
+    tags = sponge([[["cobblestone_wall[north=true,up=true]"]]]) | {"DataVersion": Int(version)}
+    paste(console, tags)
+    assert exported_row(console, 1)[0] == [f"cobblestone_wall{kept}"]

@@ -12,10 +12,18 @@ from game.console.files import InFile, OutFile, plain_errors, writing
 from game.console.places import BOX, POSITION
 from game.console.tree import Reply, command
 from game.errors import RefusalError
-from game.sim.blocks import BlockState, BlockType, Ids, Kind
+from game.sim.blocks import FOREIGN, BlockState, BlockType, Ids, Kind
 from game.sim.coords import BlockPos, Box
 from game.sim.edits import Paste
-from game.storage.foreign import FOREIGN, OURS, data_version_of, exported, imported, own_names_among
+from game.storage.foreign import (
+    OURS,
+    data_version_of,
+    for_minecraft,
+    imported,
+    invalid_properties,
+    made_persistent,
+    own_names_among,
+)
 from game.storage.schematic import Schematic, compacted, read_schematic, write_schematic
 
 _NAMES_SHOWN = 3
@@ -32,7 +40,11 @@ def load_build(console: Console, path: Path, corner: BlockPos) -> str:
         build = read_schematic(path)
     try:
         palette, types = imported(
-            build.palette, console.sim.blocks, build.data_version, build.own_names
+            build.palette,
+            console.sim.blocks,
+            build.data_version,
+            build.own_names,
+            build.made_persistent,
         )
     except RefusalError as refusal:
         raise RefusalError(f"{path.name} has a damaged palette: {refusal}") from None
@@ -53,18 +65,21 @@ def save_build(console: Console, path: Path, box: Box, options: dict[str, str]) 
     """Write a box as a Sponge Schematic for WorldEdit: version 3, or with `version=2` the older."""
     blocks = console.sim.blocks
     cells, states = compacted(*console.sim.read(*box))
-    spelled = [exported(state, blocks) for state in states]
+    spelled = [for_minecraft(state, blocks) for state in states]
     merged = {text: index for index, text in enumerate(dict.fromkeys(spelled))}  # log, oak_log
     if len(merged) < len(states):
         cells = np.array([merged[text] for text in spelled], np.uint16)[cells]
     types = [blocks.type_of(state) for state in states]
-    build = Schematic(cells, tuple(merged), data_version_of(types), own_names_among(types))
+    notes = own_names_among(types), made_persistent(states, blocks)
+    build = Schematic(cells, tuple(merged), data_version_of(types), *notes)
     with writing(path) as draft:
         write_schematic(draft, build, int(options.get("version", 3)))
-    reply = f"Saved {_size(build)} to {path}"
+    sentences = [f"Saved {_size(build)} to {path}"]
     if ours := sorted({BlockState(text).name for text in merged if text.startswith(OURS)}):
-        reply += f". Minecraft has no {_some(ours)}, and will paste air there."
-    return Reply(reply, file=str(path))
+        sentences.append(f"Minecraft has no {_some(ours)}, and will paste air there")
+    if invalid := sorted({each for state in states for each in invalid_properties(state, blocks)}):
+        sentences.append(f"Left out properties that Minecraft does not have: {_some(invalid)}")
+    return Reply(". ".join(sentences) + "." * (len(sentences) > 1), file=str(path))
 
 
 def _size(build: Schematic) -> str:
