@@ -1,5 +1,6 @@
 #version 150
 // Pictures that turn to face the camera: items, walkers and sparks.
+#pragma include "fog.glsl"
 uniform mat4 p3d_ModelViewMatrix;
 uniform mat4 p3d_ProjectionMatrix;
 in vec3 middle;
@@ -8,6 +9,7 @@ in vec2 texel;
 in vec4 tint;
 out vec2 v_texel;
 out vec4 v_tint;
+out vec4 fog;
 
 void main() {
     vec4 seen = p3d_ModelViewMatrix * vec4(middle, 1.0);
@@ -16,4 +18,5 @@ void main() {
     gl_Position = p3d_ProjectionMatrix * vec4((seen.xyz + vec3(corner, 0.0)) * nearer, 1.0);
     v_texel = texel;
     v_tint = tint / 255.0;
+    fog = fog_at(vec4(middle, 1.0));
 }

@@ -82,6 +82,11 @@ class Hands:
         )
         return hit.block if hit else None
 
+    def block_around_eyes(self) -> BlockType | None:
+        """The opaque block that the player's eyes are in, if any."""
+        cell = BlockPos(*map(math.floor, self._sim.player.eyes))
+        return block if in_world(*cell) and (block := self._type_at(cell)).look == "cube" else None
+
     def nearest_panel(self) -> str | None:
         panels, here = self._sim.panels.automaton_panels(), self._sim.player.position
         return min(panels, key=lambda panel: math.dist(panel.at, here)).name if panels else None
@@ -144,9 +149,10 @@ class Hands:
         block, displaced = self._sim.blocks.type_of(held), self._type_at(site)
         if block.kind in SOLID_KINDS and self._sim.player.overlaps(site):
             return None
-        if block.kind is Kind.SPONGE:
-            self._inspector.remember(self._inspector.search_at(site))
+        search = self._inspector.search_at(site) if block.kind is Kind.SPONGE else None
         self._sim.place(site, held)
+        if search:
+            self._inspector.remember(search)
         self._effects.placed(site, block, displaced)
         return block
 

@@ -41,6 +41,7 @@ class Inspector:
         self.replay: Search | None = None
         self._sim = sim
         self.last: Search | None = None
+        self._placed_at = 0, 0  # the tick and the history's cursor, just after that sponge
         self._preview_age = self._preview_cost = 0.0
 
     def next_overlay(self) -> None:
@@ -53,15 +54,18 @@ class Inspector:
     def remember(self, search: Search) -> None:
         """Keep the search of a sponge that was just placed, for `toggle_replay`."""
         self.last, self.replay = search if search.cells else None, None
+        self._placed_at = self._now()
 
     def toggle_replay(self) -> bool:
         """Start or stop replaying the last sponge's search; False if there has been none."""
+        self._forget_undone_sponge()
         if self.last:
             self.last.seconds = 0.0
             self.replay = None if self.replay else self.last
         return self.last is not None
 
     def advance(self, seconds: float, sponge_site: BlockPos | None) -> None:
+        self._forget_undone_sponge()
         if replay := self.replay:
             replay.seconds += seconds
             if replay.seconds > len(replay.cells) / replay.rate + LINGER:
@@ -73,6 +77,17 @@ class Inspector:
             start = perf_counter()
             self.preview = self.search_at(sponge_site)
             self._preview_age, self._preview_cost = 0.0, perf_counter() - start
+
+    def _forget_undone_sponge(self) -> None:
+        """Drop the last search once time is back before its sponge, or the sponge is gone."""
+        if not self.last:
+            return
+        is_past = all(now >= then for now, then in zip(self._now(), self._placed_at))
+        if not (is_past and self._sim.get(self.last.sponge) in ("sponge", "wet_sponge")):
+            self.last = self.replay = None
+
+    def _now(self) -> tuple[int, int]:
+        return self._sim.time, self._sim.history.timeline.cursor
 
     def _is_preview_due(self, site: BlockPos) -> bool:
         """However great a sponge's capacity, previews take a tenth of the time at most."""

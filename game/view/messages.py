@@ -21,6 +21,7 @@ class Messages:
     def __init__(self) -> None:
         self.lines: deque[Line] = deque(maxlen=LINES_KEPT)
         self.toast = Line("", "note", 0)  # one short line over the hotbar, which the next replaces
+        self._held: str | None = None  # the label of what the player was last seen to hold
 
     def add(self, text: str, tone: Tone = "note", blame: range = range(0)) -> None:
         now = time.monotonic()
@@ -41,6 +42,16 @@ class Messages:
 
     def flash(self, text: str) -> None:
         self.toast = Line(text, "note", time.monotonic())
+
+    def flash_held(self, label: str) -> None:
+        self._held = label
+        self.flash(label)
+
+    def follow_held(self, label: str) -> None:
+        """Name what the player holds if it has changed, whatever changed it."""
+        if self._held not in (None, label):
+            self.flash(label)
+        self._held = label
 
 
 def echo(text: str) -> None:

@@ -4,6 +4,7 @@ from game.errors import RefusalError
 from game.sim.coords import BlockPos
 from game.sim.events import Event
 from game.sim.signs import Sign
+from game.sim.simulation import Simulation
 from game.view.home import Home
 from game.view.screens.blocks import search
 from game.view.screens.playing import Playing
@@ -202,3 +203,57 @@ def test_a_save_that_fails_keeps_the_player_in_the_world(player, tmp_path):
     player.click("Save and quit")
     assert "The disk is full." in player.sees()
     assert not player.session.is_over
+
+
+def replay_a_sponge(player):
+    player.run("fill -2 0 1 2 0 4 water strict")
+    player.run("give sponge")
+    player.wait(5)
+    player.press("mouse3", "v")
+    player.wait(5)
+    assert "The sponge's search" in player.sees()
+
+
+@pytest.mark.parametrize("line", ["undo", "tick back 8", "fill -3 0 0 3 1 5 air"])
+def test_the_replay_of_a_sponge_goes_with_the_sponge(player, line):
+    replay_a_sponge(player)
+    player.run(line)
+    player.wait(1)
+    assert player.session.inspector.replay is None
+    player.press("v")
+    assert "The sponge's search" not in player.sees()
+
+
+def test_the_replay_of_a_sponge_goes_when_the_gallery_is_put_back(player):
+    player.sim.adopt(Simulation("gallery"))
+    for line in ("fill -2 99 -2 2 99 4 stone", "fill -2 100 1 2 100 4 water", "tp 0 100 0 0 40"):
+        player.run(line)
+    player.run("give sponge")
+    player.press("mouse3", "v")
+    assert "The sponge's search" in player.sees()
+    player.run("gallery")
+    player.wait(1)
+    assert "The sponge's search" not in player.sees()
+
+
+def test_the_replay_of_a_sponge_outlasts_what_came_after_it(player):
+    replay_a_sponge(player)
+    for line in ("setblock 9 0 9 stone", "undo", "tick back 2"):
+        player.run(line)
+        player.wait(1)
+        assert "The sponge's search" in player.sees()
+
+
+def test_the_label_follows_whatever_changes_the_held_item(player):
+    player.press("4")
+    assert "Stone" in player.sees().splitlines()
+    player.run("give oak_planks")
+    assert {"Stone", "Oak planks"} & {*player.sees().splitlines()} == {"Oak planks"}
+    player.sim.player.hotbar[player.sim.player.selected] = "bricks"
+    assert "Bricks" in player.sees().splitlines()
+
+
+@pytest.mark.parametrize(("block", "is_said"), [("stone", True), ("sand", True), ("glass", False)])
+def test_the_screen_says_when_the_eyes_are_in_an_opaque_block(player, block, is_said):
+    player.run(f"fill 0 0 0 0 1 0 {block}")
+    assert ("You are inside a block" in player.sees()) == is_said

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from game import BlockPos, Simulation
+from game import BlockPos, Console, Simulation
 from game.errors import RefusalError
 from game.sim.entities.actions import Summon
 from game.sim.panels.actions import AddPanel, RemovePanel
@@ -91,3 +91,13 @@ def test_a_sign_shows_its_writing_and_goes_with_its_entry(photograph):
     assert photograph(sim)[board].max() > 180
     sim.state.signs = {}
     assert photograph(sim)[board].mean() > 150
+
+
+def test_nothing_shows_through_the_block_that_the_eyes_are_in(photograph):
+    sim = Simulation("flat")
+    console = Console(sim)
+    for line in ("summon walker 0 1 4", "panel add a life", "sign add s 1 0 3 north Title"):
+        console.run(line)
+    assert np.ptp(photograph(sim), axis=(0, 1)).min() > 100
+    sim.set((0, 1, 0), "stone")
+    assert np.ptp(photograph(sim), axis=(0, 1)).max() <= 2

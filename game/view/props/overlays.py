@@ -55,8 +55,20 @@ class Overlays:
         self._target, self._arrows = Shape(scene), Shape(scene)
         self._borders = Shape(scene, of_lines=True)
         self._selection, self._search, self._booked = (Shape(scene, True) for _ in range(3))
+        self._shapes = (
+            self._target,
+            self._arrows,
+            self._borders,
+            self._selection,
+            self._search,
+            self._booked,
+        )
 
     def update(self, session: Session) -> None:
+        if session.hands.block_around_eyes():
+            for shape in self._shapes:
+                shape.hide()
+            return
         self._outline_aim(session)
         self._mark_search(session)
         self._show_overlay(session.sim, session.inspector.overlay)

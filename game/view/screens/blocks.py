@@ -71,7 +71,7 @@ class BlockList(Screen):
 
     def _take(self, name: str) -> None:
         self.session.sim.player.hold(name)
-        self.session.messages.flash(title_of(name))
+        self.session.messages.flash_held(title_of(name))
         self.close()
 
 

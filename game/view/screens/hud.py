@@ -7,7 +7,7 @@ from game.console.wording import counted
 from game.view.hints import HINTS, worded
 from game.view.inspector import Search
 from game.view.keys import label
-from game.view.screens.hotbar import SLOT, paint_hotbar, paint_icon
+from game.view.screens.hotbar import SLOT, paint_hotbar, paint_icon, title_of
 from game.view.screens.loading import paint_glider, paint_progress
 from game.view.screens.log import paint_recent
 from game.view.session import Session
@@ -54,6 +54,7 @@ def paint_hud(canvas: Canvas, session: Session, figures: list[str]) -> None:
 
 def paint_notices(canvas: Canvas, session: Session, is_recording: bool) -> None:
     """What shows over every screen."""
+    session.messages.follow_held(title_of(session.sim.player.held))
     area, toast = canvas.area, session.messages.toast
     if session.shows_hud or len(session.screens) > 1:
         if session.screens[-1].shows_status:
@@ -133,8 +134,10 @@ def figures_of(session: Session, frame_rate: float, counts: dict[str, int]) -> l
 
 
 def _prompt(session: Session) -> str:
-    """What the thing under the crosshair offers."""
+    """What the thing under the crosshair offers, or why nothing can be seen."""
     hands, keys, preview = session.hands, session.settings.keys, session.inspector.preview
+    if block := hands.block_around_eyes():
+        return f"You are inside a block: {title_of(block.name)}. Break it, or /tp out."
     if hands.sign and hands.sign.command:
         return f"{label(keys['sign'])} tries its command"
     if hands.panel:

@@ -115,7 +115,7 @@ class Playing(Screen):
     def _select(self, slot: int) -> None:
         player = self.session.sim.player
         player.selected = slot % len(player.hotbar)
-        self.session.messages.flash(title_of(player.held))
+        self.session.messages.flash_held(title_of(player.held))
 
     def _jump(self) -> None:
         player, now = self.session.sim.player, time.monotonic()
