@@ -26,19 +26,21 @@ if TYPE_CHECKING:
     type=click.Path(dir_okay=False, path_type=Path),
     help="Save the player's view at the end.",
 )
-def run(wanted: Wanted, script: str, as_json: bool, screenshot: Path | None) -> None:
+@click.option("--overwrite", is_flag=True, help="Let --screenshot replace an existing file.")
+def run(
+    wanted: Wanted, script: str, as_json: bool, screenshot: Path | None, overwrite: bool
+) -> None:
     """Run a script with no window, and print each reply.
 
     SCRIPT is a .tide or .mcfunction file, or - for standard input. It stops at the first error.
     """
-    from game.console.files import writing
+    from game.console.files import destination, writing
     from game.console.script import Script
 
     if screenshot and screenshot.suffix.lower() != ".png":
         raise click.BadParameter("the name must end in .png.", param_hint="--screenshot")
-    if screenshot and not screenshot.parent.is_dir():
-        raise click.BadParameter(f"no folder {screenshot.parent}.", param_hint="--screenshot")
     try:
+        screenshot = screenshot and destination(screenshot.absolute(), overwrite, typed=screenshot)
         if script == "-":
             source = Script.from_stream(sys.stdin.buffer, "<stdin>")
         else:
@@ -46,7 +48,7 @@ def run(wanted: Wanted, script: str, as_json: bool, screenshot: Path | None) -> 
         with headless(wanted.for_script(source)) as console:
             _print_replies(console, source, as_json)
             if screenshot:
-                with writing(screenshot.resolve()) as draft:
+                with writing(screenshot) as draft:
                     console.host.screenshot(console.sim, draft)
     except RefusalError as refusal:
         sys.exit(_complain(refusal, as_json))

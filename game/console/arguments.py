@@ -91,6 +91,7 @@ class Known(Text):
     """One of the names that `names(reader)` gives at present; `what` says what they name."""
 
     examples = ()
+    names_change = True  # so a line that is for later may use a name that is not there yet
 
     def __init__(self, usage: str, what: str, names: Callable[[Reader], Iterable[str]]) -> None:
         super().__init__(usage, names)
@@ -98,13 +99,15 @@ class Known(Text):
 
     def parse(self, word: str, reader: Reader) -> str:
         names = list(self.suggest(reader))
-        if word.lower() not in names:
+        if word.lower() not in names and not (reader.is_for_later and self.names_change):
             raise RefusalError(unknown(self.what, word, names))
         return word.lower()
 
 
 class Choice(Known):
     """One of some keywords."""
+
+    names_change = False
 
     def __init__(self, *words: str, usage: str = "") -> None:
         super().__init__(usage or "|".join(words), "word", lambda _: words)

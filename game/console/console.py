@@ -97,6 +97,14 @@ class Console:
             return error if error.word else None
         return None
 
+    def check_for_later(self, line: str) -> None:
+        """Refuse a line that could not run even with the panels and files that it names."""
+        later = self.on(self.sim)
+        later.selection = self.sim.player.block, self.sim.player.block
+        reader = Reader(later, line)
+        reader.is_for_later = True
+        later.parse(reader)
+
     def complete(self, line: str, cursor: int | None = None) -> Completions:
         """What the word before the cursor could become."""
         line = line[:cursor]

@@ -6,11 +6,13 @@ was started in or the game's data folder, and no file is ever left half written.
 
 import os
 import secrets
+import shutil
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from itertools import count, islice
-from pathlib import Path
+from pathlib import Path, PosixPath, WindowsPath
 from typing import TYPE_CHECKING
 
 from game.console.arguments import Word, unquoted
@@ -23,6 +25,17 @@ if TYPE_CHECKING:
 
 MOST_BYTES = 512 * 2**20
 MOST_LISTED = 2_000  # entries of a folder that completion looks at
+
+_dated_files: set[Path] = set()  # names already given out, whose files may not be written yet
+
+if sys.platform == "win32":
+    _SystemPath = WindowsPath
+else:
+    _SystemPath = PosixPath
+
+
+class OverwritablePath(_SystemPath):
+    """The path of a file that the user has agreed to replace. `writing` replaces no other."""
 
 
 class File(Word[Path]):
@@ -52,6 +65,8 @@ class InFile(File):
     """A file to read."""
 
     def parse(self, word: str, reader: Reader) -> Path:
+        if reader.is_for_later:
+            return _path(unquoted(word))
         return find(unquoted(word), reader.console.search_path, self.suffixes)
 
 
@@ -66,13 +81,18 @@ class OutFile(File):
             path = path.with_name(path.name + self.suffixes[0])
         if self.suffixes and path.suffix.lower() not in self.suffixes:
             raise self.refusal(word, f"a name that ends in {' or '.join(self.suffixes)}")
+        if reader.is_for_later:
+            return path
+        console = reader.console
         with plain_errors("write", path):
             # Links are followed first, so that the rules apply to the file really written.
-            real = Path(os.path.realpath(reader.console.folder / path))
-            _check_writable(real, path, reader.console)
-            if real.exists() and not (reader.overwrite or self.is_own(real, reader.console)):
-                raise RefusalError(f"{path} exists. Add the word overwrite to replace it.")
-        return real
+            real = _real(console.folder / path)
+            _check_script_may_write(real, path, console)
+            if self.is_own(real, console):
+                return real
+        # The suffix that was typed chooses the format, whatever a link's target is called.
+        named = console.folder / path if self.suffixes and real.suffix != path.suffix else real
+        return destination(named, reader.overwrite, "the word overwrite", path)
 
     def is_own(self, path: Path, console: "Console") -> bool:
         """Whether this command may replace the file unasked."""
@@ -96,16 +116,41 @@ def too_large(name: str) -> RefusalError:
     return RefusalError(f"{name} is larger than the limit of {MOST_BYTES >> 20} MiB.")
 
 
+def destination(
+    path: Path, overwrite: bool, consent: str = "--overwrite", typed: Path | None = None
+) -> Path:
+    """A path for `writing`. It is refused now, before any long work, if it cannot be written."""
+    typed = typed or path
+    with plain_errors("write", typed):
+        real = _real(path)
+        if obstacle := _obstacle(real):
+            raise RefusalError(f"Cannot write {typed}: {obstacle}.")
+        if real.exists() and not overwrite:
+            raise RefusalError(f"{typed} exists. Add {consent} to replace it.")
+    return OverwritablePath(path) if overwrite else path
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[Path]:
-    """A draft to write to, with the same suffix, which becomes `path` only if all goes well."""
-    draft = path.with_name(f".draft-{secrets.token_hex(6)}{path.suffix}")
+    """A draft to write to, with the same suffix, which becomes `path` only if all goes well.
+
+    A link is followed, and a file that is replaced keeps its permissions.
+    """
     with plain_errors("write", path):
-        if _is_beneath(path, data_folder()):
-            path.parent.mkdir(parents=True, exist_ok=True)
+        real = _real(path)
+        draft = real.with_name(f".draft-{secrets.token_hex(6)}{path.suffix}")
+        if _is_beneath(real, data_folder()):
+            real.parent.mkdir(parents=True, exist_ok=True)
+        may_replace = isinstance(path, OverwritablePath)
         try:
+            draft.touch()
+            if may_replace and real.exists():
+                shutil.copymode(real, draft)  # first, so that a private file's draft is private
             yield draft
-            draft.replace(path)
+            if may_replace:
+                draft.replace(real)
+            elif not _create_from(draft, real):
+                raise RefusalError(f"{path} has appeared meanwhile, so it was left as it is.")
         finally:
             draft.unlink(missing_ok=True)
 
@@ -114,7 +159,9 @@ def dated_file(folder: str, suffix: str) -> Path:
     """An unused name, after the present time, in a folder of the game's data folder."""
     stem = data_folder() / folder / f"{datetime.now():%Y-%m-%d_%H.%M.%S}"
     names = (Path(f"{stem}{f'_{n}' * (n > 1)}{suffix}") for n in count(1))
-    return next(name for name in names if not name.exists())
+    unused = next(name for name in names if not (name in _dated_files or name.exists()))
+    _dated_files.add(unused)
+    return unused
 
 
 @contextmanager
@@ -134,18 +181,46 @@ def _path(name: str) -> Path:
     return path.expanduser() if path.parts[:1] == ("~",) else path
 
 
-def _check_writable(real: Path, typed: Path, console: "Console") -> None:
-    is_the_games = _is_beneath(real, data_folder())
-    if console.scripts and not (is_the_games or _is_beneath(real, console.folder)):
+def _create_from(draft: Path, path: Path) -> bool:
+    """Give a draft's contents a name, unless that name is taken. Return whether it was free."""
+    try:
+        os.link(draft, path)  # Unlike a rename, this never replaces a file.
+    except FileExistsError:
+        return False
+    except OSError:  # Some disks, such as FAT ones, have no hard links.
+        try:
+            path.touch(exist_ok=False)
+        except FileExistsError:
+            return False
+        draft.replace(path)
+    return True
+
+
+def _check_script_may_write(real: Path, typed: Path, console: "Console") -> None:
+    allowed = data_folder(), console.folder
+    if console.scripts and not any(_is_beneath(real, folder) for folder in allowed):
         raise RefusalError(
             f"A script may write only beneath the folder it was started in ({console.folder}) "
             f"or the game's data folder, and {typed} is outside both."
         )
+
+
+def _obstacle(real: Path) -> str:
+    """Why a file cannot be written, or "" if it can."""
+    if real.is_symlink():
+        return "it is a link that leads back to itself"
     if real.exists() and not real.is_file():
-        raise RefusalError(f"Cannot write {typed}: it is a folder or a device.")
-    if not (is_the_games or real.parent.is_dir()):
-        raise RefusalError(f"Cannot write {typed}: there is no folder {real.parent}.")
+        return "it is a folder or a device"
+    if real.exists() and not os.access(real, os.W_OK):
+        return "it is read-only"
+    if not real.parent.is_dir():
+        return "" if _is_beneath(real, data_folder()) else f"there is no folder {real.parent}"
+    return "" if os.access(real.parent, os.W_OK) else f"the folder {real.parent} is read-only"
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
 
 
 def _is_beneath(path: Path, folder: Path) -> bool:
-    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+    return _real(path).is_relative_to(_real(folder))

@@ -28,6 +28,7 @@ class Reader:
         self.expected: list[Argument[Any]] = []  # those that the next word could begin
         self.partial = ""  # when completing: what is typed of the next word
         self.overwrite = False
+        self.is_for_later = False  # if so, the panels and files that it names need not exist yet
         self._earlier: dict[Argument[Any], int] = {}  # how many values precede an expected argument
 
     @property

@@ -1,8 +1,10 @@
+import os
 from pathlib import Path
 
 import pytest
 
 from game.console import Host
+from game.console.files import dated_file
 from game.paths import data_folder
 from tests.console.helpers import refusal, write
 
@@ -91,3 +93,46 @@ def test_record_goes_to_the_host(console):
     assert console.host.recording[1] == 3
     console.host = Host()
     assert "no window" in str(refusal(console, "record"))
+
+
+WRITERS = [
+    ("screenshot {}", ".png"),
+    ("panel export p {}", ".rle"),
+    ("record panel p {} 2", ".gif"),
+    ("schem save {} 0 0 0 1 1 1", ".schem"),
+    ("export test {}", ".tide"),
+]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links and modes")
+@pytest.mark.parametrize(("line", "suffix"), WRITERS)
+def test_overwrite_follows_a_link_and_keeps_the_mode(console, line, suffix):
+    console.run("panel add p life size=8x8")
+    target, link = write("kept/target.dat", "old"), Path(f"link{suffix}")
+    target.chmod(0o640)
+    link.symlink_to(target)
+    assert "overwrite" in str(refusal(console, line.format(link)))
+    console.run(f"{line.format(link)} overwrite")
+    console.run(line.format(f"plain{suffix}"))
+    assert (link.is_symlink(), target.stat().st_mode & 0o777) == (True, 0o640)
+    assert target.read_bytes()[:3] == Path(f"plain{suffix}").read_bytes()[:3]
+
+
+@pytest.mark.parametrize("has_hard_links", [True, False])
+def test_a_file_that_appears_meanwhile_is_not_replaced(console, monkeypatch, has_hard_links):
+    def unsupported(*_):
+        raise PermissionError
+
+    if not has_hard_links:
+        monkeypatch.setattr(os, "link", unsupported)
+    console.run("panel add p life size=8x8")
+    console.run("panel export p first.csv")
+    console.progress = lambda *_: write("a.csv", "theirs")
+    assert "meanwhile" in str(refusal(console, "panel export p a.csv"))
+    assert Path("a.csv").read_text() == "theirs\n"
+    assert Path("first.csv").read_text().startswith("generation")
+    assert sorted(path.name for path in Path().iterdir()) == ["a.csv", "first.csv"]
+
+
+def test_a_dated_name_is_given_once_even_before_its_file_is_written():
+    assert len({dated_file("screenshots", ".png") for _ in range(3)}) == 3

@@ -2,11 +2,33 @@
 
 from game.console.arguments import Choice, Known, Maybe, Name, Rest, Text
 from game.console.console import Console
+from game.console.errors import CommandError
 from game.console.places import POSITION
+from game.console.reader import Reader
 from game.console.tree import Reply, command
 from game.sim.coords import BlockPos
 from game.sim.panels.places import RIGHTWARD
-from game.sim.signs import AddSign, RemoveSign, Sign
+from game.sim.signs import LONGEST, AddSign, RemoveSign, Sign
+
+
+class CommandLine(Rest):
+    """Another command, which is checked now and run later."""
+
+    examples = ("seed", "panel reset life", "setblock ~ ~ ~ water")
+
+    def read(self, reader: Reader) -> str:
+        first, line = reader.index, super().read(reader)
+        if len(line.removeprefix("/")) > LONGEST["command"]:
+            message = f"A sign's command is one line of at most {LONGEST['command']} characters."
+            raise reader.error(message, first)
+        try:
+            reader.console.check_for_later(line)
+        except CommandError as error:
+            start = reader.matches[first].start()
+            span = start + error.span[0], start + error.span[1]
+            message = f"The sign's command would be refused. {error.message}"
+            raise CommandError(message, reader.line, span) from None
+        return line
 
 
 @command(
@@ -16,14 +38,15 @@ from game.sim.signs import AddSign, RemoveSign, Sign
     Choice(*RIGHTWARD),
     Text("TITLE"),
     Maybe(Text("TEXT"), ""),
-    Maybe(Rest("COMMAND"), ""),
+    Maybe(CommandLine("COMMAND"), ""),
 )
 def add_sign(
     console: Console, name: str, at: BlockPos, facing: str, title: str, text: str, line: str
 ) -> str:
     """Put up a sign that is read from one side. Its title and its text go in double quotes.
 
-    The rest of the line is a command for the reader to try. It never runs by itself.
+    The rest of the line is a command for the reader to try. It is checked now, though a panel or
+    a file that it names may come later. It never runs by itself.
     """
     console.sim.apply(AddSign(Sign(name, at, facing, title, text, line.removeprefix("/"))))
     return f"Put up the sign {name} at {at}."

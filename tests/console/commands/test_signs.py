@@ -1,7 +1,7 @@
 import pytest
 
-from game import CommandError, Console, Simulation
-from game.sim.signs import Sign
+from game import CommandError, Console, Simulation, load, save
+from game.sim.signs import AddSign, Sign
 
 
 @pytest.mark.parametrize(
@@ -44,3 +44,45 @@ def test_a_bad_sign_is_refused(console, line, message):
     with pytest.raises(CommandError, match=message):
         console.run(line)
     assert list(console.sim.signs) == ["note"]
+
+
+@pytest.mark.parametrize(
+    ("command", "word"),
+    [
+        ("nonsense 1 2", "nonsense"),
+        ("/setblock 0 0 0 stoen", "stoen"),
+        ("tick step 5 please", "please"),
+        ("panel draw later alive here", "here"),
+        ("screenshot a.txt", "a.txt"),
+        ("sign add b 0 0 0 north T x nonsense", "nonsense"),
+        ("setblock 0 0 0", ""),
+    ],
+)
+def test_a_sign_whose_command_could_never_run_is_refused(console, command, word):
+    with pytest.raises(CommandError, match="sign's command") as caught:
+        console.run(f'sign add s 0 0 0 north "T" "x" {command}')
+    assert (caught.value.word, dict(console.sim.signs)) == (word, {})
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "panel draw later alive 1,1..900,900",
+        "panel export later no/folder.png",
+        "script later.tide",
+        "schem load later 0 0 0",
+        "rule add in later a -> b",
+        "sign remove s",
+        "fill selection stone",
+    ],
+)
+def test_a_signs_command_may_name_what_does_not_exist_yet(console, command):
+    console.run(f'sign add s 0 0 0 north "T" "x" {command}')
+    assert console.sim.signs["s"].command == command
+    assert console.selection == (None, None)
+
+
+def test_a_saved_sign_is_kept_whatever_its_command(console):
+    console.sim.apply(AddSign(Sign("s", (0, 0, 0), "north", "T", "x", "nonsense 1 2")))
+    save(console.sim, "a.world")
+    assert load("a.world").signs == console.sim.signs
