@@ -26,6 +26,7 @@ Window = tuple[slice, slice]  # rows and columns, each with its start and stop
 Arrays = dict[str, NDArray[Any]]
 SomeRule = TypeVar("SomeRule", bound=Rule, covariant=True)
 
+_BAND = 2048  # rows copied at a time, which bounds the memory that a large grid needs
 _versions = count()
 
 
@@ -159,6 +160,24 @@ class Automaton(ABC, Generic[SomeRule]):
         cells = other.cells[there]
         self._write(here, np.where(cells <= len(self.rule.states) - 1, cells, np.uint8(0)))
 
+    @property
+    def background(self) -> int:
+        """The state of the top left cell, which stands for all the cells far from a pattern."""
+        return int(self._read((slice(0, 1), slice(0, 1)))[0, 0])
+
+    def bounding_box(self) -> Window:
+        """The smallest window on all that differs from the background."""
+        return occupied((self.cells != self.background).view(np.uint8))
+
+    def reframed(self, window: Window) -> Self:
+        """A twin whose grid is a window on this one, with background where that sticks out."""
+        rows, columns = window
+        size = columns.stop - columns.start, rows.stop - rows.start
+        twin = type(self)(self.rule, *size, self.edges, self.seed)
+        twin.generation = self.generation
+        twin._copy_from(self, rows.start, columns.start)
+        return twin
+
     def arrays(self) -> Arrays:
         """With the rule, edges, seed and generation, all that decides the future."""
         return {"cells": self.cells}
@@ -195,6 +214,27 @@ class Automaton(ABC, Generic[SomeRule]):
 
     def _write(self, window: Window, cells: Cells) -> None:
         self._grid[window] = cells
+
+    def _copy_from(self, other: Self, top: int, left: int) -> None:
+        """Fill this blank grid from another, whose cell at `top` and `left` is this one's first."""
+        if background := other.background:
+            self._write(self._everywhere, np.full((self.height, self.width), background, np.uint8))
+        for band in range(0, self.height, _BAND):
+            here, there = self._common(other, top, left, slice(band, band + _BAND))
+            if there[0].start < there[0].stop and there[1].start < there[1].stop:
+                self._write(here, other._read(there))
+
+    def _common(self, other: Self, top: int, left: int, rows: slice) -> tuple[Window, Window]:
+        """The part of some rows that another grid has too, as a window on each. See above."""
+
+        def spans(start: int, stop: int, shift: int, others: int) -> tuple[slice, slice]:
+            start = max(start, -shift)
+            stop = max(min(stop, others - shift), start)
+            return slice(start, stop), slice(start + shift, stop + shift)
+
+        down = spans(rows.start, min(rows.stop, self.height), top, other.height)
+        here, there = zip(down, spans(0, self.width, left, other.width))
+        return here, there
 
     def _soup(self, density: float | None) -> Cells:
         """Random cells: by default, an even mix of all states."""

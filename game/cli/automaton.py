@@ -10,11 +10,11 @@ from game.errors import RefusalError
 
 if TYPE_CHECKING:
     from game.automata import Automaton, Pattern, Rule
-    from game.automata.automaton import Window
+    from game.graphics.exports import Runnable
 
 FORMATS = ".png", ".gif", ".rle", ".csv"
 USUAL_STEPS = 100
-MOST_ROOM = 2048  # cells left round a pattern whose grid is not given
+MOST_SOUP_ROWS = 2049  # in the picture of an elementary rule that starts from a random row
 _COUNT = click.IntRange(1, 2**62)
 
 Size = tuple[int, int]
@@ -45,6 +45,7 @@ def _out(context: click.Context, option: click.Parameter, path: Path | None) -> 
     callback=_out,
     help="A .png or .rle of the last generation, or a .gif or .csv of the whole run.",
 )
+@click.option("--overwrite", is_flag=True, help="Let --out replace an existing file.")
 @click.option("--every", type=_COUNT, help="Generations between a GIF's frames or a CSV's rows.")
 @click.option("--scale", type=_COUNT, help="Pixels along the side of a cell.")
 @click.option(
@@ -62,11 +63,14 @@ def automaton(
     seed: int,
     density: float | None,
     out: Path | None,
+    overwrite: bool,
     every: int | None,
     scale: int | None,
     colours: str,
 ) -> None:
     """Run a rule, a pattern file or a built-in pattern, with no window.
+
+    A pattern runs on an unbounded plane, unless --size or its own rule gives it a grid.
 
     \b
     tidecell automaton W30 --size 400x200 --out rule30.png
@@ -75,84 +79,89 @@ def automaton(
     """
     from game.automata.colours import checked_scheme, palette
     from game.automata.patterns.finding import find_pattern
-    from game.console.files import writing
+    from game.automata.unbounded import Unbounded
+    from game.console.files import destination, writing
     from game.graphics.exports import Export, run
 
     text, scheme = " ".join(source), checked_scheme(colours)
-    if pattern := find_pattern(text, [Path()]):
-        if out and out.exists() and Path(text).exists() and out.samefile(text):
-            raise RefusalError(f"{out} is the pattern being read; write to another file.")
+    pattern = find_pattern(text, [Path()])
+    if pattern and out and out.exists() and Path(text).exists() and out.samefile(text):
+        raise RefusalError(f"{out} is the pattern being read; write to another file.")
+    out = out and destination(out, overwrite)
+    if pattern and density is None:
         steps = USUAL_STEPS if steps is None else steps
         grid = _holding(pattern, size, steps, edges, seed)
-    else:
-        grid, steps = _started(text, size, steps, edges, seed)
-    if density is not None:
-        grid.randomise(density)
+    else:  # A soup takes the place of a pattern's cells.
+        grid, steps = _started(pattern.rule if pattern else text, size, steps, edges, seed, density)
     with Bar() as bar:
         if out is None:
             run(grid, steps, bar)
         else:
-            is_roomy = pattern and not size and ":" not in pattern.rule
-            is_cropped = is_roomy and out.suffix.lower() in (".png", ".gif")
-            window = _visited(grid.copy(), steps, bar) if is_cropped else None
             with writing(out) as draft:
-                Export(steps, palette(grid.rule, scheme), every, scale, window).write(
-                    grid, draft, bar
-                )
+                Export(steps, palette(grid.rule, scheme), every, scale).write(grid, draft, bar)
+    where = "an unbounded plane" if isinstance(grid, Unbounded) else f"{grid.width}x{grid.height}"
     click.echo(
-        f"{grid.rule} on {grid.width}x{grid.height}: generation {grid.generation}, "
+        f"{grid.rule} on {where}: generation {grid.generation}, "
         f"population {grid.population}" + (f". Wrote {out}" if out else "")
     )
 
 
 def _started(
-    text: str, size: Size | None, steps: int | None, edges: str | None, seed: int
+    text: str,
+    size: Size | None,
+    steps: int | None,
+    edges: str | None,
+    seed: int,
+    density: float | None,
 ) -> tuple["Automaton[Rule]", int]:
     """A rule's usual start, and the steps. An elementary rule fills its picture by default."""
-    from game.automata import create, parse_rule
+    from game.automata import create
     from game.automata.making import USUAL_SIDE
+    from game.automata.spelling import parse_bounded_rule
 
-    is_elementary = parse_rule(text).family == "elementary"
-    if is_elementary and not size:
-        rows = min(USUAL_STEPS if steps is None else steps, MOST_ROOM) + 1
-        size = 2 * rows - 1, rows
+    rule, bounds = parse_bounded_rule(text)
+    is_elementary = rule.family == "elementary"
+    if is_elementary and not (size or bounds):
+        rows = (USUAL_STEPS if steps is None else steps) + 1
+        is_soup = density is not None or rule.parameters["start"] == "random"
+        size = _light_cone(1, min(rows, MOST_SOUP_ROWS) if is_soup else rows)
     grid = create(text, *size or (USUAL_SIDE, USUAL_SIDE), edges, seed)
+    if density is not None:
+        grid.randomise(density)
     usual = grid.height - 1 if is_elementary else USUAL_STEPS
     return grid, usual if steps is None else steps
 
 
 def _holding(
     pattern: "Pattern", size: Size | None, steps: int, edges: str | None, seed: int
-) -> "Automaton[Rule]":
-    """A grid with the pattern in its middle: by default, one whose edges the run cannot reach."""
-    from game.automata.automaton import MOST_SIDE
+) -> "Runnable":
+    """The pattern in the middle of the grid that is asked for, or else with no edge in reach."""
+    from game.automata.families.elementary import ElementaryRule
     from game.automata.making import blank, middle
     from game.automata.spelling import parse_bounded_rule
+    from game.automata.unbounded import Unbounded, endless
 
     rule, bounds = parse_bounded_rule(pattern.rule)
-    room = min(steps * getattr(rule, "reach", 1) + 8, MOST_ROOM)
-    room = 8 if rule.title == "wireworld" else room  # a circuit does not grow
-    own = pattern.width, pattern.height
-    wanted = size or (bounds and bounds[:2]) or [min(side + 2 * room, MOST_SIDE) for side in own]
-    width, height = map(max, wanted, own)
-    usual_edges = bounds.edges if bounds else rule.usual_edges if size else "dead"
-    grid = blank(rule, width, height, edges or usual_edges, seed)
+    if not (size := size or (bounds and bounds[:2])):
+        if not isinstance(rule, ElementaryRule):
+            return Unbounded(pattern, rule, seed)
+        if steps and rule.number % 2:  # Three dead cells give a live one.
+            raise endless(rule, 1)
+        size = _light_cone(pattern.width, steps + 1)
+    width, height = map(max, size, (pattern.width, pattern.height))
+    grid = blank(rule, width, height, edges or (bounds.edges if bounds else rule.usual_edges), seed)
     grid.stamp(pattern, *middle(grid, pattern))
     return grid
 
 
-def _visited(grid: "Automaton[Rule]", steps: int, bar: Bar) -> "Window":
-    """The part of the grid in which the run is seen, with a little room round it."""
-    import numpy as np
+def _light_cone(width: int, rows: int) -> Size:
+    """The grid that holds all that an elementary rule can make of a row of cells."""
+    from game.automata.automaton import MOST_SIDE
+    from game.automata.unbounded import ASK_FOR_A_SIZE
 
-    from game.automata.automaton import occupied
-    from game.graphics.exports import stages
-
-    seen = np.zeros_like(grid.cells)
-    for _ in stages(grid, steps, max(steps // 16, 1), bar):
-        seen |= grid.cells
-    rows, columns = (
-        slice(max(span.start - 8, 0), min(span.stop + 8, side))
-        for span, side in zip(occupied(seen), seen.shape)
-    )
-    return rows, columns
+    if (needed := width + 2 * (rows - 1)) > MOST_SIDE:
+        raise RefusalError(
+            f"The run needs a grid {needed:,} cells wide, and the limit is {MOST_SIDE:,}. "
+            + ASK_FOR_A_SIZE
+        )
+    return needed, rows

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.automata import Automaton, Rule
-from game.automata.automaton import Window
 from game.automata.families.ant import Ants
 from game.automata.families.walk import Walk
 from game.automata.rule import RED, Colour, parse_colour
@@ -18,6 +17,7 @@ from game.sim.world import World
 Pixels = NDArray[np.uint8]
 
 SKY = (226, 238, 248)  # air, on a slice
+GRID = (128, 128, 128)  # the lines between cells, in a file
 _ROOMY = 720  # pixels up to which a picture is enlarged to show an arrow, a ball or a level
 _MOST_SCALE = 8
 
@@ -50,16 +50,13 @@ def automaton_picture(
     automaton: Automaton[Rule],
     colours: Sequence[Colour],
     scale: int | None = None,
-    window: Window | None = None,
 ) -> Picture:
-    """The picture of an automaton's cells, or of a window on them."""
-    cells = automaton.cells[window or ...]
+    """The picture of an automaton's cells, with its ants or walkers."""
+    cells = automaton.cells
     if not isinstance(automaton, Ants | Walk):
         return Picture(_enlarged(cells, scale or 1), _palette(colours), scale or 1)
     scale = scale or _fine_scale(automaton.width, automaton.height)
     pixels, movers = _enlarged(cells, scale).copy(), automaton.movers
-    if window:
-        movers[:, :2] -= window[1].start, window[0].start
     radius = max(scale, min(pixels.shape) // 80, 2) if len(movers) < 100 else max(scale // 2, 1)
     if isinstance(automaton, Walk):
         _mark(pixels, movers[:, :2] * scale, _ball(radius), len(colours))
@@ -68,6 +65,18 @@ def automaton_picture(
             centres = (movers[movers[:, 2] == heading, :2] + 0.5) * scale
             _mark(pixels, centres, np.rot90(_arrow(radius * 3 // 2 + 1), -heading), len(colours))
     return Picture(pixels, _palette([*colours, RED]), scale)
+
+
+def with_grid(shown: Picture) -> Picture:
+    """A picture with a line of pixels round each cell. In the window, a shader draws them."""
+    pixels, colours, last = shown.pixels.copy(), shown.palette.copy(), len(shown.palette) - 1
+    # A GIF has 256 colours. If all are in use, the last gives way to the one most like it.
+    pixels[pixels == last] = abs(colours[:last].astype(int) - colours[last]).sum(axis=1).argmin()
+    colours[last] = GRID
+    pixels[:: shown.scale] = pixels[:, :: shown.scale] = last
+    if shown.scale > 2:  # At 2, a closing line would hide the last cells.
+        pixels[-1] = pixels[:, -1] = last
+    return Picture(pixels, colours, shown.scale)
 
 
 def _slice_picture(panel: SlicePanel, world: World, scale: int) -> Picture:

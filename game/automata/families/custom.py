@@ -74,6 +74,17 @@ class CustomRule(Rule):
     def parameters(self) -> dict[str, str]:
         return {key: spelled(value) for key, value in self.chances}
 
+    @property
+    def births(self) -> list[Transition]:
+        """The transitions that can take a cell out of state 0."""
+        chances: dict[object, float] = {**dict(self.chances)}
+        return [
+            each
+            for each in self.transitions
+            if self.state_number(each.source) == 0 != self.state_number(_target(each))
+            if chances.get(each.chance, each.chance)
+        ]
+
     def with_transitions(self, texts: Iterable[str]) -> Self:
         """This rule with these transitions in place of its own."""
         rule = replace(self, transitions=())

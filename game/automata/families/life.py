@@ -49,6 +49,18 @@ class Life(Automaton[LifeRule]):
         strips, rows = self._planes.shape[2:]
         return strips * rows * (len(self._planes[0]) + len(self._scratch) // (16 * TILE))
 
+    def bounding_box(self) -> Window:
+        """Found from the bit planes, since unpacking a large grid is slow."""
+        if self.background:
+            return super().bounding_box()
+        planes = self._planes[self._side, :, :-1, MARGIN : MARGIN + self.height]
+        by_strip = np.bitwise_or.reduce(planes, axis=(0, 2))
+        if not len(strips := np.flatnonzero(by_strip)):
+            return super().bounding_box()
+        rows = np.flatnonzero(np.bitwise_or.reduce(planes[:, strips], axis=(0, 1)))
+        columns = np.flatnonzero(_unpacked(by_strip[:, None]))
+        return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(columns[0]), int(columns[-1]) + 1)
+
     def _advance(self, generations: int) -> None:
         arrays = (
             self._planes,

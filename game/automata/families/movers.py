@@ -2,12 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from game.automata.automaton import Arrays, Automaton, SomeRule
+from game.automata.automaton import Arrays, Automaton, SomeRule, Window
 from game.automata.errors import PatternError
 from game.automata.rule import Rule
 
@@ -32,6 +32,18 @@ class Movers(Automaton[SomeRule]):
             inside = self._inside(kept)
             self._movers[: len(kept)][inside] = kept[inside]
 
+    @property
+    def background(self) -> int:
+        return 0
+
+    def bounding_box(self) -> Window:
+        places = self._movers[:, 1::-1].astype(int)
+        rows, columns = (
+            slice(min(span.start, int(at.min())), max(span.stop, int(at.max()) + 1))
+            for span, at in zip(super().bounding_box(), places.T)
+        )
+        return rows, columns
+
     def arrays(self) -> Arrays:
         return super().arrays() | {"movers": self.movers}
 
@@ -45,6 +57,11 @@ class Movers(Automaton[SomeRule]):
     def _allocate(self) -> None:
         super()._allocate()
         self._movers = self._new_movers()
+
+    def _copy_from(self, other: Self, top: int, left: int) -> None:
+        super()._copy_from(other, top, left)
+        self._movers = other.movers
+        self._movers[:, :2] -= left, top
 
     @abstractmethod
     def _new_movers(self) -> NDArray[Any]: ...

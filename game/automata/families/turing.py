@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from game.automata.automaton import Arrays, Automaton, Cells, Window
+from game.automata.automaton import Arrays, Automaton, Cells, Window, occupied
 from game.automata.errors import PatternError
 from game.automata.kernels.grids import random_words
 from game.automata.kernels.turing import (
@@ -83,6 +83,11 @@ class Turing(Automaton[TuringRule]):
         here, there = self._overlap(other)
         self._chemicals[:, *here] = other.arrays()["chemicals"][:, *there]
 
+    def bounding_box(self) -> Window:
+        """Traces of the chemicals count too, though they are too faint to show as a state."""
+        differs = (self._chemicals != self._chemicals[:, :1, :1]).any(axis=0)
+        return occupied(np.asarray(differs, np.uint8))
+
     def arrays(self) -> Arrays:
         return super().arrays() | {"chemicals": self._chemicals.copy()}
 
@@ -114,6 +119,11 @@ class Turing(Automaton[TuringRule]):
         u, v = self._chemicals[:, *window]
         u[changed] = np.where(levels, 0.5, 1)
         v[changed] = np.where(levels, (levels + UNSEEN_LEVELS + 0.5) / LEVELS_PER_UNIT, 0)
+
+    def _copy_from(self, other: Self, top: int, left: int) -> None:
+        here, there = self._common(other, top, left, slice(0, self.height))
+        self._chemicals[...] = other._chemicals[:, :1, :1]
+        self._chemicals[:, *here] = other._chemicals[:, *there]
 
     def _soup(self, density: float | None) -> Cells:
         """Patches rather than single cells, which would dissolve at once."""

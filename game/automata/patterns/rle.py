@@ -65,10 +65,17 @@ def write_rle(automaton: Automaton[Rule]) -> str:
     """The whole grid. The rule's suffix gives its size and edges, so that it runs on alike."""
     width, height = automaton.width, automaton.height
     rule = spell_bounded(automaton.rule, Bounds(width, height, automaton.edges))
-    rule = re.sub("^wireworld:", "WireWorld:", rule)  # Golly looks for a file of that name
+    return rle_text(automaton, rule, (-(width // 2), -(height // 2)), automaton.generation)
+
+
+def rle_text(
+    automaton: Automaton[Rule], rule: str, corner: tuple[int, int], generation: int
+) -> str:
+    """A grid's cells, under a header that says where its top left corner lies, and when."""
+    rule = re.sub(r"^wireworld\b", "WireWorld", rule)  # Golly looks for a file of that name
     return (
-        f"#CXRLE Pos={-(width // 2)},{-(height // 2)} Gen={automaton.generation}\n"
-        f"x = {width}, y = {height}, rule = {rule}\n"
+        f"#CXRLE Pos={corner[0]},{corner[1]} Gen={generation}\n"
+        f"x = {automaton.width}, y = {automaton.height}, rule = {rule}\n"
         f"{_body(automaton.cells, len(automaton.rule.states) == 2)}\n"
     )
 

@@ -18,7 +18,7 @@ from game.console.tree import Reply, command
 from game.console.wording import counted
 from game.errors import RefusalError
 from game.graphics.exports import Export, fitting_scale, frame_interval, save_gif, save_png
-from game.graphics.panel_pictures import Picture, picture
+from game.graphics.panel_pictures import Picture, picture, with_grid
 from game.sim.blocks import BlockState
 from game.sim.coords import BOTTOM, TOP, BlockPos
 from game.sim.panels import AutomatonPanel, Panel
@@ -39,6 +39,8 @@ class Cells(Word[tuple[Cell, ...]]):
     def parse(self, word: str, reader: Reader) -> tuple[Cell, ...]:
         if not (match := re.fullmatch(rf"{_CELL}(?:\.\.{_CELL})?", word)):
             raise RefusalError(f"Write a cell as 3,4 or a line as 3,4..9,4, not '{word:.40}'.")
+        if reader.is_for_later:  # The panel may be missing now, or have another size by then.
+            return ()
         panel = reader.console.sim.panels[reader.values[0]]
         start = panel.checked((int(match[1]), int(match[2])))
         if not match[3]:
@@ -143,7 +145,7 @@ def export(console: Console, name: str, path: Path, options: dict[str, Any]) -> 
         panel = console.sim.panels.automaton_panel(name)
     with writing(path) as draft:
         if isinstance(panel, AutomatonPanel):
-            Export(colours=panel.palette, **options).write(
+            Export(colours=panel.palette, grid=panel.grid, **options).write(
                 panel.automaton.copy(), draft, console.progress
             )
         else:
@@ -167,13 +169,14 @@ def _export_slice(
     every: int | None = None,
     scale: int | None = None,
 ) -> None:
-    sim, fitting = console.sim.copy(), fitting_scale(panel.size, scale)
+    sim, fitting = console.sim.copy(), fitting_scale(panel.size, scale, panel.grid)
 
     def after(ticks: Iterable[int]) -> Iterator[Picture]:
         for tick in ticks:
             with console.on(sim).ticking("Ticking"):
                 sim.tick(console.sim.time + tick - sim.time)
-            yield picture(panel, sim.world, fitting)
+            shown = picture(panel, sim.world, fitting)
+            yield with_grid(shown) if panel.grid else shown
 
     if path.suffix.lower() == ".png":
         save_png(next(after([steps])), path)
@@ -190,8 +193,15 @@ def _pattern(console: Console, text: str) -> Pattern:
         path = find(name, console.search_path, SUFFIXES)
     except RefusalError:
         if re.search(r"[$!\n]|x ?=", name):
+            _check_nothing_follows(name)
             return parse_pattern(name, own)
         if re.fullmatch(r"\w+", name):
             return classic(name)  # refused, with the nearest names
         raise
     return read_pattern(path, own)
+
+
+def _check_nothing_follows(rle: str) -> None:
+    """A file may have notes after its pattern, but on a command line they are a mistake."""
+    if after := re.search(r"[0-9A-Za-z.$]![ \t]*([^!\n]+)\Z", rle):
+        raise RefusalError(f"The pattern ends at its !, so '{after[1]:.40}' means nothing.")
