@@ -1,5 +1,6 @@
 """Kinds of block, their states, and the registry that numbers the states of one simulation."""
 
+import math
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -275,3 +276,11 @@ def built_in_blocks() -> Blocks:
         else:
             types[name] = BlockType(name, **keys)
     return Blocks({}, []).including(types.values())
+
+
+def nearest_concrete(colour: Iterable[int]) -> BlockState:
+    """The concrete that looks most like a colour, given as red, green and blue."""
+    wanted = tuple(colour)
+    plain = [each for name, each in built_in_blocks().types.items() if name.endswith("_concrete")]
+    nearest = min(plain, key=lambda block: math.dist(bytes.fromhex(block.color[1:]), wanted))
+    return BlockState(nearest.name)

@@ -17,6 +17,7 @@ from game.sim.blocks import (
     BlockType,
     Kind,
     built_in_blocks,
+    nearest_concrete,
     split_state,
 )
 from game.sim.minecraft import Properties
@@ -72,6 +73,18 @@ def for_minecraft(state: BlockState, blocks: Blocks) -> str:
     if _would_decay(state, block):
         properties[_PERSISTENT] = "true"
     return exported(BlockState.of(state.name, properties), blocks)
+
+
+def substitute(block: BlockType) -> str:
+    """The block of Minecraft's that is most like one that it lacks."""
+    concrete = nearest_concrete(bytes.fromhex(block.color[1:]))
+    glass = concrete.replace("concrete", "stained_glass")
+    by_kind = {
+        Kind.GAS: "air",
+        Kind.POWDER: f"{concrete}_powder",
+        Kind.LIQUID: "water[level=0]" if "water" in block.tags else glass,
+    }
+    return f"minecraft:{by_kind.get(block.kind, concrete)}"
 
 
 def made_persistent(states: Iterable[BlockState], blocks: Blocks) -> tuple[str, ...]:

@@ -1,7 +1,8 @@
 """Sponge Schematics, versions 2 and 3, as WorldEdit writes them."""
 
 import gzip
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import compress
 from math import prod
 from pathlib import Path
@@ -23,6 +24,7 @@ T = TypeVar("T")
 LONGEST_SIDE = 2**16 - 1
 _SIDES = "Width", "Height", "Length"  # x, y and z
 _OWN_NAMES, _MADE_PERSISTENT = "TidecellNames", "TidecellPersistent"
+_MATERIALS = "TidecellMaterials"  # the cells that hold a substitute, and what each stands for
 _OTHER_FORMATS = {
     ".schematic": "an MCEdit schematic (.schematic)",
     ".litematic": "a Litematica schematic (.litematic)",
@@ -39,10 +41,11 @@ _TELLTALES = {
 
 class Schematic(NamedTuple):
     blocks: Ids  # as [x, y, z], indices into the palette
-    palette: tuple[str, ...]  # as Minecraft spells them
+    palette: tuple[str, ...]  # as Minecraft spells them, or with our namespace
     data_version: int = DATA_VERSION  # of the Minecraft whose names those are
     own_names: tuple[str, ...] = ()  # blocks of ours, such as `log`, that those names stand for
     made_persistent: tuple[str, ...] = ()  # leaves in the palette that we gave `persistent=true`
+    substitutes: Mapping[str, str] = {}  # what to write for each state that Minecraft lacks
     block_entities: int = 0  # these two are counted, but not read
     entities: int = 0
 
@@ -57,15 +60,17 @@ def read_schematic(path: Path) -> Schematic:
 def write_schematic(path: Path, schematic: Schematic, version: int = 3) -> None:
     if max(schematic.blocks.shape) > LONGEST_SIDE:
         raise RefusalError(f"A side of a schematic is at most {LONGEST_SIDE:,} blocks.")
-    cells = varints.encoded(schematic.blocks.transpose(1, 2, 0).ravel())
-    data = ByteArray(np.frombuffer(cells, np.int8))
-    palette = Compound({state: Int(index) for index, state in enumerate(schematic.palette)})
+    written = [schematic.substitutes.get(state, state) for state in schematic.palette]
+    palette, data = _encoded(schematic.blocks, written)
     blocks = {"Palette": palette, "BlockEntities": nbtlib.List[Compound]()}
     tags = {key: Short.from_unsigned(side) for key, side in zip(_SIDES, schematic.blocks.shape)}
     tags |= {"Version": Int(version), "DataVersion": Int(schematic.data_version)}
     tags["Offset"] = IntArray([0, 0, 0])
     notes = {_OWN_NAMES: schematic.own_names, _MADE_PERSISTENT: schematic.made_persistent}
-    if metadata := {key: String(" ".join(words)) for key, words in notes.items() if words}:
+    metadata = {key: String(" ".join(words)) for key, words in notes.items() if words}
+    if schematic.substitutes:
+        metadata[_MATERIALS] = _materials(schematic)
+    if metadata:
         tags["Metadata"] = Compound(metadata)
     if version == 2:
         tags |= blocks | {"PaletteMax": Int(len(palette)), "BlockData": data}
@@ -75,6 +80,37 @@ def write_schematic(path: Path, schematic: Schematic, version: int = 3) -> None:
         file = nbtlib.File({"Schematic": Compound(tags)})
     with gzip.GzipFile(path, "wb", compresslevel=3) as compressed:
         file.write(compressed)
+
+
+def _encoded(cells: Ids, states: Sequence[str]) -> tuple[Compound, ByteArray]:
+    """The tags of a palette and its block data. States that are spelled alike become one."""
+    indices = {state: index for index, state in enumerate(dict.fromkeys(states))}
+    if len(indices) < len(states):
+        cells = np.array([indices[state] for state in states], np.uint16)[cells]
+    data = np.frombuffer(varints.encoded(cells.transpose(1, 2, 0).ravel()), np.int8)
+    return Compound({state: Int(index) for state, index in indices.items()}), ByteArray(data)
+
+
+def _materials(schematic: Schematic) -> Compound:
+    """A second layer of blocks, which WorldEdit ignores. All but our materials are blank in it."""
+    own = [state if state in schematic.substitutes else "" for state in schematic.palette]
+    palette, data = _encoded(schematic.blocks, own)
+    substitutes = Compound({state: String(text) for state, text in schematic.substitutes.items()})
+    return Compound(Palette=palette, Data=data, Substitutes=substitutes)
+
+
+def _with_materials(
+    cells: Ids, palette: tuple[str, ...], layer: dict[str, Any]
+) -> tuple[Ids, tuple[str, ...]]:
+    """The cells with our materials back, wherever no other program has changed the substitute."""
+    own, states = _cells(_tag(layer, "Data", bytes), _palette(layer), len(cells))
+    if len(palette) + len(states) > MOST_STATES:
+        raise NbtError("has too many block states")
+    substitutes = _tag(layer, "Substitutes", dict)
+    indices = {state: index for index, state in enumerate(palette)}
+    expected = [indices.get(str(substitutes.get(state)), MOST_STATES) for state in states]
+    is_intact = np.array(expected, np.uint16)[own] == cells
+    return compacted(np.where(is_intact, own + np.uint16(len(palette)), cells), palette + states)
 
 
 def _sponge_compound(path: Path) -> dict[str, Any]:
@@ -120,6 +156,9 @@ def _schematic(root: dict[str, Any]) -> Schematic:
     else:
         holder, data = root, _tag(root, "BlockData", bytes)
     cells, palette = _cells(data, _palette(holder), volume)
+    with suppress(NbtError):  # With no such layer, or one that no longer fits, substitutes stay.
+        layer = _tag(_tag(root, "Metadata", dict), _MATERIALS, dict)
+        cells, palette = _with_materials(cells, palette, layer)
     data_version = root.get("DataVersion")
     return Schematic(
         cells.reshape(height, length, width).transpose(2, 0, 1),
@@ -129,8 +168,8 @@ def _schematic(root: dict[str, Any]) -> Schematic:
         else DATA_VERSION,
         _words(root.get("Metadata"), _OWN_NAMES),
         _words(root.get("Metadata"), _MADE_PERSISTENT),
-        _count(holder, "BlockEntities"),
-        _count(root, "Entities"),
+        block_entities=_count(holder, "BlockEntities"),
+        entities=_count(root, "Entities"),
     )
 
 

@@ -139,11 +139,11 @@ def test_minecrafts_high_levels_of_water_flow_as_falling_water(console):
     assert other.sim.digest() == console.sim.digest()
 
 
-def test_our_own_blocks_leave_under_names_that_minecraft_knows_or_ignores(console):
+def test_our_own_blocks_leave_under_names_that_minecraft_knows(console):
     for z, block in enumerate(["log", "oak_log", "oil[amount=9]"]):
         console.run(f"setblock 0 0 {z} {block}")
-    assert "Minecraft has no tidecell:oil" in console.run("schem save out 0 0 0 0 0 2")
-    expected = ["minecraft:oak_log", "minecraft:oak_log", "tidecell:oil[amount=9]"]
+    assert "oil is black_stained_glass" in console.run("schem save out 0 0 0 0 0 2")
+    expected = ["minecraft:oak_log", "minecraft:oak_log", "minecraft:black_stained_glass"]
     assert states_in(console.folder / "out.schem") == [[expected]]
     console.run("schem load out 5 0 0")
     assert console.sim.get((5, 0, 2)) == "oil[amount=9]"
@@ -249,16 +249,43 @@ def test_leaves_are_exported_so_that_they_do_not_decay_and_come_back_as_they_wer
     assert console.run("schem load out 0 0 0").data["changed"] == 0
 
 
-def test_every_built_in_state_is_exported_as_minecraft_has_it_or_under_our_namespace(console):
+def test_every_built_in_state_is_exported_as_minecraft_has_it(console):
     states = console.sim.blocks.states
     for z, state in enumerate(states):
         console.sim.set((0, 0, z), state, update=False)
     for state in map(BlockState, exported_row(console, len(states))[0]):
-        if not state.startswith("tidecell:"):
-            known = properties_of(state.name, DATA_VERSION)
-            assert known is not None
-            assert all(value in known[key] for key, value in state.properties.items())
-            assert ("persistent" in known) == ("persistent=true" in state)
+        known = properties_of(state.name, DATA_VERSION)
+        assert known is not None
+        assert all(value in known[key] for key, value in state.properties.items())
+        assert ("persistent" in known) == ("persistent=true" in state)
+    assert console.run("schem load out 0 9 0").data["changed"] == len(states) - 1
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_materials_leave_as_substitutes_and_come_back_as_themselves(console, version):
+    console.run("material add slime solid color=#6cb524")
+    row = ["finite_water[amount=5]", "water[level=0]", "gunpowder", "smoke", "air", "slime"]
+    for z, block in enumerate(row):
+        console.run(f"setblock 0 0 {z} {block} strict")
+    there = ["water[level=0]"] * 2 + ["gray_concrete_powder", "air", "air", "lime_concrete"]
+    assert exported_row(console, 6)[0] == there
+    console.run(f"schem save both 0 0 0 1 1 5 version={version}")
+    console.run("schem load both 9 0 0")
+    assert [console.sim.get((9, 0, z)) for z in range(6)] == row
+
+
+def test_a_substitute_that_another_program_changed_stays_changed(console):
+    console.run("setblock 0 0 0 gunpowder"), console.run("setblock 0 0 1 oil strict")
+    console.run("schem save out 0 0 0 0 0 1 version=2")
+    tags = nbtlib.load(console.folder / "out.schem")
+    tags["Palette"]["minecraft:stone"] = tags["Palette"].pop("minecraft:gray_concrete_powder")
+    paste(console, tags, "9 0 0")
+    assert [console.sim.get((9, 0, z)).name for z in range(2)] == ["stone", "oil"]
+
+
+def test_an_older_export_with_our_namespace_still_loads(console):
+    paste(console, sponge([[["tidecell:oil[amount=9]"]]]))
+    assert console.sim.get((0, 0, 0)) == "oil[amount=9]"
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ from game.storage.foreign import (
     invalid_properties,
     made_persistent,
     own_names_among,
+    substitute,
 )
 from game.storage.schematic import Schematic, compacted, read_schematic, write_schematic
 
@@ -65,21 +66,23 @@ def save_build(console: Console, path: Path, box: Box, options: dict[str, str]) 
     """Write a box as a Sponge Schematic for WorldEdit: version 3, or with `version=2` the older."""
     blocks = console.sim.blocks
     cells, states = compacted(*console.sim.read(*box))
-    spelled = [for_minecraft(state, blocks) for state in states]
-    merged = {text: index for index, text in enumerate(dict.fromkeys(spelled))}  # log, oak_log
-    if len(merged) < len(states):
-        cells = np.array([merged[text] for text in spelled], np.uint16)[cells]
+    spelled = tuple(for_minecraft(state, blocks) for state in states)
     types = [blocks.type_of(state) for state in states]
+    ours = {text: substitute(block) for text, block in zip(spelled, types) if text.startswith(OURS)}
     notes = own_names_among(types), made_persistent(states, blocks)
-    build = Schematic(cells, tuple(merged), data_version_of(types), *notes)
+    build = Schematic(cells, spelled, data_version_of(types), *notes, substitutes=ours)
     with writing(path) as draft:
         write_schematic(draft, build, int(options.get("version", 3)))
     sentences = [f"Saved {_size(build)} to {path}"]
-    if ours := sorted({BlockState(text).name for text in merged if text.startswith(OURS)}):
-        sentences.append(f"Minecraft has no {_some(ours)}, and will paste air there")
+    if swaps := sorted({f"{_bare(text)} is {_bare(other)}" for text, other in ours.items()}):
+        sentences.append(f"Minecraft lacks some of these blocks, so there {_some(swaps)}")
     if invalid := sorted({each for state in states for each in invalid_properties(state, blocks)}):
         sentences.append(f"Left out properties that Minecraft does not have: {_some(invalid)}")
     return Reply(". ".join(sentences) + "." * (len(sentences) > 1), file=str(path))
+
+
+def _bare(state: str) -> str:
+    return BlockState(state).name.partition(":")[2]
 
 
 def _size(build: Schematic) -> str:
