@@ -1,11 +1,15 @@
 """Terrain: a seed and a chunk position give blocks."""
 
+import time
+
 from worldgen.plain import Flat, Void
 from worldgen.terrain import Terrain
 
 __all__ = ["TERRAINS", "Terrain", "create", "warm_up"]
 
 TERRAINS = ("void", "flat", "hills", "gallery")
+# A source file that is edited after this may no longer hold the code that the process has loaded.
+IMPORTED_AT = time.time()
 
 
 def create(name: str, seed: int = 0) -> Terrain:

@@ -11,10 +11,9 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 # Modules with a `warm_up()`.
 MATERIALS = "game.sim.materials.warm_up"
@@ -26,10 +25,6 @@ FOR_LATER = (MATERIALS, ENTITIES, AUTOMATA)
 _FIRST_LAUNCH_ORDER = (*FOR_PLAY[:3], MATERIALS, *FOR_PLAY[3:])
 
 Result = TypeVar("Result")
-
-
-class _NotCachedError(Exception):
-    """A kernel would have to be compiled."""
 
 
 class WarmUp:
@@ -131,22 +126,10 @@ class WarmUp:
 
 def _load_cached(module: str) -> bool:
     """Run a module's `warm_up()`, and return False as soon as that would compile anything."""
-    from numba.core import event  # slow to import, and the window should open first
+    # This imports numba, which is slow, and the window should open first.
+    from worldgen.compile.cache_only import run_if_cached
 
-    thread = threading.current_thread()
-
-    class Guard(event.Listener):  # type: ignore[misc]
-        def on_start(self, _: Any) -> None:
-            if threading.current_thread() is thread:
-                raise _NotCachedError
-
-        def on_end(self, _: Any) -> None:
-            pass
-
-    with suppress(_NotCachedError), event.install_listener("numba:compile", Guard()):
-        import_module(module).warm_up()
-        return True
-    return False
+    return run_if_cached(lambda: import_module(module).warm_up())
 
 
 if __name__ == "__main__":

@@ -2,15 +2,21 @@
 
 They are LLVM vectors, which become whatever the processor has, from AVX-512 to plain registers.
 The right side of an operator may be an integer, which then stands in every lane.
+They are built as numba's guide to extending it describes, so every backend can use them.
 """
 
 import operator
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core.cgutils import get_or_insert_function
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.core.cgutils import create_struct_proxy
+from numba.extending import lower_builtin, models, register_model, type_callable
+from numpy.typing import NDArray
+
+from worldgen.compile.decorators import compiled_as
+from worldgen.compile.interpreted.values import UInt64
 
 Lanes = Any
 FEW, MANY = 8, 32
@@ -30,21 +36,41 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, lanes, ir.VectorType(_WORD, lanes.count))
 
 
+class _PlainLanes(np.ndarray[Any, Any]):
+    """Lanes when nothing is compiled."""
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **_: Any) -> Any:
+        words = [each % 2**64 if isinstance(each, int) else each for each in inputs]
+        return ufunc(*(np.asarray(each, np.uint64) for each in words)).view(_PlainLanes)
+
+
+def _view(words: NDArray[Any], index: int, count: int) -> NDArray[np.uint64]:
+    return np.frombuffer(words.data, np.uint64, count, index * words.itemsize)
+
+
 def _address(context: Any, builder: Any, signature: Any, values: Any, count: int) -> Any:
     """A pointer to the lanes at `array[index]`, those being the first two arguments."""
-    array = context.make_array(signature.args[0])(context, builder, values[0])
+    array = create_struct_proxy(signature.args[0])(context, builder, value=values[0])
     word = builder.gep(array.data, [values[1]])
     return builder.bitcast(word, ir.VectorType(_WORD, count).as_pointer())
 
 
 def _loader(count: int) -> Any:
-    def load(_: Any, words: Any, index: Any) -> Any:
+    def _load(_: Any, words: Any, index: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             return builder.load(_address(context, builder, signature, values, count), align=8)
 
         return _LanesType(count)(words, types.int64), emit
 
-    return intrinsic(load)
+    @compiled_as(_load)
+    def load(words: NDArray[Any], index: int) -> Lanes:
+        """The lanes that start at an index."""
+        return _view(words, index, count).copy().view(_PlainLanes)
+
+    return load
+
+
+load_few, load_many = _loader(FEW), _loader(MANY)
 
 
 def _store(_: Any, words: Any, index: Any, lanes: Any) -> Any:
@@ -55,40 +81,25 @@ def _store(_: Any, words: Any, index: Any, lanes: Any) -> Any:
     return types.void(words, types.int64, lanes), emit
 
 
+@compiled_as(_store)
+def store(words: NDArray[Any], index: int, lanes: Lanes) -> None:
+    """Write the lanes, starting at an index."""
+    _view(words, index, len(lanes))[:] = lanes
+
+
 def _union(_: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         name = f"llvm.vector.reduce.or.v{lanes.count}i64"
-        union = get_or_insert_function(
-            builder.module, ir.FunctionType(_WORD, [values[0].type]), name
-        )
-        return builder.call(union, values)
+        kind = ir.FunctionType(_WORD, [values[0].type])
+        return builder.call(builder.module.declare_intrinsic(name, fnty=kind), values)
 
     return types.uint64(lanes), emit
 
 
-def _lowest_bit(_: Any, word: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.cttz(values[0], ir.IntType(1)(1))
-
-    return types.int64(types.uint64), emit
-
-
-def _scramble(_: Any, bits: Any, shift: Any, salt: Any, factor: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        folded = builder.xor(values[0], builder.lshr(values[0], values[1]))
-        return builder.mul(builder.xor(folded, values[2]), values[3])
-
-    return types.uint32(*[types.uint32] * 4), emit
-
-
-load_few = _loader(FEW)  # (words, index): the lanes that start there
-load_many = _loader(MANY)
-store = intrinsic(_store)  # (words, index, lanes)
-union = intrinsic(_union)  # (lanes): the word that has every bit set in any lane
-lowest_bit = intrinsic(_lowest_bit)  # (word): the position of the lowest bit that is set
-# (bits, shift, salt, factor): (bits ^ bits >> shift ^ salt) * factor in 32 bits. Numba would widen
-# the arithmetic to 64, and so halve what a vector holds.
-scramble = intrinsic(_scramble)
+@compiled_as(_union)
+def union(lanes: Lanes) -> int:
+    """The word that has every bit that is set in any lane."""
+    return UInt64(np.bitwise_or.reduce(np.asarray(lanes)))
 
 
 def _define_binary(operation: Any, instruction: str) -> None:
@@ -99,7 +110,7 @@ def _define_binary(operation: Any, instruction: str) -> None:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         left, right = values
         if isinstance(signature.args[1], types.Integer):
-            word = context.cast(builder, right, signature.args[1], types.uint64)
+            word = (builder.sext if signature.args[1].signed else builder.zext)(right, _WORD)
             first = builder.insert_element(left.type(None), word, _WORD(0))
             everywhere = ir.VectorType(ir.IntType(32), left.type.count)(None)
             right = builder.shuffle_vector(first, first, everywhere)

@@ -2,7 +2,6 @@
 
 Numba optimises every function and makes machine code of it, with all that it calls, so a deep tree
 of short functions is compiled many times over. These stay as LLVM code until a kernel links them.
-This reaches into numba, which is why `pyproject.toml` holds it to one minor version.
 """
 
 from collections.abc import Callable

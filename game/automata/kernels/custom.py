@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from game.automata.kernels.grids import CHANCE, Bytes
 from worldgen.compile import inline, inner, kernel
-from worldgen.compile.lanes import scramble
+from worldgen.compile.bits import scramble
 from worldgen.dice import dice, mix
 
 BLOCK = 1024  # cells

@@ -12,16 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from worldgen.compile import inline, kernel
-from worldgen.compile.lanes import (
-    FEW,
-    MANY,
-    Lanes,
-    load_few,
-    load_many,
-    lowest_bit,
-    store,
-    union,
-)
+from worldgen.compile.bits import lowest_bit
+from worldgen.compile.lanes import FEW, MANY, Lanes, load_few, load_many, store, union
 
 Bits = np.uint64
 Words = NDArray[Bits]

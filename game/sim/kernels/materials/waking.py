@@ -1,7 +1,6 @@
 """From the cells that were written to those that are awake, and from marks to a list of cells."""
 
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numpy.typing import NDArray
 
 from game.sim.kernels.bench import (
@@ -27,6 +26,7 @@ from game.sim.kernels.loading import may_be_heard
 from game.sim.kernels.materials.cells import look, marks_of, reach_for
 from game.sim.traits import FINITE, LISTENS, LOOSE, POWDER, REACTS, VACANT
 from worldgen.compile import inline, inner, kernel
+from worldgen.compile.bits import highest_bit, lowest_bit
 from worldgen.compile.lanes import load_few, union
 
 Slots = NDArray[np.int64]
@@ -99,7 +99,7 @@ def _take_row(bench: Bench, row: int, plane: int, flip: int, cells: Cells, count
     bits = marks_of(bench, row, plane)
     bench.marks[row_of(row, plane)] = 0
     while bits:
-        z = 63 - leading_zeros(bits) if flip else trailing_zeros(bits)
+        z = highest_bit(bits) if flip else lowest_bit(bits)
         cells[np.uint64(count)], count, bits = row | z, count + 1, bits ^ 1 << z
     return count
 
@@ -121,7 +121,7 @@ def wake_stacks(bench: Bench, disturbed: Slots) -> None:
         for row in range(slot << SLOT_BITS, slot + 1 << SLOT_BITS, 32):
             bits = marks_of(bench, row, DISTURBED)
             while bits:
-                cell, bits = row | trailing_zeros(bits), bits & bits - 1
+                cell, bits = row | lowest_bit(bits), bits & bits - 1
                 if traits_at(bench, cell) & VACANT:
                     cell = reach_for(bench, cell, UP)
                     while traits_at(bench, cell) & (POWDER | FINITE):
@@ -190,7 +190,7 @@ def _wake_row(bench: Bench, row: int, loose: int) -> int:
     near = marks_of(bench, row, NEAR)
     bench.marks[row_of(row, NEAR)] = seen = awake = liquid = 0
     while near:
-        z, bit = trailing_zeros(near), near & -near
+        z, bit = lowest_bit(near), near & -near
         near ^= bit
         traits = traits_of(bench, block_at(bench, row | z))
         seen |= traits

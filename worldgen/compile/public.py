@@ -1,0 +1,58 @@
+"""The backend for a numba that we have not tested. It uses only what numba documents.
+
+The results are the same as with `internals`, but compiling and running take longer.
+"""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from numba import config, njit
+from numba.extending import intrinsic, register_jitable
+from platformdirs import user_cache_path
+
+from worldgen.compile.stamp import stamp_of
+
+KERNEL_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+
+_config_lock = threading.Lock()
+
+
+def make_kernel(function: Callable[..., Any]) -> Any:
+    """Cache it in a folder named by its stamp, or not at all if numba will not use that folder."""
+    if stamp := stamp_of(function):
+        compiled = _cached_in_folder(function, stamp)
+        if compiled is not None and stamp in Path(compiled.stats.cache_path).parts:
+            return compiled
+    return njit(**KERNEL_OPTIONS)(function)
+
+
+def make_direct(compiled: Any) -> Any:
+    return compiled
+
+
+def make_inner(function: Callable[..., Any], inline: bool) -> None:
+    register_jitable(error_model="numpy", forceinline=inline)(function)
+
+
+def make_intrinsic(_: Callable[..., Any], definition: Callable[..., Any]) -> Any:
+    return intrinsic(definition)
+
+
+def cached(function: Callable[..., Any]) -> Any:
+    """A kernel with numba's own disk cache, or None if there is nowhere to write one."""
+    try:
+        return njit(cache=True, **KERNEL_OPTIONS)(function)
+    except RuntimeError:
+        return None
+
+
+def _cached_in_folder(function: Callable[..., Any], name: str) -> Any:
+    with _config_lock:
+        usual = config.CACHE_DIR
+        config.CACHE_DIR = str(Path(usual or user_cache_path("tidecell", appauthor=False), name))
+        try:
+            return cached(function)
+        finally:
+            config.CACHE_DIR = usual
