@@ -1,10 +1,15 @@
 """The memory of a bench. The system provides a page when it is first touched, and that is slow.
 
 So only the parts in use are ever copied or cleared, and a dropped bench's pages serve the next.
+Windows counts a whole mapping against its commit limit at once, touched or not, so there a bench
+starts small and grows in small steps.
 """
 
+import errno
 import mmap
+import sys
 from collections import deque
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -23,14 +28,26 @@ from game.sim.kernels.bench import (
 )
 from game.sim.kernels.bookings import KIND_BITS
 
-_FIRST_SLOTS = 512
+_IS_CHARGED_AT_ONCE = sys.platform == "win32"
+_FEW_SLOTS, _MOST_SPARE_SLOTS = 64, 512
+_FIRST_SLOTS = _FEW_SLOTS if _IS_CHARGED_AT_ONCE else _MOST_SPARE_SLOTS
+# Windows says that it is out of memory, out of storage, at its commit limit or out of resources.
+_WINDOWS_OUT_OF_MEMORY = (8, 14, 1455, 1450)
+# A forked child must get its own copy. Windows cannot fork, and would charge for the copy as well.
+_ACCESS = mmap.ACCESS_WRITE if sys.platform == "win32" else mmap.ACCESS_COPY
 _LAYER = 32 * 32
 _spare: deque[Bench] = deque(maxlen=1)
 
 
 def zeros(size: int, dtype: DTypeLike) -> NDArray[Any]:
     """Zeros that cost nothing until they are written. `np.zeros` often clears used memory."""
-    memory = mmap.mmap(-1, size * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
+    length = size * np.dtype(dtype).itemsize
+    try:
+        memory = mmap.mmap(-1, length, access=_ACCESS)
+    except OSError as error:
+        if error.errno == errno.ENOMEM or getattr(error, "winerror", 0) in _WINDOWS_OUT_OF_MEMORY:
+            raise MemoryError(f"The system refused {length >> 20:,} MiB of memory.") from error
+        raise
     return np.frombuffer(memory, dtype)
 
 
@@ -42,11 +59,12 @@ def empty_bench() -> Bench:
     else:
         blocks, booked = old.blocks, old.booked
         blocks.reshape(-1, _LAYER)[_used_layers(old)] = booked[_booked_cells(old)] = 0
+    slots = len(blocks) // SLOT_CELLS
     return Bench(
         blocks,
         booked,
-        marks=zeros(_FIRST_SLOTS * PLANES * ROWS, np.uint32),
-        slots=np.zeros(_FIRST_SLOTS, SLOT),
+        marks=zeros(slots * PLANES * ROWS, np.uint32),
+        slots=np.zeros(slots, SLOT),
         bookings=np.zeros(2**15, BOOKING),
         tasks=np.zeros(256, TASK),
         reports=np.zeros(256, REPORT),
@@ -55,25 +73,36 @@ def empty_bench() -> Bench:
 
 
 def give_back(bench: Bench) -> None:
-    """Offer a bench that nothing will touch again. One that has grown is too large to keep."""
-    if len(bench.slots) == _FIRST_SLOTS:
+    """Offer a bench that nothing will touch again. A large one is not worth keeping."""
+    if len(bench.slots) <= _MOST_SPARE_SLOTS:
         _spare.append(bench)
 
 
 def with_more_slots(bench: Bench) -> Bench:
+    """Grow fourfold where untouched pages are free, and by a quarter if that much is refused."""
+    slots = len(bench.slots)
+    if not _IS_CHARGED_AT_ONCE:
+        with suppress(MemoryError):
+            return _with_slots(bench, 4 * slots)
+    return _with_slots(bench, slots + max(slots // 4, _FEW_SLOTS))
+
+
+def _with_slots(bench: Bench, slots: int) -> Bench:
     bench.slots["surveyed"] = 0
     marked = np.flatnonzero(bench.slots["marked"])
     return bench._replace(
-        blocks=_grown(bench.blocks, _LAYER, _used_layers(bench)),
-        booked=_grown(bench.booked, 1, _booked_cells(bench)),
-        marks=_grown(bench.marks, PLANES * ROWS, marked),
-        slots=_grown(bench.slots, 1, slice(len(bench.slots))),
+        blocks=_grown(bench.blocks, slots * SLOT_CELLS, _LAYER, _used_layers(bench)),
+        booked=_grown(bench.booked, slots * SLOT_CELLS, 1, _booked_cells(bench)),
+        marks=_grown(bench.marks, slots * PLANES * ROWS, PLANES * ROWS, marked),
+        slots=_grown(bench.slots, slots, 1, slice(len(bench.slots))),
     )
 
 
-def _grown(old: NDArray[Any], width: int, kept: NDArray[np.intp] | slice) -> NDArray[Any]:
-    """An array four times as long, with some of the old one's rows of a width."""
-    new = zeros(4 * len(old), old.dtype)
+def _grown(
+    old: NDArray[Any], size: int, width: int, kept: NDArray[np.intp] | slice
+) -> NDArray[Any]:
+    """A longer array, with some of the old one's rows of a width."""
+    new = zeros(size, old.dtype)
     new.reshape(-1, width)[kept] = old.reshape(-1, width)[kept]
     return new
 
