@@ -1,15 +1,12 @@
 """Terrain: a seed and a chunk position give blocks."""
 
-import time
-
+from worldgen import import_time  # noqa: F401  (It must run as early as can be.)
 from worldgen.plain import Flat, Void
 from worldgen.terrain import Terrain
 
 __all__ = ["TERRAINS", "Terrain", "create", "warm_up"]
 
 TERRAINS = ("void", "flat", "hills", "gallery")
-# A source file that is edited after this may no longer hold the code that the process has loaded.
-IMPORTED_AT = time.time()
 
 
 def create(name: str, seed: int = 0) -> Terrain:
