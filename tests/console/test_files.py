@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -47,8 +48,11 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(console):
     "name", ["../a.png", "{outside}/a.png", "in/../../a.png", r"..\a.png", "door/a.png", "link.png"]
 )
 def test_a_script_cannot_write_outside_its_folder(console, tmp_path, name):
-    Path("door").symlink_to(tmp_path)
-    Path("link.png").symlink_to(tmp_path / "a.png")
+    with suppress(OSError):
+        Path("door").symlink_to(tmp_path, target_is_directory=True)
+        Path("link.png").symlink_to(tmp_path / "a.png")
+    if name in ("door/a.png", "link.png") and not Path("link.png").is_symlink():
+        pytest.skip("needs symbolic links, which Wine and most Windows accounts cannot make")
     write("a.tide", f"screenshot {name.format(outside=tmp_path)} overwrite")
     assert "only beneath" in str(refusal(console, "script a.tide"))
     assert not (tmp_path / "a.png").exists()

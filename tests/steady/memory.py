@@ -1,14 +1,13 @@
 """A process's memory over a long run, and whether it has stopped growing."""
 
-from pathlib import Path
+import psutil
 
 SLACK = 48  # MiB by which the end of a run may exceed its middle: caches and the history fluctuate
 
 
-def resident_mib(pid="self"):
-    """The memory that a process holds now, on Linux."""
-    status = Path(f"/proc/{pid}/status").read_text()
-    return int(status.partition("VmRSS:")[2].split()[0]) // 1024
+def resident_mib(pid=None):
+    """The memory that a process holds now."""
+    return psutil.Process(pid).memory_info().rss // 2**20
 
 
 def has_levelled_off(samples):

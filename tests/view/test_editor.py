@@ -65,7 +65,7 @@ def test_history_outlives_a_run_and_returns_to_the_draft(tmp_path):
 
 
 def test_history_keeps_the_newest_lines(tmp_path):
-    (tmp_path / "history").write_text("".join(f"say {n}\r\n" for n in range(LINES_KEPT)))
+    (tmp_path / "history").write_bytes(b"".join(b"say %d\r\n" % n for n in range(LINES_KEPT)))
     history = History(tmp_path / "history")
     history.add("seed")
     assert (history.lines[0], history.lines[-1]) == ("say 1", "seed")
