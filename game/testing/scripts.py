@@ -1,5 +1,6 @@
 """A script as a test."""
 
+import sys
 from pathlib import Path
 
 from game.console import CommandError, Console, FailedAssertError
@@ -43,3 +44,7 @@ def _picture(console: Console, line: str) -> str:
         if isinstance(place, Box) and place.volume <= _MOST_DRAWN:
             return draw(console.sim, place) if all(in_world(*corner) for corner in place) else ""
     return ""
+
+
+if __name__ == "__main__":
+    sys.exit(failure_of(Path(sys.argv[1])) or 0)
