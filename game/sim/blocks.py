@@ -214,6 +214,13 @@ class Blocks:
 
     def matching(self, text: str) -> NDArray[np.bool_]:
         """For each id, whether it fits `text`: a `#tag`, or a name with any of its properties."""
+        fits = self.unchecked_matching(text)
+        if "[" in text and not fits.any():
+            self.state(text)  # refused if the block can have no such value
+        return fits
+
+    def unchecked_matching(self, text: str) -> NDArray[np.bool_]:
+        """Like `matching`, but with any value, as a rule in a saved world may have."""
         if isinstance(text, str) and text.startswith("#"):
             return self._tagged(text[1:].lower().removeprefix("minecraft:"))
         state = self.unchecked_state(text)

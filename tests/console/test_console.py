@@ -126,3 +126,7 @@ def test_help_explains_every_command(console):
         assert command.help[0].endswith("."), command.name
         assert command.usage in console.run(f"help {command.name}")
     assert "1 to 32" in console.run("help sponge_reach") == console.run("help spongeReach")
+
+
+def test_help_takes_nothing_after_a_command(console):
+    assert refusal(console, "help fill nonsense").word == "nonsense"

@@ -15,6 +15,7 @@ from nbtlib import ByteArray, Compound, Int, IntArray, Short, String
 from game import BlockPos, CommandError, Console, Simulation, load, save
 from game.sim.blocks import DATA_VERSION, BlockState
 from game.sim.edits import Paste
+from game.sim.materials.chemistry import Reaction
 from game.sim.minecraft import properties_of
 from game.storage import varints
 
@@ -292,7 +293,17 @@ def test_an_older_export_with_our_namespace_still_loads(console):
     "block", ["oak_log[axis=banana]", "leaves[distance=0]", "kelp[age=26]", "oak_stairs[half=up]"]
 )
 @pytest.mark.parametrize(
-    "line", ["setblock 0 5 0 {}", "fill 0 5 0 1 5 1 {}", "give {}", "rule add stone -> {}"]
+    "line",
+    [
+        "setblock 0 5 0 {}",
+        "fill 0 5 0 1 5 1 {}",
+        "give {}",
+        "rule add stone -> {}",
+        "rule add {} -> stone",
+        "rule add dirt -> stone if above is {}",
+        "count {} 0 0 0 1 1 1",
+        "fill 0 0 0 1 1 1 dirt replace {}",
+    ],
 )
 def test_a_value_that_minecraft_lacks_is_refused(console, line, block):
     paste(console, sponge([[[STAIRS]]]))
@@ -319,3 +330,12 @@ def test_a_former_value_is_exported_only_under_a_version_that_had_it(console, ve
     tags = sponge([[["cobblestone_wall[north=true,up=true]"]]]) | {"DataVersion": Int(version)}
     paste(console, tags)
     assert exported_row(console, 1)[0] == [f"cobblestone_wall{kept}"]
+
+
+def test_a_saved_rule_may_look_for_an_impossible_state(console, path):
+    console.sim.world.set_rules(reactions=(Reaction.parse("oak_log[axis=banana] -> stone"),))
+    save(console.sim, path)
+    opened = console.on(load(path))
+    opened.run("setblock 0 0 0 oak_log"), opened.run("tick step 3")
+    assert "oak_log[axis=banana] -> stone" in opened.run("rule list")
+    assert opened.sim.get((0, 0, 0)) == "oak_log"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from game.sim.actions import Action
 from game.sim.blocks import Blocks, BlockState
 from game.sim.state import State
-from game.storage.foreign import DATA_VERSION, FOREIGN, exported, imported
+from game.storage.foreign import DATA_VERSION, FOREIGN, exported, imported, invalid_properties
 
 
 @dataclass(frozen=True)
@@ -35,4 +35,4 @@ def import_lines(blocks: Blocks, wanted: Blocks) -> Iterator[str]:
 def _is_foreign(state: BlockState, blocks: Blocks) -> bool:
     block = blocks.types[state.name]
     is_usual = state in block.states or state.properties.keys() <= set(block.extras)
-    return FOREIGN in block.tags or not is_usual
+    return FOREIGN in block.tags or not is_usual or bool(invalid_properties(state, blocks))

@@ -26,6 +26,8 @@ class AddRule(Action):
     def apply(self, state: State) -> int:
         """Add the rule last, and return its number."""
         world = state.world
+        for name in self.reaction.filters:
+            world.blocks.matching(name)
         world.set_rules(reactions=(*world.chemistry.reactions, self.reaction))
         wake_for(world, [self.reaction], self.centre)
         state.work += _WAKING_WORK

@@ -66,11 +66,18 @@ class Reaction(NamedTuple):
         keeps_neighbour = rule.neighbour_target in (UNCHANGED, rule.neighbour)
         return rule.target in (UNCHANGED, rule.source) and keeps_neighbour and not rule.explode
 
+    @property
+    def filters(self) -> list[str]:
+        """The blocks and tags that it looks for."""
+        rule = self.rule
+        names = rule.source, rule.neighbour, *(each.subject for each in rule.conditions)
+        return [name for name in names if name]
+
     def products(self, blocks: Blocks) -> list[BlockState]:
         """The states that it makes. It is refused if it names an unknown block or tag."""
         rule = self.rule
-        for name in (rule.source, rule.neighbour, *(each.subject for each in rule.conditions)):
-            blocks.matching(name or "air")
+        for name in self.filters:
+            blocks.unchecked_matching(name)
         return [blocks.state(to) for to in (rule.target, rule.neighbour_target) if to != UNCHANGED]
 
 
@@ -111,7 +118,7 @@ class Chemistry:
             conditions += rule.conditions
         members = np.zeros((len(conditions), becomes.shape[2]), np.bool_)
         for row, condition in zip(members, conditions):
-            row[:-1] = self.blocks.matching(condition.subject)
+            row[:-1] = self.blocks.unchecked_matching(condition.subject)
         ids, by_id = np.nonzero(becomes[:, SUBJECT].T != NO_BLOCK)
         return Tables(
             np.array(records, RULE),
@@ -192,7 +199,7 @@ class Chemistry:
                 [made, self._families[block] - 1 + blocks.amounts],
                 block,
             )
-        return np.where(blocks.matching(pattern) if pattern else True, made, NO_BLOCK)
+        return np.where(blocks.unchecked_matching(pattern) if pattern else True, made, NO_BLOCK)
 
 
 def _condition(condition: Condition) -> tuple[int, int]:

@@ -111,7 +111,7 @@ def wake_box(world: World, box: Box) -> None:
 def _wake(
     world: World, reactions: list[Reaction], places: Iterator[tuple[ChunkPos, Slices]]
 ) -> None:
-    matching = world.blocks.matching
+    matching = world.blocks.unchecked_matching
     pairs = [
         (matching(rule.source), matching(rule.neighbour or rule.source)) for rule, _ in reactions
     ]

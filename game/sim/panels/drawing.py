@@ -9,11 +9,10 @@ from game.automata import Pattern, PatternError, Rule
 from game.automata.families.elementary import Elementary
 from game.automata.making import blank, middle
 from game.automata.patterns.rle import rle_line
-from game.automata.rule import Colour, parse_colour
 from game.automata.spelling import Bounds, parse_bounded_rule
 from game.errors import RefusalError
 from game.sim.actions import Action
-from game.sim.blocks import NO_BLOCK, BlockState, built_in_blocks
+from game.sim.blocks import NO_BLOCK, BlockState, nearest_concrete
 from game.sim.coords import BlockPos, Box
 from game.sim.panels.actions import charge
 from game.sim.panels.collection import WORK_UNIT
@@ -150,7 +149,7 @@ class Extrude(Action):
         depth = 1 if is_row else automaton.height
         far = self.corner.offset(automaton.width - 1, self.layers - 1, depth - 1)
         box = Box.between(self.corner, far)
-        chosen = [self.block or _nearest_block(colour) for colour in panel.palette[1:]]
+        chosen = [self.block or nearest_concrete(colour) for colour in panel.palette[1:]]
         ids = np.array([NO_BLOCK, *map(state.world.id_of, chosen)], np.uint16)
         blocks = np.empty(box.shape, np.uint16)
         for layer in range(self.layers):
@@ -162,13 +161,3 @@ class Extrude(Action):
 
     def line(self) -> str:
         return f"panel extrude {self.name} {self.corner} {self.layers} {self.block or ''}".rstrip()
-
-
-def _nearest_block(colour: Colour) -> BlockState:
-    """The concrete that looks most like a colour."""
-    plain = [each for name, each in built_in_blocks().types.items() if name.endswith("_concrete")]
-    nearest = min(
-        plain,
-        key=lambda block: sum((a - b) ** 2 for a, b in zip(parse_colour(block.color), colour)),
-    )
-    return BlockState(nearest.name)
