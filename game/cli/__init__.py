@@ -10,7 +10,8 @@ import click
 
 from game.errors import RefusalError
 
-SUBCOMMANDS = "play", "run", "console", "automaton", "worlds"  # `game.cli.NAME.NAME` is each
+# Each is the function `game.cli.NAME.NAME`.
+SUBCOMMANDS = "play", "run", "console", "automaton", "worlds", "rescue"
 BAD_INPUT, INTERRUPTED = 2, 130
 
 

@@ -1,21 +1,24 @@
 """Which world a command opens, and what becomes of it afterwards."""
 
-import signal
-import sys
+import os
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
-from functools import partial, wraps
+from contextlib import ExitStack, contextmanager, suppress
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
+from game.cli.endings import exiting_on_signals
 from game.errors import RefusalError, unknown
 from worldgen import TERRAINS
 
 if TYPE_CHECKING:
     from game.console import Console
     from game.console.script import Script
+    from game.sim.simulation import Simulation
+    from game.storage.catalogue import Summary
+    from game.storage.keeper import Keeper
     from game.view.home import Home
 
 OWN_TERRAIN = "gallery"  # of the player's own world
@@ -29,13 +32,16 @@ class Wanted(NamedTuple):
     world: Path | None
 
     def for_script(self, script: "Script") -> "Wanted":
-        """With the terrain and seed of the script's `# terrain:` comment, unless overruled."""
-        if self.world or not script.terrain:
+        """With the terrain and seed of the script's `# terrain:` comment, unless overruled.
+
+        A world that already has a file keeps its own.
+        """
+        if not script.terrain or (self.world and os.path.lexists(self.world)):
             return self
         terrain, seed = script.terrain
         if terrain not in TERRAINS:
             raise RefusalError(f"{script.name}: {unknown('terrain', terrain, TERRAINS)}")
-        return Wanted(self.terrain or terrain, seed if self.seed is None else self.seed, None)
+        return Wanted(self.terrain or terrain, seed if self.seed is None else self.seed, self.world)
 
 
 def world_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -44,7 +50,7 @@ def world_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--terrain",
         type=click.Choice(TERRAINS, case_sensitive=False),
-        help="The land of a new world. Without --world, the world is not saved.",
+        help="The land of a new world. Without --world, it is a scratch world.",
     )
     @click.option("--seed", type=int, callback=_checked_seed, help="The seed of a new world.")
     @click.option(
@@ -60,79 +66,94 @@ def world_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @contextmanager
-def headless(wanted: Wanted, interactive: bool = False) -> Iterator["Console"]:
-    """A console on the wanted world, with no window.
-
-    Its file, if any, is saved when the block ends well, or if `interactive`, however it ends.
-    """
+def headless(wanted: Wanted) -> Iterator["Console"]:
+    """A console for a script. The world's file, if any, changes only if the block ends well."""
     _check_world(wanted)
-    from game.cli.hosts import Offscreen, Saving
+    from game.cli.autosaver import print_news
+    from game.cli.hosts import Offscreen, SavingAtEnd
     from game.console import Console
-    from game.sim.simulation import Simulation
     from game.storage.keeper import Keeper
 
-    new = partial(Simulation, wanted.terrain or "flat", wanted.seed or 0)
     if not wanted.world:
-        yield Console(new(), Offscreen())
+        yield Console(_new(wanted), Offscreen())
         return
-    with closing(Keeper(wanted.world)) as keeper, ExitStack() as on_any_exit:
-        is_new = not keeper.exists
-        sim = new() if is_new else keeper.load()
-        if interactive:
-            if is_new:
-                keeper.save(sim)  # so that there is a file to keep other processes out of
-            on_any_exit.enter_context(_exiting_on_signals())
-            on_any_exit.callback(keeper.save, sim)
-        yield Console(sim, Saving(keeper))
-        if not interactive:
-            keeper.save(sim)
+    keeper = Keeper(wanted.world, mends=False)
+    try:
+        sim = keeper.load() if keeper.exists else keeper.watch(_new(wanted))
+        yield Console(sim, SavingAtEnd(keeper.path or wanted.world))
+        keeper.save(sim)
+    finally:
+        keeper.close()
+        print_news(keeper)
+
+
+@contextmanager
+def interactive(wanted: Wanted) -> Iterator[tuple["Console", "Keeper"]]:
+    """A console for the terminal. Its world is mended if need be, and saved however it ends."""
+    _check_world(wanted)
+    from game.cli.autosaver import complain, print_news
+    from game.cli.hosts import Autosaving
+    from game.console import Console
+    from game.storage.keeper import Keeper
+
+    keeper = Keeper(wanted.world)
+    with ExitStack() as on_any_exit:
+        on_any_exit.callback(print_news, keeper)
+        on_any_exit.callback(keeper.close)
+        is_new = not (wanted.world and keeper.exists)
+        sim = keeper.watch(_new(wanted)) if is_new else keeper.load()
+        if is_new:
+            keeper.save(sim)  # so that there is a file to keep other processes out of
+        if keeper.read_only:
+            complain(f"{keeper.read_only} `save as FILE` saves a copy, and goes on in that.")
+        print_news(keeper)
+        on_any_exit.enter_context(exiting_on_signals())
+        on_any_exit.callback(keeper.leave, sim)
+        yield Console(sim, Autosaving(keeper)), keeper
 
 
 def home(wanted: Wanted) -> "Home":
     """The world for the window, which opens it once the kernels are compiled."""
-    from game.storage.catalogue import own_world, summary
-    from game.view.saved_home import SavedHome, ScratchHome
+    from game.storage.catalogue import own_world
+    from game.view.saved_home import SavedHome
 
-    _check_world(wanted)
     if wanted == (None, None, None):
         if own_world().exists():
-            summary(own_world())  # to refuse it before a window opens
+            _check_world(Wanted(None, None, own_world()))  # to refuse it before a window opens
         return SavedHome(own_world(), OWN_TERRAIN)
-    terrain, seed = wanted.terrain or "hills", wanted.seed or 0
-    return SavedHome(wanted.world, terrain, seed) if wanted.world else ScratchHome(terrain, seed)
+    _check_world(wanted)
+    return SavedHome(wanted.world, wanted.terrain or "hills", wanted.seed or 0)
+
+
+def _new(wanted: Wanted) -> "Simulation":
+    from game.sim.simulation import Simulation
+
+    return Simulation(wanted.terrain or "flat", wanted.seed or 0)
 
 
 def _check_world(wanted: Wanted) -> None:
     """Refuse a file that cannot be opened or made, or that the other options contradict."""
     from game.storage.catalogue import summary
-    from game.storage.errors import accessing
+    from game.storage.errors import DamageError, accessing, real_path
 
     if not (path := wanted.world):
         return
     with accessing("open", path):
-        if not path.exists():
+        if not real_path(path).exists():
             if not path.parent.is_dir():
                 raise RefusalError(f"Cannot make {path}: there is no folder {path.parent}.")
             return
-    saved = summary(path)
+    with suppress(DamageError):  # Whoever opens it sees to that.
+        _check_options(wanted, summary(path))
+
+
+def _check_options(wanted: Wanted, saved: "Summary") -> None:
     for option in ("terrain", "seed"):
         if (given := getattr(wanted, option)) not in (None, own := getattr(saved, option)):
             raise RefusalError(
-                f"{path} exists, and its {option} is {own}, not {given}. "
+                f"{wanted.world} exists, and its {option} is {own}, not {given}. "
                 f"Leave out --{option} to open it, or name a new file."
             )
-
-
-@contextmanager
-def _exiting_on_signals() -> Iterator[None]:
-    """Let a request to end, or the closing of the terminal, unwind the program."""
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    before = [signal.signal(one, lambda number, _: sys.exit(128 + number)) for one in numbers]
-    try:
-        yield
-    finally:
-        for number, handler in zip(numbers, before):
-            signal.signal(number, handler)
 
 
 def _checked_seed(context: click.Context, option: click.Parameter, seed: int | None) -> int | None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from game.cli.endings import unwinding_when_terminal_closes
 from game.cli.opening import Wanted, home, world_options
 
 _SIDES = range(160, 8193)
@@ -44,4 +45,7 @@ def play(
 
     if script:
         wanted = wanted.for_script(Script.read(script))
-    app.play(home(wanted), script=script, size=size, view_distance=view_distance, max_fps=max_fps)
+    with unwinding_when_terminal_closes():
+        app.play(
+            home(wanted), script=script, size=size, view_distance=view_distance, max_fps=max_fps
+        )

@@ -7,6 +7,7 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+from prompt_toolkit.patch_stdout import patch_stdout
 
 from game.console import Console
 from game.console.errors import printable
@@ -40,7 +41,9 @@ def typed_lines(console: Console) -> Iterator[str]:
     with suppress(EOFError):
         while True:
             with suppress(KeyboardInterrupt):
-                yield from session.prompt(f"tick {console.sim.time}> ").splitlines()
+                with patch_stdout(raw=True):  # so that news of an autosave shows above the prompt
+                    typed = session.prompt(f"tick {console.sim.time}> ")
+                yield from typed.splitlines()
 
 
 def _history() -> History:

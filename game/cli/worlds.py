@@ -5,28 +5,36 @@ from pathlib import Path
 
 import click
 
-from game.storage.catalogue import saved_worlds, summary, worlds_folder
+from game.storage.backups import Backups
+from game.storage.catalogue import saved_worlds, scratch_worlds, summary, worlds_folder
 from game.storage.errors import WorldFileError, accessing
 
 
 @click.command()
 def worlds() -> None:
-    """List the worlds in your data folder, the last saved first."""
-    paths = saved_worlds()
-    if not paths:
+    """List the worlds in your data folder, the last saved first, and check each for damage."""
+    if paths := saved_worlds():
+        _list(f"Worlds in {worlds_folder()} (open one with `tidecell play --world FILE`):", paths)
+    else:
         click.echo(f"There are no worlds in {worlds_folder()} yet. `tidecell` makes your own.")
-        return
-    click.echo(f"Worlds in {worlds_folder()} (open one with `tidecell play --world FILE`):")
+    if paths := scratch_worlds():
+        _list(f"The last scratch worlds, in {paths[0].parent}:", paths)
+
+
+def _list(heading: str, paths: list[Path]) -> None:
+    click.echo(heading)
     width = max(len(path.name) for path in paths)
     for path in paths:
         click.echo(f"{path.name:{width}}  {_about(path)}")
+        for backup in Backups(path).all():
+            click.echo(f"  backup {backup.path.relative_to(path.parent)}")
 
 
 def _about(path: Path) -> str:
     try:
         with accessing("open", path):
             status = path.stat()
-        terrain, seed, time = summary(path)
+        terrain, seed, time = summary(path, verify=True)
     except WorldFileError as error:
         return str(error).removeprefix(f"{path.resolve()} ")
     saved = datetime.fromtimestamp(status.st_mtime)

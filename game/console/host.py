@@ -13,7 +13,13 @@ class Host:
     """A host that offers nothing. The window and the command line override what they can do."""
 
     live = False  # whether time runs by itself
-    world_file: Path | None = None  # the open world's own file
+    autosaves = False  # whether it goes on saving the world, so that `move_to` works
+    saves_at_end = False  # whether `save` waits until the script has ended well
+
+    @property
+    def world_file(self) -> Path | None:
+        """The open world's own file."""
+        return None
 
     def screenshot(self, sim: "Simulation", path: Path) -> None:
         """Write a PNG of the player's view before returning."""
@@ -30,3 +36,7 @@ class Host:
     def save(self, sim: "Simulation") -> None:
         """Save to `world_file`."""
         raise RefusalError("This is a scratch world with no file of its own: name one to save to.")
+
+    def move_to(self, path: Path) -> None:
+        """Make a file that the world has just been saved to its `world_file`."""
+        raise NotImplementedError

@@ -214,7 +214,9 @@ class Land:
 
     def untouched(self, position: ChunkPos) -> Chunk:
         """A chunk as it was first generated."""
-        return (self.store and self.store.untouched(position)) or self.chunk(position)
+        if not self.store:
+            return self.chunk(position)
+        return self.store.untouched(position) or self._generate(position)
 
     def __reduce__(self) -> tuple[Callable[..., "Land"], tuple[Any, ...]]:
         return Land, (self.name, self.seed, self.store, self.seen.copy())

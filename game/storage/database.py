@@ -5,12 +5,11 @@ import os
 import secrets
 import sqlite3
 import struct
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 
-from game.storage.errors import WorldFileError, damaged, in_use
+from game.storage.errors import NoWorldError, WorldFileError, damaged, in_use
 from game.storage.tree import Revision, checksum_of
 
 FORMAT_VERSION = 1
@@ -23,8 +22,13 @@ _SCHEMA = (
     "CREATE TABLE head (root TEXT NOT NULL)",
     "CREATE TABLE records (name TEXT PRIMARY KEY, data BLOB NOT NULL)",
 )
-# Elsewhere SQLite's own locks would collide with the one that `game.storage.locks` takes.
-_LOCKING = "" if sys.platform in ("linux", "win32") else "&nolock=1"
+_JOURNAL_KINDS = b"\1\1", b"\2\2"  # bytes 18 and 19 of the header
+_LATEST_IMAGINABLE = 255  # a format version; a higher one is taken for damage
+
+PAGE_BYTES = 4096
+READING, WRITING = "immutable=1", "mode=rw"
+# With `nolock=1` SQLite still looks for locks, sees ours, and never takes back a killed save.
+WRITING_WITHOUT_LOCKS = "mode=rw&vfs=unix-none"
 
 
 class Rows:
@@ -34,7 +38,7 @@ class Rows:
         self, path: Path, mode: str, rescue: Callable[[str, bytes], None] | None = None
     ) -> None:
         self.path, self._rescue = path, rescue
-        uri = f"{path.as_uri()}?{mode}{_LOCKING}"
+        uri = f"{uri_of(path)}?{mode}"
         self._connection = sqlite3.connect(
             uri, timeout=1, isolation_level=None, check_same_thread=False, uri=True
         )
@@ -77,22 +81,36 @@ class Rows:
         return None
 
 
-def check_header(path: Path, header: bytes) -> None:
+def uri_of(path: PurePath) -> str:
+    """A path as SQLite takes it. The server of a network path must not be the URI's host."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else "file://" + uri.removeprefix("file:")
+
+
+def check_header(path: Path, first_page: bytes) -> None:
     """Refuse, before SQLite may touch it, a file that is no world or one of a newer format."""
-    is_cut = len(header) < _HEADER.size
+    header = first_page[: _HEADER.size]
     magic, _, _, version, application = _HEADER.unpack_from(header.ljust(_HEADER.size, b"\0"))
-    if header and is_cut and _MAGIC.startswith(header[: len(_MAGIC)]):
+    if 0 < len(header) < _HEADER.size and _MAGIC.startswith(header[: len(_MAGIC)]):
         raise damaged(path, "it is cut short")
     if application != APPLICATION_ID:
+        if all(statement.encode() in first_page[_HEADER.size :] for statement in _SCHEMA):
+            raise damaged(path, "its header is wrong")
         empty = ": it is empty" * (not header)
-        raise WorldFileError(f"{path} is not a Tidecell world{empty}. It has been left as it is.")
-    if magic != _MAGIC or not version:
+        raise NoWorldError(f"{path} is not a Tidecell world{empty}. It has been left as it is.")
+    if magic != _MAGIC or not version or _is_flipped(version):
         raise damaged(path, "its header is wrong")
     if version > FORMAT_VERSION:
         raise WorldFileError(
             f"{path} is from a newer version of Tidecell: its format is {version}, and this "
             f"version reads up to {FORMAT_VERSION}. It has been left as it is."
         )
+    if header[18:20] not in _JOURNAL_KINDS:  # SQLite would read the file, but never write it.
+        raise damaged(path, "its header is wrong")
+
+
+def _is_flipped(version: int) -> bool:
+    return version > _LATEST_IMAGINABLE and (version ^ FORMAT_VERSION).bit_count() == 1
 
 
 def check_size(path: Path, header: bytes, size: int) -> None:
@@ -101,19 +119,20 @@ def check_size(path: Path, header: bytes, size: int) -> None:
         raise damaged(path, "it is cut short")
 
 
-def recover(path: Path) -> None:
+def recover(path: Path, mode: str) -> None:
     """Take back what a save had written when it was killed."""
-    if _journal(path).exists():
-        with closing(Rows(path, "mode=rw")) as rows:
+    if journal_of(path).exists():
+        with closing(Rows(path, mode)) as rows:
             rows.run("PRAGMA schema_version")
 
 
 @contextmanager
-def revising(path: Path, rescue: Callable[[str, bytes], None]) -> Iterator[Revision]:
+def revising(path: Path, mode: str, rescue: Callable[[str, bytes], None]) -> Iterator[Revision]:
     """One transaction on a world file, which is taken back if an exception escapes."""
-    with closing(Rows(path, "mode=rw", rescue)) as rows:
+    with closing(Rows(path, mode, rescue)) as rows:
         rows.run("PRAGMA journal_mode = DELETE")  # so that a finished save is all in one file
         rows.run("PRAGMA synchronous = EXTRA")
+        rows.run("PRAGMA fullfsync = ON")  # On macOS a plain sync stops at the disk's cache.
         rows.run("PRAGMA secure_delete = ON")  # so that no damage can bring an old root back
         rows.run("BEGIN IMMEDIATE")
         revision = Revision(rows, before := rows.root())
@@ -124,31 +143,44 @@ def revising(path: Path, rescue: Callable[[str, bytes], None]) -> Iterator[Revis
 
 
 @contextmanager
-def creating(path: Path) -> Iterator[Revision]:
-    """A new world file, which is written under another name and so appears whole or not at all."""
+def creating(path: Path, make_way: Callable[[], None] | None = None) -> Iterator[Revision]:
+    """A new world file, which appears whole or not at all. See `drafting`."""
+    with drafting(path, make_way) as draft, closing(Rows(draft, "mode=rwc")) as rows:
+        _lay_out(rows)
+        revision = Revision(rows, None)
+        yield revision
+        rows.run("INSERT INTO head VALUES (?)", [revision.finish()])
+        rows.run("COMMIT")
+
+
+@contextmanager
+def drafting(path: Path, make_way: Callable[[], None] | None = None) -> Iterator[Path]:
+    """A file to write under another name, which becomes `path` if all goes well.
+
+    It replaces a file only with `make_way`, which is called once the draft is whole.
+    """
     path.parent.stat()  # for the system's own words if there is no such folder
     stem = f".{path.name[:40]}.{checksum_of(os.fsencode(path.name))[:8]}"
     for left in path.parent.glob(f"{glob.escape(stem)}.*.draft"):  # by a save that was killed
         left.unlink(missing_ok=True)
     draft = path.with_name(f"{stem}.{secrets.token_hex(4)}.draft")
     try:
-        with closing(Rows(draft, "mode=rwc")) as rows:
-            _lay_out(rows)
-            revision = Revision(rows, None)
-            yield revision
-            rows.run("INSERT INTO head VALUES (?)", [revision.finish()])
-            rows.run("COMMIT")
-        if path.exists():
+        yield draft
+        if make_way:
+            make_way()
+        elif path.exists():
             raise in_use(path)
-        _journal(path).unlink(missing_ok=True)  # It was a deleted world's, and would ruin this one.
-        draft.rename(path)
+        journal_of(path).unlink(missing_ok=True)  # It was another world's, and would ruin this one.
+        draft.replace(path)
         _flush_folder(path.parent)
     finally:
         draft.unlink(missing_ok=True)
 
 
 def _lay_out(rows: Rows) -> None:
+    rows.run(f"PRAGMA page_size = {PAGE_BYTES}")
     rows.run("PRAGMA journal_mode = OFF")
+    rows.run("PRAGMA fullfsync = ON")
     rows.run("PRAGMA auto_vacuum = FULL")
     rows.run("PRAGMA secure_delete = ON")
     rows.run("BEGIN")
@@ -158,7 +190,7 @@ def _lay_out(rows: Rows) -> None:
         rows.run(statement)
 
 
-def _journal(path: Path) -> Path:
+def journal_of(path: Path) -> Path:
     return path.with_name(f"{path.name}-journal")
 
 

@@ -1,16 +1,17 @@
 """What can be wrong with a world file, each in a sentence that says which."""
 
+import os
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from game.errors import RefusalError
 
 # What reading malformed data can raise.
 _NONSENSE = (
-    *(ArithmeticError, AttributeError, EOFError, LookupError, MemoryError, RecursionError),
+    *(ArithmeticError, AttributeError, EOFError, LookupError, RecursionError),
     *(SyntaxError, TypeError, ValueError, zlib.error),
 )
 _SURROUNDINGS = ("SQLITE_CANTOPEN", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_PERM", "SQLITE_READONLY")
@@ -22,12 +23,31 @@ class WorldFileError(RefusalError):
     strikes_midway = True  # Chunks are read when they are first needed.
 
 
-def damaged(path: Path, why: object) -> WorldFileError:
-    return WorldFileError(f"{path} is damaged ({why!s:.200}). It has been left as it is.")
+class NoWorldError(WorldFileError):
+    """Nothing at the start of the file says that it is a world."""
+
+
+class DamageError(WorldFileError):
+    """The file is a world, but it does not hold what was saved."""
+
+
+def damaged(path: Path, why: object) -> DamageError:
+    return DamageError(
+        f"{path} is damaged ({why!s:.200}). It has been left as it is. "
+        "`tidecell rescue` copies what can be read to a new file."
+    )
 
 
 def in_use(path: Path) -> WorldFileError:
     return WorldFileError(f"{path} is in use: another process has that world open.")
+
+
+def real_path(path: str | os.PathLike[str]) -> Path:
+    """The one name of a file, whichever links lead to it."""
+    with suppress(TypeError, ValueError):
+        if "\0" not in os.fspath(path):  # Windows would let it pass here, and fail later.
+            return Path(os.path.realpath(path))
+    raise WorldFileError(f"{path!r:.200} cannot be the name of a file.")
 
 
 @contextmanager
@@ -46,6 +66,8 @@ def accessing(verb: str, path: Path) -> Iterator[None]:
     """Turn what the operating system or SQLite refuses into a sentence."""
     try:
         yield
+    except MemoryError as error:
+        raise WorldFileError(f"Cannot {verb} {path}: there is not enough memory.") from error
     except OSError as error:
         raise WorldFileError(f"Cannot {verb} {path}: {error.strerror or error}.") from error
     except (sqlite3.Error, UnicodeDecodeError) as error:  # SQLite may quote the damaged bytes.

@@ -21,13 +21,36 @@ if sys.platform == "win32":
         file.seek(_FAR)
         msvcrt.locking(file.fileno(), msvcrt.LK_UNLCK, 1)
 
+    def shuts_out_sqlite(file: FileIO) -> bool:
+        """Whether SQLite would take our lock on a file for that of another program."""
+        return False
+
 else:
+    import errno
     import fcntl
 
     def lock(file: FileIO) -> None:
         """Lock a file, or raise `BlockingIOError` or `PermissionError` if another process has."""
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:
+            if error.errno != errno.EBADF:
+                raise
+            # NFS gives an exclusive lock only on a file that is open for writing.
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
 
     def unlock(file: FileIO) -> None:
         """Closing is not enough, since a forked child may have the file open too."""
         fcntl.flock(file, fcntl.LOCK_UN)
+
+    def shuts_out_sqlite(file: FileIO) -> bool:
+        """Whether SQLite would take our lock on a file for that of another program.
+
+        It would on macOS and on NFS, where `flock` and SQLite's kind of lock see each other.
+        """
+        try:
+            fcntl.lockf(file, fcntl.LOCK_SH | fcntl.LOCK_NB, 1)
+        except OSError:
+            return True
+        fcntl.lockf(file, fcntl.LOCK_UN, 1)
+        return sys.platform != "linux"

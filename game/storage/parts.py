@@ -3,8 +3,9 @@
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from io import BytesIO
+from itertools import chain
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -13,7 +14,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from game.sim.blocks import Blocks, BlockState, BlockType, Kind, built_in_blocks, split_state
-from game.sim.chunks import Land
+from game.sim.chunks import ChunkStore, Land
 from game.sim.coords import checked
 from game.sim.kernels.bench import WHEEL
 from game.sim.kernels.bookings import KINDS
@@ -23,58 +24,90 @@ from game.sim.state import State
 from game.sim.world import World
 from game.storage.errors import WorldFileError
 from game.storage.foreign import kept_state
-from game.storage.stored_chunks import StoredChunks
 from game.storage.tree import MOST_BYTES, MOST_JSON_BYTES, Revision, Tree
 
 STATE, ARRAYS = "/state/", "/arrays/"
+Parts = dict[str, Any]  # plain data and arrays, by the names of their records
+_SINGLES = "/generator", "/palette", "/player", "/clock"
 _FULL_RECORDS = 6  # The most cells that panels may have take up less than five.
 _LOOKS = {block.look for block in built_in_blocks().types.values()}
 
 
-def write_parts(
-    revision: Revision, state: State, player: dict[str, Any], clock: dict[str, Any]
-) -> None:
+def parts_of(state: State, player: dict[str, Any], clock: dict[str, Any]) -> Parts:
     land, blocks = state.world.land, state.world.blocks
     data, arrays = state.dump()
-    parts = {
+    return {
         "/generator": {"name": land.name, "seed": land.seed},
         "/palette": blocks.states[len(built_in_blocks().states) :],
         "/player": player,
         "/clock": clock,
         **{STATE + key: part for key, part in data.items()},
+        **{array_name(key): array for key, array in arrays.items()},
     }
-    records = {name: json.dumps(part).encode() for name, part in parts.items()}
-    records |= {ARRAYS + quote(key, safe=""): _array_bytes(array) for key, array in arrays.items()}
-    for name in {*revision.walk(STATE), *revision.walk(ARRAYS)} - records.keys():
+
+
+def array_name(key: str) -> str:
+    return ARRAYS + quote(key, safe="")
+
+
+def write_parts(revision: Revision, parts: Parts) -> None:
+    for name in {*revision.walk(STATE), *revision.walk(ARRAYS)} - parts.keys():
         revision.write(name, None)
-    for name, record in records.items():
-        most = MOST_JSON_BYTES if name in parts else MOST_BYTES
-        if len(record) > most:  # It could never be loaded.
+    for name, part in parts.items():
+        record = _array_bytes(part) if name.startswith(ARRAYS) else json.dumps(part).encode()
+        if len(record) > (most := _most_bytes(name)):  # It could never be loaded.
             raise WorldFileError(f"Cannot save the world: {name} is over {most >> 20} MiB.")
         revision.write(name, record)
 
 
-def read_parts(tree: Tree) -> Simulation:
-    data = {key: json.loads(record) for key, record in _records(tree, STATE, MOST_JSON_BYTES)}
-    arrays = {unquote(key): _array(record) for key, record in _records(tree, ARRAYS, MOST_BYTES)}
-    blocks = _registry(data["types"], tree.json("/palette"))
-    generator = tree.json("/generator")
-    land = Land(generator["name"], generator["seed"], StoredChunks(tree, blocks))
+def part_names(tree: Tree) -> list[str]:
+    return [*_SINGLES, *(at + leaf for at in (STATE, ARRAYS) for leaf in tree.listing(at))]
+
+
+def read_part(tree: Tree, name: str) -> Any:
+    return _decoded(name, tree.read(name, _most_bytes(name)))
+
+
+def read_parts(tree: Tree) -> Parts:
+    records = chain(_records(tree, STATE), _records(tree, ARRAYS))
+    parts = {name: _decoded(name, record) for name, record in records}
+    return parts | {name: read_part(tree, name) for name in _SINGLES}
+
+
+def assemble(parts: Parts, store_for: Callable[[Blocks], ChunkStore | None]) -> Simulation:
+    """The simulation of these parts, on the chunks that `store_for` gives for its registry."""
+    data = _within(STATE, parts)
+    arrays = {unquote(key): array for key, array in _within(ARRAYS, parts).items()}
+    blocks, generator = registry(data["types"], parts["/palette"]), parts["/generator"]
+    land = Land(generator["name"], generator["seed"], store_for(blocks))
     _require(isinstance(data["terrain"], str), "terrain")
     _require(_is_whole(data["seed"], -(2**63), 2**63 - 1), "seed")
     _require(_is_whole(data["time"], 0, 2**62), "time")
     _check_bookings(arrays["bookings"])
     state = State.load(data, arrays, World(land, blocks))
-    return Simulation.resume(state, _player(tree.json("/player")), _clock(tree.json("/clock")))
+    return Simulation.resume(state, _player(parts["/player"]), _clock(parts["/clock"]))
 
 
-def _records(tree: Tree, folder: str, most: int) -> Iterator[tuple[str, bytes]]:
-    """The records in a folder, each of at most `most` bytes, and all of a few times that."""
+def _within(folder: str, parts: Parts) -> dict[str, Any]:
+    return {name.removeprefix(folder): parts[name] for name in parts if name.startswith(folder)}
+
+
+def _most_bytes(name: str) -> int:
+    return MOST_BYTES if name.startswith(ARRAYS) else MOST_JSON_BYTES
+
+
+def _decoded(name: str, record: bytes) -> Any:
+    return _array(record) if name.startswith(ARRAYS) else json.loads(record)
+
+
+def _records(tree: Tree, folder: str) -> Iterator[tuple[str, bytes]]:
+    """The records in a folder, which together may be only a few times as large as one may."""
+    most = _most_bytes(folder)
     room = _FULL_RECORDS * most
     for key in tree.listing(folder):
         record = tree.read(folder + key, min(most, room))
         room -= len(record)
-        yield key, record
+        yield folder + key, record
 
 
 def _array_bytes(array: NDArray[Any]) -> bytes:
@@ -89,7 +122,7 @@ def _array(record: bytes) -> NDArray[Any]:
     return np.frombuffer(record, dtype, offset=file.tell()).reshape(shape).copy()
 
 
-def _registry(entries: list[dict[str, Any]], palette: list[str]) -> Blocks:
+def registry(entries: list[dict[str, Any]], palette: list[str]) -> Blocks:
     blocks = built_in_blocks().including(map(_block_type, entries))
     for state in palette:
         name, properties = split_state(state)

@@ -1,8 +1,12 @@
 """Saving: one transaction that writes what differs between a simulation and its file."""
 
 import os
-from collections.abc import Mapping
+import warnings
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from dataclasses import asdict
+from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -12,12 +16,14 @@ from game.sim.chunks import Chunk, Land, Seen
 from game.sim.coords import ChunkPos
 from game.sim.simulation import Simulation
 from game.sim.state import State
+from game.storage.backups import REPLACED, Backups
 from game.storage.database import creating
-from game.storage.errors import WorldFileError, accessing
-from game.storage.parts import write_parts
+from game.storage.errors import WorldFileError, accessing, real_path
+from game.storage.parts import parts_of, write_parts
+from game.storage.rescue.mender import mender_of
 from game.storage.stored_chunks import EDITED, UNTOUCHED, StoredChunks, chunk_name
 from game.storage.tree import NOTHING, Revision, Tree
-from game.storage.world_file import Stamp, holding, restamp, stamp
+from game.storage.world_file import Stamp, WorldFile, holding, restamp, stamp
 
 _LEDGERS_KEPT = 8  # files for each land; a save to any other compares the whole world
 
@@ -31,9 +37,10 @@ class Moment(NamedTuple):
     seen: Seen
 
     @staticmethod
-    def of(sim: Simulation) -> "Moment":
-        seen = sim.world.land.seen.copy()
-        return Moment(sim.state.copy(), sim.player.dump(), asdict(sim.clock), seen)
+    def of(sim: Simulation, state: State | None = None) -> "Moment":
+        """The present moment, or a simulation's player and clock with another private state."""
+        state = state or sim.state.copy()
+        return Moment(state, sim.player.dump(), asdict(sim.clock), state.world.land.seen.copy())
 
 
 class Ledger(NamedTuple):
@@ -57,8 +64,35 @@ def save(sim: Simulation, path: str | os.PathLike[str]) -> None:
     """Write a simulation to a world file, whole or not at all, or raise `WorldFileError`.
 
     A world that is there is replaced. A damaged file, a newer one or one that is no world is not.
+    If the file that the simulation came from is damaged, a warning says what the new one lacks.
     """
-    save_moment(Moment.of(sim), real_path(path))
+    path = real_path(path)
+    save_moment(moment_to_save(sim, path), path)
+    for loss in take_losses(sim.world.land):
+        warnings.warn(loss, stacklevel=2)
+
+
+def save_copy(sim: Simulation, path: Path) -> list[str]:
+    """Like `save`, but a world that is replaced is backed up. Return notes for the player."""
+    moment, notes = moment_to_save(sim, path), []
+    with accessing("save", path), ExitStack() as held:
+        if path.exists() and not _is_current(_ledgers.get(sim.world.land, {}).get(path), path):
+            file = held.enter_context(holding(path))
+            file.verify()
+            try:
+                Backups(path).copy(file, REPLACED)
+            except WorldFileError as refusal:
+                notes.append(str(refusal))
+        save_moment(moment, path)
+    return notes + take_losses(sim.world.land)
+
+
+def moment_to_save(sim: Simulation, path: Path) -> Moment:
+    """The present moment. It is refused if it cannot be trusted, and would replace a file."""
+    with accessing("save", path):
+        if path.exists():
+            sim.check_sound()
+        return Moment.of(sim)
 
 
 def save_moment(moment: Moment, path: Path, verify: bool = False) -> None:
@@ -66,10 +100,29 @@ def save_moment(moment: Moment, path: Path, verify: bool = False) -> None:
     with accessing("save", path):
         if path.exists():
             _save_over(moment, path, verify)
-            return
-        with creating(path) as revision:
-            _write(moment, revision, None)
-        _note(moment, path, revision)
+        else:
+            _note(moment, path, write_new(moment, path))
+
+
+def write_new(moment: Moment, path: Path, make_way: Callable[[], None] | None = None) -> Revision:
+    with creating(path, make_way) as revision:
+        _write(moment, revision, None)
+    return revision
+
+
+def save_over_damage(moment: Moment, file: WorldFile) -> Path:
+    """Put a new file in the place of a damaged one, and return where that one is kept."""
+    path = file.path
+    names = (f"{path.name}.damaged{f'-{number}' * (number > 1)}" for number in count(1))
+    with accessing("save", path):
+        aside = next(aside for aside in map(path.with_name, names) if not aside.exists())
+        _note(moment, path, write_new(moment, path, partial(file.move_to, aside)))
+    return aside
+
+
+def take_losses(land: Land) -> list[str]:
+    """What mending a land's file has cost since the last call."""
+    return mender.report.take() if (mender := mender_of(land)) else []
 
 
 def note_ledger(land: Land, path: Path, ledger: Ledger) -> None:
@@ -77,17 +130,14 @@ def note_ledger(land: Land, path: Path, ledger: Ledger) -> None:
     _ledgers[land] = dict([*others[1 - _LEDGERS_KEPT :], (path, ledger)])
 
 
-def real_path(path: str | os.PathLike[str]) -> Path:
-    try:
-        return Path(os.path.realpath(path))
-    except (TypeError, ValueError):
-        raise WorldFileError(f"{path!r:.200} cannot be the name of a file.") from None
+def _is_current(ledger: Ledger | None, path: Path) -> bool:
+    return ledger is not None and ledger.stamp == stamp(path)
 
 
 def _save_over(moment: Moment, path: Path, verify: bool) -> None:
     with holding(path) as file, file.saving:
         ledger = _ledgers.get(moment.state.world.land, {}).get(path)
-        if verify or not ledger or ledger.stamp != stamp(path) or file.is_suspect:
+        if verify or file.is_suspect or file.is_damaged or not _is_current(ledger, path):
             file.verify()  # Damage is never written over.
         with file.revising() as revision:
             _write(moment, revision, ledger if ledger and ledger.root == revision.root else None)
@@ -103,7 +153,7 @@ def _note(moment: Moment, path: Path, revision: Revision) -> None:
 def _write(moment: Moment, revision: Revision, ledger: Ledger | None) -> None:
     world = moment.state.world
     land, edited = world.land, world.edited_chunks()
-    base: Tree = land.store.tree if isinstance(land.store, StoredChunks) else NOTHING
+    base = _loaded_tree(land)
     if ledger is None:
         revision.mirror(base, EDITED)
         revision.mirror(base, UNTOUCHED)
@@ -116,7 +166,14 @@ def _write(moment: Moment, revision: Revision, ledger: Ledger | None) -> None:
     for position in sorted({*changed, *moment.seen.since(ledger.seen)}):
         if not revision.checksum(name := chunk_name(UNTOUCHED, position)):
             revision.write(name, land.untouched(position).named(world.blocks))
-    write_parts(revision, moment.state, moment.player, moment.clock)
+    write_parts(revision, parts_of(moment.state, moment.player, moment.clock))
+
+
+def _loaded_tree(land: Land) -> Tree:
+    """The records that a land was loaded from, mended, so that a copy can always be saved."""
+    if mender := mender_of(land):
+        return mender.tree()
+    return land.store.tree if isinstance(land.store, StoredChunks) else NOTHING
 
 
 def _differences(

@@ -40,6 +40,15 @@ def checksum_of(stored: bytes) -> str:
     return hashlib.sha256(stored).hexdigest()[:32]
 
 
+def packed(data: bytes) -> bytes:
+    """A record as it is stored."""
+    return zlib.compress(data, 1)
+
+
+def packed_folder(listing: Listing) -> bytes:
+    return packed(json.dumps(listing, sort_keys=True, separators=(",", ":")).encode())
+
+
 class Tree:
     """The records that one root checksum stands for; none if it is None. Threads may share it."""
 
@@ -50,7 +59,7 @@ class Tree:
     def checksum(self, name: str) -> str | None:
         if name == ROOT:
             return self.root
-        folder, leaf = _split(name)
+        folder, leaf = split_name(name)
         return self.listing(folder).get(leaf)
 
     def stored(self, name: str) -> bytes | None:
@@ -106,7 +115,7 @@ class Revision(Tree):
 
     def write(self, name: str, data: bytes | None) -> None:
         """Write a record, or with None remove it."""
-        self._replace(name, None if data is None else zlib.compress(data, 1))
+        self._replace(name, None if data is None else packed(data))
 
     def mirror(self, other: Tree, name: str) -> None:
         """Make a record, or a whole folder, the same as in another tree."""
@@ -122,8 +131,7 @@ class Revision(Tree):
         """Write the folders, innermost first, and return the new root checksum."""
         for folder in sorted(self._listings, key=len, reverse=True):
             listing = self._listings[folder]
-            text = json.dumps(listing, sort_keys=True, separators=(",", ":"))
-            self.write(folder, text.encode() if listing else None)
+            self._replace(folder, packed_folder(listing) if listing else None)
         assert self.root is not None
         return self.root
 
@@ -132,7 +140,7 @@ class Revision(Tree):
         if checksum == self.checksum(name):
             return
         self.source.replace(name, stored)
-        folder, leaf = _split(name)
+        folder, leaf = split_name(name)
         if name == ROOT:
             self.root = checksum
         elif checksum:
@@ -157,7 +165,8 @@ class Loose:
 NOTHING = Tree(Loose(Path(), {}), None)
 
 
-def _split(name: str) -> tuple[str, str]:
+def split_name(name: str) -> tuple[str, str]:
+    """The folder that lists a record, and what it calls it."""
     cut = name.rfind("/", 0, -1) + 1
     return name[:cut], name[cut:]
 

@@ -1,32 +1,46 @@
 """A world file that this process holds, and the editions of it that loaded worlds still read."""
 
 import os
+import re
 import stat
 import threading
 import time
 import weakref
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from io import FileIO
 from pathlib import Path
 
 from game.sim.spill import Spilled
 from game.storage import database
-from game.storage.database import Rows
-from game.storage.errors import WorldFileError, accessing, in_use
-from game.storage.locks import lock, unlock
+from game.storage.database import PAGE_BYTES, READING, WRITING, WRITING_WITHOUT_LOCKS, Rows
+from game.storage.errors import (
+    DamageError,
+    NoWorldError,
+    WorldFileError,
+    accessing,
+    damaged,
+    in_use,
+)
+from game.storage.locks import lock, shuts_out_sqlite, unlock
 from game.storage.tree import Revision, Tree, checksum_of
 
 Stamp = tuple[int, ...]  # It changes whenever anything writes the file.
 
 _PATIENCE = 10  # tries at the lock, since `tidecell worlds` takes it for a moment
 _PAUSE = 0.02
+_COPIED_AT_ONCE = 2**20  # bytes
+_SIGNATURE_WITHIN = 2**20  # bytes at the start of a file
+_POINTER_MAP = b"\1\0\0\0\0" * 3  # how the second page begins: two tables and an index
+# A row of a world as SQLite stores it: the name of a folder, and the start of a zlib stream.
+_SIGNATURE = re.compile(rb"/(?:land|chunks)/(?:-?\d+,-?\d+/)+\x78\x01|/state/terrain\x78\x01")
 
 _held: dict[tuple[int, int, int], "WorldFile"] = {}  # by process, device and inode
 _holding = threading.RLock()
 
 
 @contextmanager
-def holding(path: Path) -> Iterator["WorldFile"]:
+def holding(path: Path, even_damaged: bool = False) -> Iterator["WorldFile"]:
     """The checked file at a path, kept from other processes. Within one, all holders share it."""
     with _holding, accessing("open", path):
         status = path.stat()
@@ -36,7 +50,12 @@ def holding(path: Path) -> Iterator["WorldFile"]:
         file = _held[key] = _held.get(key) or WorldFile(path, key)
         file.holders += 1
     try:
-        file.refresh(path)
+        try:
+            file.refresh(path)
+        except DamageError:
+            if not even_damaged:
+                raise
+            file.is_damaged = True
         yield file
     finally:
         file.release()
@@ -51,15 +70,17 @@ class WorldFile:
 
     def __init__(self, path: Path, key: tuple[int, int, int]) -> None:
         self.path, self._key = path, key
+        self.is_damaged = False  # whether anything in it has had to be mended
         self.holders = 0
         self.is_suspect = False  # whether a read has failed
         self.saving = threading.RLock()
         self._reading = threading.RLock()
         self._reader: Rows | None = None
-        self._editions = weakref.WeakSet[Edition]()
-        self._handle = path.open("rb", buffering=0)
+        self.editions = weakref.WeakSet[Edition]()
+        self._handle = _opened(path)
         try:
             self._lock()
+            self._writing = WRITING_WITHOUT_LOCKS if shuts_out_sqlite(self._handle) else WRITING
         except BaseException:
             self._handle.close()
             raise
@@ -68,13 +89,10 @@ class WorldFile:
         """Check the file as it is now, and forget what was read of it before."""
         with self.saving, accessing("open", path):
             self.path = path
-            database.check_header(path, self._header())
-            database.recover(path)
-            database.check_size(path, self._header(), self.size)
-            with self._reading:
-                self._close_reader()
-                self._reader = Rows(path, "immutable=1")
-                self._reader.check_schema()
+            self._check_header()
+            database.recover(path, self._writing)
+            database.check_size(path, self.read(0, PAGE_BYTES), self.size)
+            self._open_reader()
 
     @property
     def size(self) -> int:
@@ -83,14 +101,14 @@ class WorldFile:
     def edition(self) -> Tree:
         """The world as it is saved now, which can be read whatever is saved later."""
         with self.saving, self._rows() as rows:
-            edition = Edition(self)
-            self._editions.add(edition)
-            return Tree(edition, rows.root())
+            return Tree(Edition(self), rows.root())
 
     def verify(self) -> None:
         """Read the whole file, and raise if any of it is damaged."""
         with self.saving, accessing("read", self.path):
-            with closing(Rows(self.path, "immutable=1")) as rows:
+            if self.is_damaged:
+                raise damaged(self.path, "parts of it had to be mended")
+            with closing(Rows(self.path, READING)) as rows:
                 rows.check_pages()
                 Tree(rows, rows.root()).verify()
             self.is_suspect = False
@@ -99,11 +117,36 @@ class WorldFile:
         with self._rows() as rows:
             return rows.fetch(name, checksum)
 
+    def read(self, start: int, size: int) -> bytes:
+        """Bytes of the file itself. On Windows only the handle with the lock can read them all."""
+        with self._reading:
+            self._handle.seek(start)
+            return self._handle.read(size)
+
+    def copy_to(self, path: Path) -> None:
+        """Make a new file with the same bytes."""
+        with self.saving, database.drafting(path) as draft, draft.open("wb") as copy:
+            for start in range(0, self.size, _COPIED_AT_ONCE):
+                copy.write(self.read(start, _COPIED_AT_ONCE))
+            copy.flush()
+            os.fsync(copy.fileno())
+
+    def move_to(self, path: Path) -> None:
+        """Copy the file, let go of it so that it can be replaced, and read on from the copy."""
+        with self.saving:
+            self.copy_to(path)
+            handle = path.open("rb", buffering=0)
+            with self._reading:
+                self._let_go()
+                self.path, self._handle = path, handle
+                with suppress(WorldFileError), accessing("read", path):
+                    self._open_reader()
+
     @contextmanager
     def revising(self) -> Iterator[Revision]:
         with self.saving:
             try:
-                with database.revising(self.path, self._rescue) as revision:
+                with database.revising(self.path, self._writing, self._rescue) as revision:
                     yield revision
             finally:
                 with suppress(WorldFileError):  # The next to read it will hear of that.
@@ -113,10 +156,14 @@ class WorldFile:
         with _holding:
             self.holders -= 1
             if not self.holders and self._key[0] == os.getpid():
+                self._let_go()
+
+    def _let_go(self) -> None:
+        self._close_reader()
+        with _holding, self._handle:
+            if _held.get(self._key) is self:  # A file that has been moved is not locked.
                 del _held[self._key]
-                self._close_reader()
-                with self._handle:
-                    unlock(self._handle)
+                unlock(self._handle)
 
     def _lock(self) -> None:
         for _ in range(_PATIENCE):
@@ -125,22 +172,37 @@ class WorldFile:
             time.sleep(_PAUSE)
         raise in_use(self.path)
 
-    def _header(self) -> bytes:
-        self._handle.seek(0)
-        return self._handle.read(100)
+    def _check_header(self) -> None:
+        try:
+            database.check_header(self.path, self.read(0, PAGE_BYTES))
+        except NoWorldError:
+            start = self.read(0, _SIGNATURE_WITHIN)
+            if start[PAGE_BYTES:].startswith(_POINTER_MAP) and _SIGNATURE.search(start):
+                raise damaged(self.path, "its first page is wrong") from None
+            raise
 
     @contextmanager
     def _rows(self) -> Iterator[Rows]:
         with self._reading, accessing("read", self.path):
-            assert self._reader
+            if not self._reader:
+                raise damaged(self.path, "its tables cannot be read")
             yield self._reader
+
+    def _open_reader(self) -> None:
+        with self._reading, ExitStack() as on_failure:
+            self._close_reader()
+            self._reader = Rows(self.path, READING)
+            on_failure.callback(self._close_reader)
+            self._reader.check_schema()
+            on_failure.pop_all()
 
     def _close_reader(self) -> None:
         if self._reader:
             self._reader.close()
+            self._reader = None
 
     def _rescue(self, name: str, stored: bytes) -> None:
-        for edition in self._editions:
+        for edition in self.editions:
             if name not in edition.rescued:
                 edition.rescued[name] = Spilled(stored)
 
@@ -152,26 +214,35 @@ class Edition:
     """
 
     def __init__(self, file: WorldFile) -> None:
-        self.path, self._file = file.path, file
+        self.path, self.file = file.path, file
         self.rescued: dict[str, Spilled] = {}
         with _holding:
             file.holders += 1
+        file.editions.add(self)
         weakref.finalize(self, file.release).atexit = False
 
     def fetch(self, name: str, checksum: str) -> bytes:
         with suppress(WorldFileError):
             return self._fetch(name, checksum)
-        with self._file.saving:
+        with self.file.saving:
             try:
                 return self._fetch(name, checksum)
             except WorldFileError:
-                self._file.is_suspect = True
+                self.file.is_suspect = True
                 raise
 
     def _fetch(self, name: str, checksum: str) -> bytes:
         if name in self.rescued and checksum_of(stored := bytes(self.rescued[name])) == checksum:
             return stored
-        return self._file.fetch(name, checksum)
+        return self.file.fetch(name, checksum)
+
+
+def _opened(path: Path) -> FileIO:
+    """A file, open for writing if that is allowed, since NFS asks it of whoever takes a lock."""
+    try:
+        return path.open("r+b", buffering=0)
+    except OSError:
+        return path.open("rb", buffering=0)
 
 
 def stamp(path: Path) -> Stamp:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from game.sim.simulation import Simulation
+    from game.storage.keeper import News
 
 
 class Home:
@@ -14,6 +15,7 @@ class Home:
     """
 
     file: Path | None = None
+    read_only = ""  # why the file that was opened cannot be saved to
 
     def __init__(self, terrain: str = "hills", seed: int = 0) -> None:
         self.terrain, self.seed = terrain, seed
@@ -34,12 +36,28 @@ class Home:
     def save(self, sim: "Simulation") -> None:
         """Save to `file` before returning. The console may call this on a thread, with a copy."""
 
+    def move_to(self, path: Path) -> None:
+        """Make a file that the world has just been saved to its `file`."""
+        self.file = path
+
+    def take_news(self) -> list["News"]:
+        """What saving and mending have come upon since the last call."""
+        return []
+
     def close(self, sim: "Simulation") -> None:
         """Called once on every way out: the menu, the window's cross, a signal or a crash."""
 
     def others(self) -> list["Home"]:
         """The saved worlds that the menu offers, not yet opened."""
         return []
+
+    def backups(self) -> list["Home"]:
+        """Likewise the backups and the last scratch worlds."""
+        return []
+
+    def suggested_name(self) -> str:
+        """A name for Save as to offer."""
+        return f"{self.terrain}-{self.seed}"
 
     def fresh(self, terrain: str, seed: int) -> "Home":
         """The home of a new world that the player asked for in the menu."""

@@ -9,20 +9,24 @@ from queue import SimpleQueue
 from PIL import Image
 
 from game.console.host import Host
+from game.errors import RefusalError
 from game.sim.simulation import Simulation
 from game.view.capture import Camera
 from game.view.home import Home
 
 
 class WindowHost(Host):
-    live = True
+    live = autosaves = True
 
     def __init__(
         self, home: Home, camera: Camera, photograph: Callable[[Simulation], Image.Image]
     ) -> None:
-        self.world_file = home.file
         self._home, self._camera, self._photograph = home, camera, photograph
         self._sittings: SimpleQueue[tuple[Simulation, Future[Image.Image]]] = SimpleQueue()
+
+    @property
+    def world_file(self) -> Path | None:
+        return self._home.file
 
     def screenshot(self, sim: Simulation, path: Path) -> None:
         picture: Future[Image.Image] = Future()
@@ -44,4 +48,9 @@ class WindowHost(Host):
         self._camera.stop()
 
     def save(self, sim: Simulation) -> None:
+        if self._home.read_only:
+            raise RefusalError(self._home.read_only)
         (self._home.save if self.world_file else super().save)(sim)
+
+    def move_to(self, path: Path) -> None:
+        self._home.move_to(path)

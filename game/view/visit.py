@@ -19,6 +19,7 @@ from game.view.props.overlays import Overlays
 from game.view.screens.drawing import Drawing
 from game.view.screens.hud import figures_of, paint_notices
 from game.view.screens.loading import paint_loading
+from game.view.screens.notice import announce_home, show_news
 from game.view.screens.playing import Playing
 from game.view.session import Session
 from game.view.settings import DEGREES_A_PIXEL
@@ -61,8 +62,8 @@ class Visit:
             canvas = window.canvas()
             paint_loading(canvas, "Raising the land", scene.progress / ENOUGH_LAND)
             window.show(canvas, max_fps=30)
-        if not session.home.file:
-            session.warn(session.home.title, "note")
+        announce_home(session)
+        show_news(session)
         gc.freeze()  # numba's many objects would make every full collection a visible hitch
         window.devices.take_events()
         self._draw(0.0)
@@ -76,6 +77,7 @@ class Visit:
             self._take_input(seconds)
             self._host.serve()
             session.advance(seconds)
+            show_news(session)
             seconds = self._draw(seconds)
         return None if self._window.is_closing else session.next_home
 
@@ -84,6 +86,8 @@ class Visit:
         try:
             self.session.home.close(self.session.sim)
         finally:
+            for news in self.session.home.take_news():
+                self.session.warn(news.text)
             self._stage.scene.close()
             self._easel.remove()
             for reply in self._camera.close():

@@ -9,10 +9,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
 from game import BlockPos, Simulation
+from game.cli import main
 from game.sim.blocks import BlockState
 from game.sim.edits import Paste
+from game.storage.locks import lock, unlock
 from game.storage.world_file import holding
 
 ROOT = Path(__file__).parents[2]
@@ -58,14 +61,34 @@ def forging(path):
 
 
 def is_free(path):
-    """Whether another process could take the world."""
-    fcntl = pytest.importorskip("fcntl")
-    with path.open("rb") as file:
+    """Whether another process could take the world. Locks belong to a handle, not to a process."""
+    with path.open("rb", buffering=0) as file:
         try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+            lock(file)
+        except (BlockingIOError, PermissionError):
             return False
+        unlock(file)
     return True
+
+
+def flip(path, at, bit=0):
+    """Flip one bit of a file in place, as a failing disk would."""
+    with path.open("r+b") as file:
+        byte = file.read(at + 1)[-1]
+        file.seek(at)
+        file.write(bytes([byte ^ 1 << bit]))
+
+
+def ruin(path, name):
+    """Overwrite the middle of a record, which is then beyond repair."""
+    data = rows(path)[name]
+    middle = len(data) // 2
+    ruined = data[:middle] + bytes(~byte & 255 for byte in data[middle:][:4]) + data[middle + 4 :]
+    run_sql(path, "UPDATE records SET data = ? WHERE name = ?", ruined, name)
+
+
+def tidecell(*arguments, script=""):
+    return CliRunner().invoke(main, list(map(str, arguments)), script, catch_exceptions=False)
 
 
 def start_tidecell(*arguments):

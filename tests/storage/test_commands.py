@@ -4,22 +4,17 @@ import signal
 import sys
 
 import pytest
-from click.testing import CliRunner
 
 from game import CommandError, Console, Simulation, WorldFileError, load, save
-from game.cli import main
 from game.cli.opening import Wanted, home
-from game.storage.catalogue import own_world
-from tests.storage.helpers import is_free, large_world, run_sql, start_tidecell, waterfall
+from game.sim.state import State
+from game.storage import keeper
+from game.storage.catalogue import own_world, scratch_worlds
+from game.storage.saving import save_moment
+from tests.storage.helpers import is_free, large_world, run_sql, start_tidecell, tidecell, waterfall
+from tests.view.driver import until
 
-
-@pytest.fixture(autouse=True)
-def own_data_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr("game.storage.catalogue.data_folder", lambda: tmp_path / "data")
-
-
-def tidecell(*arguments, script=""):
-    return CliRunner().invoke(main, list(map(str, arguments)), script, catch_exceptions=False)
+pytestmark = pytest.mark.usefixtures("own_data_folder")
 
 
 def test_save_needs_the_word_overwrite_and_even_then_spares_what_is_no_world(tmp_path):
@@ -51,6 +46,96 @@ def test_run_saves_only_when_the_script_ends_well(path):
     assert (load(path).terrain, load(path).time) == ("flat", 5)
 
 
+def test_under_run_even_save_waits_until_the_script_has_ended_well(path):
+    save(Simulation("flat"), path)
+    before = path.read_bytes()
+    for line in ("save", f'save "{path}"', f'save "{path}" overwrite'):
+        result = tidecell("run", "-", "--world", path, script=f"setblock 0 0 0 stone\n{line}\noops")
+        assert (result.exit_code, path.read_bytes()) == (2, before)
+    assert "if the script ends well" in tidecell("run", "-", "--world", path, script="save").stdout
+
+
+def test_a_script_names_the_terrain_of_a_new_file_but_not_of_an_old_one(path):
+    for header in ("hills, seed 7", "void, seed 1"):
+        result = tidecell("run", "-", "--world", path, script=f"# terrain: {header}\nseed")
+        assert result.stdout == "Seed: 7 (hills)\n"
+
+
+def typing(monkeypatch, path, lines):
+    """Run `tidecell console` on lines that a generator gives when it likes."""
+    monkeypatch.setattr("game.cli.console._lines", lambda _: lines)
+    return tidecell("console", "--world", path)
+
+
+def has_bricks(path):
+    return load(path).get((1, 2, 3)) == "bricks"
+
+
+def test_a_console_autosaves_while_it_waits_at_the_prompt(path, monkeypatch):
+    def lines():
+        yield "setblock 1 2 3 bricks"
+        monkeypatch.setattr(keeper, "AUTOSAVE_SECONDS", 0)
+        until(lambda: has_bricks(path), "an autosave")
+
+    assert typing(monkeypatch, path, lines()).exit_code == 0
+
+
+def test_a_console_autosaves_what_was_done_before_a_long_command(path, monkeypatch):
+    def slow_fill(*_, **__):
+        monkeypatch.setattr(keeper, "AUTOSAVE_SECONDS", 0)
+        saved.append(until(lambda: has_bricks(path), "an autosave"))
+        return 0
+
+    def lines():
+        yield "setblock 1 2 3 bricks"
+        monkeypatch.setattr(State, "paste", slow_fill)
+        yield "fill 0 0 0 299 99 299 stone"
+
+    saved = []
+    typing(monkeypatch, path, lines())
+    assert saved
+
+
+@pytest.fixture
+def fill_disk(path, monkeypatch):
+    """Call it to have every save of `path` fail, or with False to have them work again."""
+
+    def save_unless_full(moment, target, **options):
+        if is_full[-1] and target == path:
+            raise WorldFileError("Cannot save: the disk is full.")
+        save_moment(moment, target, **options)
+
+    is_full = [False]
+    monkeypatch.setattr(keeper, "save_moment", save_unless_full)
+    return lambda full=True: is_full.append(full)
+
+
+@pytest.mark.parametrize("way_out", ["make room", "save as"])
+def test_exit_on_a_full_disk_stays_and_says_why(path, monkeypatch, fill_disk, way_out):
+    def lines():
+        fill_disk()
+        yield from ("setblock 1 2 3 bricks", "exit", "quit", "say still here")
+        if way_out == "make room":
+            fill_disk(False)
+        else:
+            yield f'save as "{path.with_name("other")}"'
+        yield from ("exit", "say too late")
+
+    result = typing(monkeypatch, path, lines())
+    assert (result.exit_code, result.stderr.count("the disk is full")) == (0, 2)
+    assert ("still here" in result.stdout, "too late" in result.stdout) == (True, False)
+    assert has_bricks(path if way_out == "make room" else path.with_name("other"))
+
+
+def test_a_world_that_is_left_unsaved_is_kept_as_a_scratch_world(path, monkeypatch, fill_disk):
+    def lines():
+        fill_disk()
+        yield from ("setblock 1 2 3 bricks", "exit anyway")
+
+    assert typing(monkeypatch, path, lines()).exit_code == 2
+    assert (has_bricks(path), list(map(has_bricks, scratch_worlds()))) == (False, [True])
+
+
 def test_run_does_not_save_into_a_file_with_damage_that_it_never_met(path):
     save(large_world(), path)
     run_sql(path, "DELETE FROM records WHERE name LIKE '/chunks/%/3,0,2'")
@@ -68,8 +153,9 @@ def test_options_that_contradict_the_file_are_refused(path, command):
         assert (result.exit_code, message in result.stderr) == (2, True)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize(
+    "ending", [None] if sys.platform == "win32" else [None, signal.SIGINT, signal.SIGTERM]
+)
 def test_a_console_keeps_other_processes_out_and_saves_when_it_is_ended(path, ending):
     with start_tidecell("console", "--world", path) as process:
         print("setblock 1 2 3 bricks", file=process.stdin, flush=True)
@@ -77,7 +163,10 @@ def test_a_console_keeps_other_processes_out_and_saves_when_it_is_ended(path, en
         for attempt in (lambda: load(path), lambda: save(Simulation(), path)):
             with pytest.raises(WorldFileError, match="in use"):
                 attempt()
-        process.send_signal(ending)
+        if ending:
+            process.send_signal(ending)
+        else:
+            process.stdin.close()
         assert "Traceback" not in process.stderr.read()
     assert load(path).get((1, 2, 3)) == "bricks"
 

@@ -1,0 +1,54 @@
+"""A card for what the player must not miss: lost work, or a world that cannot be saved."""
+
+from collections.abc import Callable
+
+from game.view.screens.menu import ConsoleOpener
+from game.view.screens.screen import card
+from game.view.screens.worlds import ROW, SaveAs
+from game.view.session import Session
+from game.view.ui.canvas import Canvas, Rect
+from game.view.ui.theme import INK
+
+_WIDTH, _LINE = 640, 23
+_LINES_SHOWN = 10
+
+
+class Notice(ConsoleOpener):
+    def __init__(self, session: Session, title: str, text: str) -> None:
+        super().__init__(session)
+        self._title, self._text = title, text
+        self._choices: dict[str, Callable[[], None]] = {"Play on": self.close}
+        if session.home.read_only:
+            self._choices["Save a copy"] = lambda: self.open(SaveAs(session))
+
+    def paint(self, canvas: Canvas) -> None:
+        paragraphs = self._text.splitlines()[: _LINES_SHOWN + 1]
+        lines = [line for text in paragraphs for line in canvas.wrapped(text, _WIDTH)]
+        if len(lines) > _LINES_SHOWN:
+            lines[_LINES_SHOWN - 1 :] = ["The rest is in the console, which / opens."]
+        room = card(canvas, self._title, _WIDTH, len(lines) * _LINE + ROW + 6)
+        for number, line in enumerate(lines):
+            canvas.text((room.x, room.y + 10 + number * _LINE), line, INK)
+        width = (room.width + 8) / len(self._choices)
+        for number, (text, act) in enumerate(self._choices.items()):
+            rect = Rect(room.x + number * width, room.bottom - ROW + 8, width - 8, ROW - 8)
+            canvas.button(rect, text, act)
+
+
+def announce_home(session: Session) -> None:
+    """Say at once if the world will not be saved to a file of its own."""
+    home = session.home
+    if home.read_only:
+        session.warn(home.read_only)
+        text = f"{home.read_only}\nTo keep what you do here, save a copy and play on in that."
+        session.screens.append(Notice(session, "This world cannot be saved", text))
+    elif not home.file:
+        session.warn(home.title, "note")
+
+
+def show_news(session: Session) -> None:
+    """Tell what saving and mending the world have come upon."""
+    for text, is_grave in session.home.take_news():
+        session.warn(text, "error" if is_grave else "note")
+        if is_grave:
+            session.screens.append(Notice(session, "This world was damaged", text))
