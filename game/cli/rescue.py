@@ -20,7 +20,6 @@ def rescue(file: Path, out: Path) -> None:
     from game.storage.errors import real_path
     from game.storage.loading import load, load_mending
     from game.storage.rescue.mender import mender_of
-    from game.storage.rescue.report import NOTHING_LOST
     from game.storage.saving import save_copy
 
     if os.path.lexists(out):
@@ -29,7 +28,7 @@ def rescue(file: Path, out: Path) -> None:
     losses, mender = save_copy(sim, real_path(out)), mender_of(sim.world.land)
     load(out)
     if mender and mender.file.is_damaged:
-        click.echo("\n".join([f"{file} is damaged.", *(losses or [NOTHING_LOST])]))
+        click.echo("\n".join([f"{file} is damaged.", *losses, *mender.report.outcome()]))
     else:
         click.echo(f"{file} is not damaged, and nothing was lost.")
     click.echo(f"Saved {out}")

@@ -8,12 +8,14 @@ from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from game.storage.database import READING, Rows
 from game.storage.errors import WorldFileError, accessing
 from game.storage.tree import Tree
-from game.storage.world_file import WorldFile
+
+if TYPE_CHECKING:
+    from game.storage.world_file import WorldFile
 
 FOLDER_SUFFIX = ".backups"
 DAILY, LEFT, REPLACED = "day", "quit", "overwrite"  # reasons; a simulation gives others
@@ -75,7 +77,7 @@ class Backups:
                 return tree.root == root
         return False
 
-    def copy(self, file: WorldFile, reason: str) -> None:
+    def copy(self, file: "WorldFile", reason: str) -> None:
         """Back up the file as it was last saved."""
         self.add(reason, file.copy_to)
 

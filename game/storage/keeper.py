@@ -21,7 +21,7 @@ from game.storage.catalogue import forget_old_scratch_worlds, unused_scratch_wor
 from game.storage.errors import DamageError, WorldFileError, accessing, real_path
 from game.storage.loading import load, load_mending
 from game.storage.rescue.mender import Mender, mender_of
-from game.storage.rescue.report import NOTHING_LOST
+from game.storage.rescue.report import Report
 from game.storage.saving import Moment, save_moment, save_over_damage, write_new
 from game.storage.world_file import WorldFile, holding
 
@@ -212,10 +212,10 @@ class Keeper:
     def _replace_damaged(self, moment: Moment) -> None:
         with holding(self._target, even_damaged=True) as file:
             aside = save_over_damage(moment, file)
-        losses = self._mender.report.take() if self._mender else []
-        is_whole = not (self._mender and self._mender.report.has_losses)
-        found = f"{self._target.name} was damaged. The damaged file is kept as {aside}."
-        self._tell("\n".join([found, *losses, *[NOTHING_LOST] * is_whole]), bool(losses))
+        report = self._mender.report if self._mender else Report()
+        losses = report.take()
+        found = f"{self._target.name} was damaged. The damaged file is kept as {aside.name}."
+        self._tell("\n".join([found, *losses, *report.outcome()]), bool(losses))
 
     def _aim_at(self, path: Path | None) -> None:
         self.path, self._target = path, path or unused_scratch_world()

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from game.sim.spill import Spilled
 from game.storage import database
+from game.storage.backups import Backups
 from game.storage.database import PAGE_BYTES, READING, WRITING, WRITING_WITHOUT_LOCKS, Rows
 from game.storage.errors import (
     DamageError,
@@ -179,6 +180,8 @@ class WorldFile:
             start = self.read(0, _SIGNATURE_WITHIN)
             if start[PAGE_BYTES:].startswith(_POINTER_MAP) and _SIGNATURE.search(start):
                 raise damaged(self.path, "its first page is wrong") from None
+            if not start.strip(b"\0") and Backups(self.path).all():  # as after a power cut
+                raise damaged(self.path, "it is blank") from None
             raise
 
     @contextmanager

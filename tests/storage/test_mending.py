@@ -43,7 +43,7 @@ def test_a_flip_in_far_land_stops_no_save_and_no_visit(world, monkeypatch):
     )
     result = tidecell("console", "--world", world, script=lines)
     assert (result.exit_code, "grass_block" in result.stdout) == (0, True)
-    assert "was damaged" in result.stderr
+    assert "Mended in full: the untouched land from 832 -32 0 to 863 -1 31." in result.stderr
     assert "nothing was lost" in result.stderr
     assert aside(world).read_bytes() == damaged
     for file in (world, "copy.world"):
@@ -103,6 +103,15 @@ def test_what_was_built_comes_back_from_the_backup_of_the_last_visit(path):
     result = tidecell("console", "--world", path, script="count bricks 0 0 0 9 9 9")
     assert result.stdout.startswith("1000 bricks")
     assert "nothing was lost" in result.stderr
+
+
+@pytest.mark.parametrize("size", [0, 9000])
+def test_a_blank_file_that_has_backups_was_a_world(path, size):
+    tidecell("console", "--world", path, script="fill 0 0 0 9 9 9 bricks")
+    path.write_bytes(bytes(size))
+    result = tidecell("console", "--world", path, script="count bricks 0 0 0 9 9 9")
+    assert result.stdout.startswith("1000 bricks")
+    assert "From the backup of" in result.stderr
 
 
 def test_a_second_damaged_file_does_not_replace_the_first(path):

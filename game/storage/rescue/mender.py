@@ -55,9 +55,7 @@ class Mender:
             with self.file.saving, accessing("read", self.path):
                 self.file.is_damaged = True
                 if name not in self._mended:
-                    self._mended[name] = self._exact(name, checksum) or self._instead(
-                        name, checksum
-                    )
+                    self._mended[name] = self._mend(name, checksum)
         return self._mended[name]
 
     def reject(self, name: str) -> None:
@@ -84,6 +82,13 @@ class Mender:
     @cached_property
     def _salvage(self) -> Salvage:
         return Salvage(self.file)
+
+    def _mend(self, name: str, checksum: str) -> bytes:
+        if not (stored := self._exact(name, checksum)):
+            return self._instead(name, checksum)
+        if self.saved.root != _UNKNOWN:  # Otherwise the fault was not in the record.
+            self.report.mended(name)
+        return stored
 
     def _exact(self, name: str, checksum: str) -> bytes | None:
         if checksum == _UNKNOWN and name != ROOT:
@@ -126,6 +131,7 @@ class Mender:
             position = position_of(name)
         stored, backup = self.from_backup(lambda tree: self._usable(tree, name)) or (None, None)
         if name.startswith(UNTOUCHED):
+            self.report.mended(name)
             return stored or self._generated(position)
         if stored and backup:
             self.report.restored(chunk_words(position), backup)

@@ -4,17 +4,22 @@ from queue import SimpleQueue
 
 from game.sim.coords import CHUNK, ChunkPos
 from game.storage.backups import Backup
-from game.storage.stored_chunks import region_of
+from game.storage.stored_chunks import EDITED, UNTOUCHED, position_of, region_of
 
-NOTHING_LOST = "All of it was mended, and nothing was lost."
+_NAMED = 3  # of the things that were mended in full
 
 
 class Report:
     """Any thread may add to it."""
 
     def __init__(self) -> None:
-        self.has_losses = False
+        self._has_losses = False
+        self._mended: list[str] = []
         self._untold = SimpleQueue[str]()
+
+    def mended(self, name: str) -> None:
+        """Note a record that has been had back as it was."""
+        self._mended.append(name)
 
     def lost(self, what: str, instead: str = "") -> None:
         self._add(f"Lost: {what}.{f' {instead}' * bool(instead)}")
@@ -23,18 +28,31 @@ class Report:
         self._add(f"From the backup of {backup.date}, without any later change: {what}.")
 
     def take(self) -> list[str]:
-        """The sentences that have been added since the last call."""
+        """The losses since the last call."""
         return [self._untold.get() for _ in range(self._untold.qsize())]
 
+    def outcome(self) -> list[str]:
+        """What was mended in full since the last call, and whether that was everything."""
+        names, self._mended = self._mended, []
+        more = f", and {len(names) - _NAMED:,} more records" * (len(names) > _NAMED)
+        mended = [f"Mended in full: {'; '.join(map(_words, names[:_NAMED]))}{more}."] * bool(names)
+        return mended + ["Everything was mended, and nothing was lost."] * (not self._has_losses)
+
     def _add(self, sentence: str) -> None:
-        self.has_losses = True
+        self._has_losses = True
         self._untold.put(sentence)
 
 
-def chunk_words(position: ChunkPos) -> str:
+def _words(name: str) -> str:
+    if name.endswith("/") or not name.startswith((EDITED, UNTOUCHED)):
+        return f"the record {name}"
+    return chunk_words(position_of(name), "blocks" if name.startswith(EDITED) else "untouched land")
+
+
+def chunk_words(position: ChunkPos, what: str = "blocks") -> str:
     low = [CHUNK * along for along in position]
     high = [along + CHUNK - 1 for along in low]
-    return "the blocks from {} {} {} to {} {} {}".format(*low, *high)
+    return "the {} from {} {} {} to {} {} {}".format(what, *low, *high)
 
 
 def folder_words(folder: str) -> str:
