@@ -69,7 +69,7 @@ def world_options(command: Callable[..., None]) -> Callable[..., None]:
 def headless(wanted: Wanted) -> Iterator["Console"]:
     """A console for a script. The world's file, if any, changes only if the block ends well."""
     _check_world(wanted)
-    from game.cli.autosaver import print_news
+    from game.cli.autosaver import complain, print_news
     from game.cli.hosts import Offscreen, SavingAtEnd
     from game.console import Console
     from game.storage.keeper import Keeper
@@ -80,8 +80,12 @@ def headless(wanted: Wanted) -> Iterator["Console"]:
     keeper = Keeper(wanted.world, mends=False)
     try:
         sim = keeper.load() if keeper.exists else keeper.watch(_new(wanted))
-        yield Console(sim, SavingAtEnd(keeper.path or wanted.world))
-        keeper.save(sim)
+        if keeper.path:
+            yield Console(sim, SavingAtEnd(keeper.path))
+            keeper.save(sim)
+        else:
+            complain(keeper.read_only, "yellow")
+            yield Console(sim, Offscreen())
     finally:
         keeper.close()
         print_news(keeper)

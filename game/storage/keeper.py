@@ -75,7 +75,7 @@ class Keeper:
         path = self._target
         sim = load_mending(path) if self._mends else load(path)
         self._mender = mender_of(sim.world.land)
-        if self._mends and (why := _why_read_only(path)):
+        if (self._mends or is_backup(path)) and (why := _why_read_only(path)):
             self.read_only = f"Cannot save {path}: {why}."
             self._aim_at(None)
         else:

@@ -29,8 +29,8 @@ class SavedHome(Home):
     def title(self) -> str:
         if self.file:
             return self.file.stem
-        what = f"{self._source.stem} is read-only" if self._source else "This is a scratch world"
-        return f"{what}: it is not saved until you choose Save as."
+        what = f"{self._source.stem} is read-only" if self._source else "A scratch world"
+        return f"{what}: not saved until you choose Save as."
 
     def open(self) -> "Simulation":
         from game.storage.keeper import Keeper

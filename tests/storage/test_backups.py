@@ -163,6 +163,7 @@ def test_a_backup_is_not_changed_by_playing_in_it(path):
     copy.close(sim)
     assert list(map(bricks, saved_worlds())) == [999]
     assert "it is a backup" in console(backup.path, "setblock 0 0 0 air").stderr
+    assert "it is a backup" in tidecell("run", "-", "--world", backup.path, script=BUILD).stderr
     assert backup.path.read_bytes() == before
     assert list(backup.path.parent.iterdir()) == [backup.path]
 

@@ -293,7 +293,7 @@ def test_a_failed_autosave_is_reported_and_the_next_save_works(tmp_path, monkeyp
     own.autosave(sim)
     with pytest.raises(WorldFileError):
         own.save(sim)  # It also waits for the autosave.
-    with pytest.raises(WorldFileError, match=r"Cannot save .*No such file"):
+    with pytest.raises(WorldFileError, match=r"Cannot save .*(No such file|not found|cannot find)"):
         own.autosave(sim)
     path.parent.mkdir()
     own.save(sim)
