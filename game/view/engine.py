@@ -8,7 +8,14 @@ from contextlib import contextmanager, redirect_stdout
 from functools import cache
 from typing import Any
 
-from panda3d.core import ConfigVariableBool, Filename, Shader, TransparencyAttrib, loadPrcFileData
+from panda3d.core import (
+    ConfigVariableBool,
+    Filename,
+    GraphicsPipeSelection,
+    Shader,
+    TransparencyAttrib,
+    loadPrcFileData,
+)
 
 from game.errors import RefusalError
 from game.paths import ASSETS
@@ -18,8 +25,15 @@ SHADERS = ASSETS / "shaders"
 # In seconds. A frame gives up the GIL at every kernel and draw, and by default would wait 5 ms each
 # time to get it back from a worker.
 LONGEST_GIL_WAIT = 0.0003
+_MOST_OF_DISPLAY = 0.85
 
+# Left to itself, Panda3D would type the clipboard on Ctrl+V or AltGr+V, where we paste too, and on
+# Windows would find no file whose path was typed in another letter case.
 _CONFIG = """
+paste-emit-keystrokes false
+vfs-case-sensitive false
+dpi-aware true
+dpi-window-resize true
 gl-version 3 2
 audio-library-name null
 textures-power-2 none
@@ -35,9 +49,14 @@ default-directnotify-level error
 """
 
 
+def configure() -> None:
+    """Set Panda3D's options. Some are read only once, so this comes before any other use."""
+    loadPrcFileData("", _CONFIG)
+
+
 def start(size: tuple[int, int], *, offscreen: bool = False, vsync: bool = False) -> Any:
     """The Ursina app. A process has only one, so later calls return the first."""
-    loadPrcFileData("", _CONFIG)
+    configure()
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         # Left to itself, Panda3D would try display :0, which may be someone else's.
         if not offscreen:
@@ -58,6 +77,24 @@ def start(size: tuple[int, int], *, offscreen: bool = False, vsync: bool = False
     if offscreen:
         ursina.camera.ui_lens.set_film_size(20 * ursina.window.aspect_ratio, 20)
     return app
+
+
+def scaled_for_display(size: tuple[int, int]) -> tuple[int, int]:
+    """A window's size in pixels on Windows' scale, such as 150%. macOS scales windows itself."""
+    if sys.platform != "win32":
+        return size
+    configure()
+    pipe = GraphicsPipeSelection.get_global_ptr().make_default_pipe()
+    if pipe is None:
+        return size
+    return scaled(size, pipe.display_zoom, (pipe.get_display_width(), pipe.get_display_height()))
+
+
+def scaled(size: tuple[int, int], zoom: float, display: tuple[int, int]) -> tuple[int, int]:
+    """A size times a zoom, or as much of that as leaves room for the title bar and the taskbar."""
+    fitting = (_MOST_OF_DISPLAY * room / side for room, side in zip(display, size) if room)
+    zoom = min([zoom, *fitting])
+    return round(size[0] * zoom), round(size[1] * zoom)
 
 
 @cache

@@ -1,5 +1,6 @@
 """Keys, and what the player can bind them to."""
 
+import sys
 from collections.abc import Mapping
 from string import ascii_lowercase, digits
 from typing import NamedTuple
@@ -56,7 +57,8 @@ CONTROLS = {
     "debug": Control("f3", "Window", "Figures"),
     "overlay": Control("f4", "Window", "Next overlay"),
     "record": Control("f9", "Window", "Record a GIF"),
-    "fullscreen": Control("f11", "Window", "Full screen"),
+    # macOS keeps F11 for showing the desktop.
+    "fullscreen": Control("f10" if sys.platform == "darwin" else "f11", "Window", "Full screen"),
 }
 DEFAULT_KEYS = {action: control.key for action, control in CONTROLS.items()}
 

@@ -15,9 +15,13 @@ from game.view.ui.canvas import Canvas
 from game.view.ui.layer import Layer
 from game.view.ui.theme import NIGHT
 
+DEFAULT_SIZE = (1280, 720)
+
 
 class Window:
-    def __init__(self, size: tuple[int, int]) -> None:
+    def __init__(self, size: tuple[int, int] | None = None) -> None:
+        """Open at a size in pixels, or else at one that suits the display."""
+        size = size or engine.scaled_for_display(DEFAULT_SIZE)
         self.is_closing = False
         for name in ("SIGINT", "SIGTERM", "SIGHUP"):
             if hasattr(signal, name):
