@@ -1,6 +1,5 @@
 """Kinds of block, their states, and the registry that numbers the states of one simulation."""
 
-import math
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -289,5 +288,8 @@ def nearest_concrete(colour: Iterable[int]) -> BlockState:
     """The concrete that looks most like a colour, given as red, green and blue."""
     wanted = tuple(colour)
     plain = [each for name, each in built_in_blocks().types.items() if name.endswith("_concrete")]
-    nearest = min(plain, key=lambda block: math.dist(bytes.fromhex(block.color[1:]), wanted))
-    return BlockState(nearest.name)
+
+    def difference(block: BlockType) -> int:
+        return sum((a - int(b)) ** 2 for a, b in zip(bytes.fromhex(block.color[1:]), wanted))
+
+    return BlockState(min(plain, key=difference).name)
