@@ -51,6 +51,8 @@ class Buttons:
             self._modifiers.add(name)
         if self._is_alt_gr_down:
             self._take_back_ctrl()
+        elif name == "lalt" and "control" in self._modifiers:  # So it was not AltGr after all.
+            self.held.add("ctrl")
         if self._counts(name):
             name = _NAMES.get(name, name)
             if len(name) > 1:
@@ -63,8 +65,6 @@ class Buttons:
 
     def up(self, name: str) -> None:
         self._modifiers.discard(name)
-        if name == "alt":  # Windows may not say which one was let go.
-            self._modifiers.discard("ralt")
         if len(name) > 1:
             self.held.discard(_NAMES.get(name, name))
 
@@ -83,8 +83,8 @@ class Buttons:
 
     @property
     def _is_alt_gr_down(self) -> bool:
-        """Windows reports AltGr as Ctrl followed by the right Alt."""
-        return self._system == "win32" and "ralt" in self._modifiers
+        """Windows reports AltGr as Ctrl and then Alt, and Panda3D may not say which Alt."""
+        return self._system == "win32" and self._modifiers & {"alt", "lalt"} == {"alt"}
 
     @property
     def _is_chord(self) -> bool:
@@ -96,9 +96,7 @@ class Buttons:
     def _take_back_ctrl(self) -> None:
         self.held.discard("ctrl")
         self._events = [
-            event._replace(ctrl=False) if isinstance(event, Key) and event.name == "alt" else event
-            for event in self._events
-            if isinstance(event, str) or event.name != "ctrl"
+            each for each in self._events if isinstance(each, str) or each.name != "ctrl"
         ]
 
     def _counts(self, name: str) -> bool:

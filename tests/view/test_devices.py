@@ -11,7 +11,6 @@ from game.view.keys import Key
 from tests.cli.helpers import python
 
 SYSTEMS = "linux", "win32", "darwin"
-ALT_GR = "+control +lcontrol +alt +ralt"
 ALT_GR_UP = "-control -lcontrol -alt -ralt"
 
 
@@ -88,16 +87,19 @@ def test_ctrl_sprints_and_makes_chords(system):
     assert desktop.send("-control -lcontrol +z 'z") == ["'z"]
 
 
-def test_alt_gr_types_on_windows_and_neither_pastes_nor_sprints():
+@pytest.mark.parametrize("side", ["", "+ralt"])
+def test_alt_gr_types_on_windows_and_neither_pastes_nor_sprints(side):
     desktop = Desktop("win32")
-    assert desktop.send(f"{ALT_GR} +v '@") == ["alt", "'@"]
-    assert desktop.send("*control *lcontrol *alt *ralt +f '[") == ["alt", "'["]
+    assert desktop.send(f"+control +lcontrol +alt {side} +v '@") == ["alt", "'@"]
+    assert desktop.send("*control *lcontrol *alt +f '[") == ["alt", "'["]
     assert "ctrl" not in desktop.devices.held
     assert desktop.send(f"{ALT_GR_UP} +control +lcontrol +v") == ["ctrl", "ctrl+v"]
 
 
-def test_ctrl_and_the_left_alt_type_on_windows_too():
-    assert Desktop("win32").send("+control +lcontrol +alt +lalt +v '@") == ["ctrl", "alt", "'@"]
+def test_ctrl_and_the_left_alt_type_on_windows_too_and_the_sprint_goes_on():
+    desktop = Desktop("win32")
+    assert desktop.send("+control +lcontrol +alt +lalt +v '@") == ["alt", "'@"]
+    assert desktop.devices.held == {"ctrl", "alt"}
 
 
 def test_option_types_on_a_mac():
