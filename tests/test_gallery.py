@@ -96,7 +96,7 @@ def to_be_seen(sim, name):
 
 def test_a_new_gallery_is_at_rest_and_has_no_history():
     sim = Simulation("gallery")
-    assert (sim.time, sim.ticks_kept, sim.settled, sim.take_events()) == (0, 0, True, [])
+    assert (sim.time, sim.ticks_kept, sim.settled, list(sim.events.latest)) == (0, 0, True, [])
     assert sim.digest() == built(0).digest()
     with pytest.raises(RefusalError, match="nothing to undo"):
         sim.undo()

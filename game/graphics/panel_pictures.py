@@ -11,6 +11,7 @@ from game.automata.families.ant import Ants
 from game.automata.families.walk import Walk
 from game.automata.rule import RED, Colour, parse_colour
 from game.sim.blocks import FULL, BlockType, Kind
+from game.sim.flags import FINITE
 from game.sim.panels import AutomatonPanel, Panel, SlicePanel
 from game.sim.world import World
 
@@ -87,12 +88,12 @@ def _slice_picture(panel: SlicePanel, world: World, scale: int) -> Picture:
     colours = list(dict.fromkeys([SKY, *own]))[:256]
     distances = abs(np.array(own)[:, None] - np.array(colours)).sum(axis=2)
     cells = distances.argmin(axis=1).astype(np.uint8)[places]
-    kinds, amounts = world.blocks.kinds[ids], world.blocks.amounts[ids].astype(int)
-    depths = np.where(
-        amounts, -(-amounts * scale // np.where(kinds == Kind.LIQUID, FULL, 8)), scale
-    )
+    table = world.table
+    is_finite, amounts = table.having(FINITE)[ids], table.amount[ids].astype(int)
+    depths = np.where(amounts, -(-amounts * scale // np.where(is_finite, FULL, 8)), scale)
     if "y" in panel.section.plane:  # flowing water reaches up to any water above it
-        depths[1:][(kinds[1:] == kinds[:-1]) & (kinds[1:] != Kind.LIQUID)] = scale
+        liquids = table.liquid[ids]
+        depths[1:][(liquids[1:] == liquids[:-1]) & ~is_finite[1:]] = scale
     heights = np.tile(np.arange(scale, 0, -1), len(cells))[:, None]
     pixels = _enlarged(cells, scale) * (heights <= _enlarged(depths.astype(np.uint8), scale))
     return Picture(pixels, _palette(colours), scale)

@@ -67,6 +67,7 @@ def empty_bench() -> Bench:
         slots=np.zeros(slots, SLOT),
         bookings=np.zeros(2**15, BOOKING),
         tasks=np.zeros(256, TASK),
+        waiting=np.zeros(256, TASK),
         reports=np.zeros(256, REPORT),
         desk=zeros(1, DESK),
     )

@@ -42,8 +42,6 @@ class Kind(IntEnum):
     SPONGE = 11
 
 
-SOLID_KINDS = frozenset({Kind.SOLID, Kind.POWDER, Kind.SPONGE})  # these stop movement
-
 # The property that a kind acts on: its name, its values in the order of their ids, its default.
 _PROPERTY = {
     Kind.WATER: ("level", range(9), 0),
@@ -243,29 +241,11 @@ class Blocks:
         return tuple(self.types[state.name] for state in self.states)
 
     @cached_property
-    def kinds(self) -> NDArray[np.uint8]:
-        """The `Kind` of each id."""
-        return np.array([block.kind for block in self.type_by_id], np.uint8)
-
-    @cached_property
-    def amounts(self) -> NDArray[np.uint8]:
-        """The liquid in each id: 1 to 8 of water (8 in its plants) or lava, 1 to 64 if finite."""
-        return np.array(list(map(_amount, self.states, self.type_by_id)), np.uint8)
-
-    @cached_property
     def _ids_by_name(self) -> dict[str, list[int]]:
         ids: dict[str, list[int]] = {name: [] for name in self.types}
         for number, state in enumerate(self.states):
             ids[state.name].append(number)
         return ids
-
-
-def _amount(state: BlockState, block: BlockType) -> int:
-    if block.kind in (Kind.WATER, Kind.LAVA):
-        return 8 - min(int(state.properties["level"]), 8) % 8  # A schematic may bring 9 to 15.
-    if block.kind is Kind.LIQUID:
-        return int(state.properties["amount"])
-    return 8 if block.kind in (Kind.KELP, Kind.SEAGRASS) else 0
 
 
 @cache

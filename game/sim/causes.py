@@ -11,6 +11,7 @@ from game.sim.kernels.bench import (
     FELL,
     FLOWED,
     FOLLOWED,
+    HANDLED,
     HARDENED,
     LEFT,
     LEVELLED,
@@ -43,6 +44,7 @@ def cause_of(report: Report, chemistry: Chemistry) -> str | None:
     return {
         FLOWED: f"{'lava fell on it' if block == 'stone' else 'flowed'} from {report.agent}",
         FOLLOWED: "dried up" if block == "air" else "followed the liquid around it",
+        HANDLED: f"changed by the block at {report.agent}",
         HARDENED: "lava met water",
         UPROOTED: "the plant there lost its support",
         ABSORBED: f"absorbed by the sponge at {report.agent}, {_ordinal(taken)}, depth {depth}",

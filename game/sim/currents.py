@@ -2,19 +2,16 @@
 
 import math
 
-from game.sim.collision import Size, X, Y, Z, cells_touched
+from game.sim.collision import Size, X, Y, Z, cell_of, corners
 from game.sim.coords import BlockPos
+from game.sim.flags import FALLING, FINITE, HOLDS_LIQUID, LAVA, SOLID, WATER
 from game.sim.surroundings import (
-    FINITE,
-    LAVA,
-    OPEN,
-    SOLID,
-    WATER,
     Readable,
     Surroundings,
     Vector,
-    id_at,
-    stuff_at,
+    flags_near,
+    height_at,
+    liquid_near,
     surface_at,
     surroundings,
 )
@@ -35,21 +32,21 @@ def current(world: Readable, position: BlockPos) -> Vector:
 @inner
 def current_at(around: Surroundings, x: int, y: int, z: int) -> Vector:
     """Liquid runs towards lower neighbours, and down a wall that it is falling beside."""
-    liquid, own = stuff_at(around, x, y, z), id_at(around, x, y, z)
+    liquid, own = liquid_near(around, x, y, z), height_at(around, x, y, z)
     if liquid != WATER and liquid != LAVA:
         return 0.0, 0.0, 0.0
     east, south, walled = 0.0, 0.0, False
     for dx, dz in ((0, -1), (0, 1), (-1, 0), (1, 0)):
-        beside, fall = stuff_at(around, x + dx, y, z + dz), 0.0
-        if beside == liquid:
-            fall = around.heights[own] - around.heights[id_at(around, x + dx, y, z + dz)]
-        elif beside == OPEN and stuff_at(around, x + dx, y - 1, z + dz) == liquid:
-            below = around.heights[id_at(around, x + dx, y - 1, z + dz)]
-            fall = around.heights[own] - (below - 8 / 9)
-        east, south = east + dx * float(fall), south + dz * float(fall)
-        walled = walled or beside == SOLID or stuff_at(around, x + dx, y + 1, z + dz) == SOLID
+        beside, fall = flags_near(around, x + dx, y, z + dz), 0.0
+        is_open = beside & (SOLID | HOLDS_LIQUID) == 0
+        if beside & liquid:
+            fall = own - height_at(around, x + dx, y, z + dz)
+        elif is_open and liquid_near(around, x + dx, y - 1, z + dz) == liquid:
+            fall = own - (height_at(around, x + dx, y - 1, z + dz) - 8 / 9)
+        east, south = east + dx * fall, south + dz * fall
+        walled = walled or (beside | flags_near(around, x + dx, y + 1, z + dz)) & SOLID != 0
     east, _, south = _unit(east, 0.0, south)
-    return _unit(east, -6.0 if walled and around.falling[own] else 0.0, south)
+    return _unit(east, -6.0 if walled and flags_near(around, x, y, z) & FALLING else 0.0, south)
 
 
 @inner
@@ -70,12 +67,13 @@ def _mean_current(
     around: Surroundings, position: Vector, size: Size, liquid: int
 ) -> tuple[float, Vector]:
     """A body's depth in one liquid, and the mean current of the cells of it that reach the body."""
-    low, high = cells_touched(position, size, _INSET)
+    lowest, highest = corners(position, size, _INSET)
+    low, high = cell_of(lowest), cell_of(highest)
     depth, east, up, south, cells = 0.0, 0.0, 0.0, 0.0, 0
     for x in range(low[X], high[X] + 1):
         for y in range(low[Y], high[Y] + 1):
             for z in range(low[Z], high[Z] + 1):
-                if stuff_at(around, x, y, z) != liquid:
+                if liquid_near(around, x, y, z) != liquid:
                     continue
                 over_feet = surface_at(around, x, y, z) - (position[Y] + _INSET)
                 if over_feet >= 0:

@@ -7,16 +7,17 @@ import numpy as np
 
 from game.errors import RefusalError, unknown
 from game.sim.actions import Action
-from game.sim.blocks import NO_BLOCK, SOLID_KINDS, BlockState, BlockType, Ids, Kind
-from game.sim.coords import BOTTOM, BlockPos, Box, Direction
+from game.sim.behaviours.plants import check_can_grow
+from game.sim.blocks import NO_BLOCK, BlockState, BlockType, Ids
+from game.sim.coords import BlockPos, Box, Direction
+from game.sim.flags import DROPS, EMPTY
 from game.sim.gamerules import Value, spell
 from game.sim.packed import PackedIds
 from game.sim.state import State
 
 SET_MODES = ("replace", "keep", "destroy")
 FILL_MODES = (*SET_MODES, "hollow", "outline")
-_PLANTS = (Kind.PLANT, Kind.KELP, Kind.SEAGRASS)
-_DROPPED_KINDS = [*SOLID_KINDS, Kind.PLANT, Kind.KELP]
+_CLONED = "placed by clone"
 _MOST_DROPS = 1024  # items from one `destroy`
 # For each cell of a box: the new ids, the replaced ids, which of them changed, and the new chunks.
 _BYTES_A_CELL = 8
@@ -30,11 +31,12 @@ class SetBlock(Action):
     update: bool = True
 
     def apply(self, state: State) -> bool:
+        cause = "placed by setblock"
         if self.mode != "replace":
             _check_mode(self.mode, SET_MODES)
             box = Box(self.position, self.position)
-            return bool(Fill(box, self.block, self.mode, None, self.update).apply(state))
-        return state.set(self.position, state.world.id_of(self.block), self.update)
+            return bool(Fill(box, self.block, self.mode, None, self.update, cause).apply(state))
+        return state.set(self.position, state.world.id_of(self.block), cause, self.update)
 
     def line(self) -> str:
         command = "setblock" if self.update or self.mode == "replace" else f"fill {self.position}"
@@ -48,6 +50,7 @@ class Fill(Action):
     mode: str = "replace"
     only: str | None = None  # a name, state or tag: what may be replaced
     update: bool = True
+    cause: str = "placed by fill"
 
     def apply(self, state: State) -> int:
         _check_mode(self.mode, FILL_MODES)
@@ -57,14 +60,14 @@ class Fill(Action):
         block = world.id_of(self.block)
         only = None if self.only is None else world.blocks.matching(self.only)
         if self.mode == "keep":
-            only = (world.blocks.kinds == Kind.AIR) & (True if only is None else only)
+            only = world.table.having(EMPTY) & (True if only is None else only)
         if self.mode == "destroy":
             _drop_items(state, self.box, only)
         new: Ids | int = block
         if self.mode in ("hollow", "outline"):
             new = np.full(self.box.shape, block, np.uint16)
             new[1:-1, 1:-1, 1:-1] = 0 if self.mode == "hollow" else NO_BLOCK
-        return state.paste(self.box, new, self.update, only)
+        return state.paste(self.box, new, self.cause, self.update, only)
 
     def memory_needed(self) -> int:
         return _BYTES_A_CELL * self.box.volume
@@ -84,13 +87,15 @@ class Clone(Action):
 
     def apply(self, state: State) -> int:
         target, blocks = _box_at(self.to, self.box.shape), state.world.blocks
-        left_out = (blocks.kinds == Kind.AIR) & self.masked
+        left_out = state.world.table.having(EMPTY) & self.masked
         if self.only is not None:
             left_out |= ~blocks.matching(self.only)
         ids = state.world.read(self.box)
         if left_out.any():
             ids[left_out[ids]] = NO_BLOCK
-        return _move(state, self.box, target, ids) if self.move else state.paste(target, ids)
+        if self.move:
+            return _move(state, self.box, target, ids)
+        return state.paste(target, ids, _CLONED)
 
     def memory_needed(self) -> int:
         return _BYTES_A_CELL * self.box.volume * (3 if self.move else 1)
@@ -116,7 +121,7 @@ class Paste(Action):
         world.set_rules(blocks=world.blocks.including(self.types, filter(None, self.palette)))
         ids = [world.blocks.ids[block] if block else NO_BLOCK for block in self.palette]
         new = np.array(ids, np.uint16)[np.asarray(self.blocks)]
-        return state.paste(box, new, self.update, cause=f"placed by {self.name}")
+        return state.paste(box, new, f"placed by {self.name}", self.update)
 
     def memory_needed(self) -> int:
         return _BYTES_A_CELL * prod(self.blocks.shape)
@@ -141,20 +146,25 @@ class Place(Action):
 
     def apply(self, state: State) -> bool:
         world = state.world
-        kind = world.blocks.type_of(self.block).kind
-        if kind in _PLANTS:
-            here = world.block_at(*self.position)
-            in_water = world.blocks.kinds[here] == Kind.WATER and world.blocks.amounts[here] == 8
-            if kind is not Kind.PLANT and not in_water:
-                raise RefusalError(f"{self.block.name} grows only in still or falling water.")
-            below = world.block_at(*self.position.relative(Direction.DOWN))
-            supports = SOLID_KINDS | ({Kind.KELP} & {kind})
-            if self.position.y == BOTTOM or world.blocks.kinds[below] not in supports:
-                raise RefusalError(f"{self.block.name} needs a solid block below it.")
-        return state.set(self.position, world.id_of(self.block), cause="placed by hand")
+        here, below = map(world.flags_at, (self.position, self.position.relative(Direction.DOWN)))
+        check_can_grow(self.block.name, world.flags_of(self.block.name), here, below)
+        return state.set(self.position, world.id_of(self.block), "placed by hand")
 
     def line(self) -> str:
         return f"setblock {self.position} {self.block}"
+
+
+@dataclass(frozen=True)
+class Use(Action):
+    """A right click on a block whose behaviour has `on_use`."""
+
+    position: BlockPos
+
+    def apply(self, state: State) -> None:
+        state.use(self.position)
+
+    def line(self) -> str:
+        return f"use {self.position}"
 
 
 @dataclass(frozen=True)
@@ -187,18 +197,18 @@ def _move(state: State, source: Box, target: Box, ids: Ids) -> int:
     taken = ids != NO_BLOCK
     gap = np.where(taken, np.uint16(0), ids)
     if any(abs(a - b) > side for a, b, side in zip(source.low, target.low, source.shape)):
-        return state.paste(source, gap) + state.paste(target, ids)
+        return state.paste(source, gap, _CLONED) + state.paste(target, ids, _CLONED)
     both = Box.between(map(min, source.low, target.low), map(max, source.high, target.high))
     new = np.full(both.shape, NO_BLOCK, np.uint16)
     for box, blocks in ((source, gap), (target, ids)):
         part = tuple(slice(a - low, b - low + 1) for a, b, low in zip(*box, both.low))
         np.copyto(new[part], blocks, where=taken)
-    return state.paste(both, new)
+    return state.paste(both, new, _CLONED)
 
 
 def _drop_items(state: State, box: Box, only: np.ndarray | None) -> None:
     blocks = state.world.blocks
-    drops = np.isin(blocks.kinds, _DROPPED_KINDS) & (True if only is None else only)
+    drops = state.world.table.having(DROPS) & (True if only is None else only)
     ids = state.world.read(box)
     for index in np.flatnonzero(drops[ids])[:_MOST_DROPS]:
         x, y, z = map(int, np.unravel_index(index, ids.shape))

@@ -39,8 +39,9 @@ def spell(value: object) -> str:
 
 
 _SWITCH = (True, False)
-_DELAY = range(1, 1201)
-_STEPS = range(1, 8)
+LONGEST_DELAY, FARTHEST_SIGHT = 1200, 7
+_DELAY = range(1, LONGEST_DELAY + 1)
+_STEPS = range(1, FARTHEST_SIGHT + 1)
 SPONGE_MODELS = ("standard", "legacy", "java", "cube")
 MOST_ABSORBED = 100_000
 

@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.errors import RefusalError
+from game.sim.behaviours.contract import Hook
+from game.sim.behaviours.registry import behaviours_of
 from game.sim.blocks import NO_BLOCK, Ids
 from game.sim.chunks import Chunk
 from game.sim.coords import CHUNK, Box, ChunkPos, Slices
+from game.sim.flags import FLOWS, LISTENS, ON_REMOVE
 from game.sim.kernels.bench import MISSING
 from game.sim.kernels.loading import keep_heard_cells, list_cells
-from game.sim.traits import FLOWS, LISTENS, trait_table
 from game.sim.world import World
 
 Filter = NDArray[np.bool_] | None  # for each id, whether it may be replaced
@@ -61,7 +63,7 @@ def check_motion(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
     """Refuse a write, just made, whose notices would bring too many chunks onto the workbench."""
     if prod(side + 2 for side in box.chunk_shape) <= MOST_STIRRED_CHUNKS:
         return
-    moves = (trait_table(world.blocks) & LISTENS != 0) | world.chemistry.stirs
+    moves = _listeners(world) | world.chemistry.stirs
     stirred: set[ChunkPos] = set()
     for position, in_chunk, in_box in box.chunks():
         near = _touched(position, in_chunk)
@@ -78,8 +80,7 @@ def memory_for_notices(world: World, box: Box, changed: NDArray[np.bool_]) -> in
     """About how many bytes the notices of a write, just made, will take until all is at rest."""
     if box.volume <= _SLAB_CELLS:
         return 0
-    traits = trait_table(world.blocks)
-    moves, flows, total = (traits & LISTENS != 0) | world.chemistry.stirs, traits & FLOWS != 0, 0
+    moves, flows, total = _listeners(world) | world.chemistry.stirs, world.table.having(FLOWS), 0
     for position, in_chunk, in_box in box.chunks():
         near = _touched(position, in_chunk)
         if changed[in_box].any() and any(world.holds(at, (), moves) for at in near):
@@ -90,7 +91,7 @@ def memory_for_notices(world: World, box: Box, changed: NDArray[np.bool_]) -> in
 
 def announce(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
     """Send the notices of each changed cell of a box, x outermost and z innermost."""
-    listens = trait_table(world.blocks) & LISTENS != 0
+    listens = _listeners(world)
     # All are chosen before any is loaded, since a chunk on the workbench passes for a listener.
     heard = [
         (index, position)
@@ -112,6 +113,24 @@ def announce(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
         cells = np.empty(np.count_nonzero(slab), np.int64)
         list_cells(slab, (x + start, y, z), slots, cells)
         workbench.announce(world.stored, cells)
+
+
+def tell_removed(world: World, box: Box, replaced: Ids) -> None:
+    """Call `on_remove` for each block that a write replaced with another, in the box's order."""
+    has_hook = behaviours_of(world.blocks).flags & ON_REMOVE != 0
+    if not has_hook.any():
+        return
+    is_told = np.zeros(NO_BLOCK + 1, np.bool_)
+    is_told[: len(has_hook)] = has_hook
+    types, now = world.table.block, world.read(box)
+    for x, y, z in np.argwhere(is_told[replaced]).tolist():
+        if types[old := replaced.item(x, y, z)] != types[now[x, y, z]]:
+            world.call(Hook.REMOVE, box.low.offset(x, y, z), old)
+
+
+def _listeners(world: World) -> NDArray[np.bool_]:
+    """For each id, whether an update can matter to it."""
+    return (world.table.flags | behaviours_of(world.blocks).flags) & LISTENS != 0
 
 
 def _paste_on_bench(

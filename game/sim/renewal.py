@@ -17,7 +17,7 @@ from game.sim.packed import PackedIds
 from game.sim.panels import Panels
 from game.sim.panels.automata import redefine
 from game.sim.paste import announce
-from game.sim.signs import Sign
+from game.sim.signs import Sign, Signs
 from game.sim.state import State
 
 
@@ -46,7 +46,7 @@ class Renew(Action):
         box = self.box
         state.panels = self._panels_among(state.panels)  # first, since only this may be refused
         kept = [sign for sign in state.signs.values() if not box.holds(sign.position)]
-        state.signs = {sign.name: sign for sign in (*kept, *self.signs)}
+        state.signs = Signs({sign.name: sign for sign in (*kept, *self.signs)})
         state.entities.remove(_within(box, state.entities.rows["position"]))
         state.entities.add(self.walkers.copy())
         state.world.set_rules(gamerules=DEFAULTS)
@@ -78,7 +78,7 @@ class Renew(Action):
         ids = np.array([world.id_of(block) for block in self.palette], np.uint16)
         new = ids[np.asarray(self.blocks)]
         changed = world.read(box) != new
-        state.paste(box, new, notify=False)
+        state.paste(box, new, f"placed by {self.command}", notify=False)
         disturb_box(world, box, changed)
         announce(world, box, changed)
 

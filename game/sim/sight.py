@@ -8,23 +8,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.blocks import Blocks, Kind
+from game.sim.blocks import Blocks
 from game.sim.coords import BlockPos, Direction
+from game.sim.flags import FINITE, FLOWS, INTANGIBLE, SOLID, SOURCE
 from game.sim.surroundings import (
-    OPEN,
-    SOLID,
-    WATER,
     Readable,
     Vector,
+    flags_near,
     id_at,
-    stuff_at,
+    liquid_near,
     surface_at,
     surroundings,
 )
+from game.sim.table import table_of
 
 REACH = 5.0  # blocks from the eyes, as in Minecraft's creative mode
 
-_INTANGIBLE = [Kind.AIR, Kind.GAS, Kind.WATER, Kind.LAVA, Kind.LIQUID]
 # The face by which a ray enters a cell, for each axis: when going down it, and when going up it.
 _ENTRIES = [
     (Direction.EAST, Direction.WEST),
@@ -48,11 +47,9 @@ def target(
 
 @lru_cache(maxsize=8)
 def _targets(blocks: Blocks, sources: bool) -> NDArray[np.bool_]:
-    stops = ~np.isin(blocks.kinds, _INTANGIBLE)
-    if sources:
-        stops |= blocks.kinds == Kind.LIQUID
-        stops[[blocks.ids["water[level=0]"], blocks.ids["lava[level=0]"]]] = True
-    return stops
+    table = table_of(blocks)
+    fills_a_bucket = table.having(FINITE) | (table.having(FLOWS) & table.having(SOURCE))
+    return ~table.having(INTANGIBLE) | (fills_a_bucket & sources)
 
 
 def first_hit(
@@ -63,7 +60,7 @@ def first_hit(
     around = surroundings(world, map(min, start, end), map(max, start, end))
     own, *ahead = cells_along(start, direction, reach)
     # The plant that one's head is in would otherwise hide everything else.
-    for hit in [own, *ahead] if stuff_at(around, *own.block) == SOLID else [*ahead, own]:
+    for hit in [own, *ahead] if flags_near(around, *own.block) & SOLID else [*ahead, own]:
         if stops[id_at(around, *hit.block)]:
             return hit
     return None
@@ -86,7 +83,6 @@ def liquid_at(world: Readable, point: Vector) -> str | None:
     """The name of the liquid that a point, such as the eyes, is under the surface of."""
     around = surroundings(world, point, point)
     x, y, z = map(math.floor, point)
-    stuff = stuff_at(around, x, y, z)
-    if stuff in (OPEN, SOLID) or point[1] >= surface_at(around, x, y, z):
+    if not liquid_near(around, x, y, z) or point[1] >= surface_at(around, x, y, z):
         return None
-    return "water" if stuff == WATER else world.blocks.states[id_at(around, x, y, z)].name
+    return world.blocks.states[around.table.liquid[id_at(around, x, y, z)]].name

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from game.errors import RefusalError, unknown
 from game.sim.actions import Action
 from game.sim.coords import BlockPos, checked
 from game.sim.panels.places import RIGHTWARD
+from game.sim.parts import Arrays, TickContext
 
 if TYPE_CHECKING:
     from game.sim.state import State
@@ -37,6 +38,29 @@ class Sign(NamedTuple):
         if '"' in sign.title + sign.text:
             raise RefusalError("A sign's title and text cannot hold a double quote; use ' instead.")
         return sign
+
+
+class Signs(dict[str, Sign]):
+    """The signs of a world by name: the simplest of its parts."""
+
+    is_idle = True
+
+    def copy(self) -> Self:
+        return type(self)(self)
+
+    def tick(self, state: TickContext) -> None:
+        """A sign never changes by itself."""
+
+    @property
+    def nbytes(self) -> int:
+        return 50 * len(self)  # Copies share the signs themselves.
+
+    def dump(self) -> tuple[list[dict[str, Any]], Arrays]:
+        return [sign._asdict() for _, sign in sorted(self.items())], {}
+
+    @classmethod
+    def load(cls, data: list[dict[str, Any]], arrays: Arrays) -> Self:
+        return cls({sign.name: sign for sign in map(Sign.of, data)})
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,16 @@ from typing import Any, NamedTuple
 import worldgen
 from game.errors import RefusalError, unknown
 from game.sim.actions import Action
-from game.sim.blocks import Blocks, BlockState, Ids, Kind
+from game.sim.behaviours.contract import Hook
+from game.sim.blocks import Blocks, BlockState, Ids
 from game.sim.causes import Change
 from game.sim.chunks import Land
 from game.sim.coords import Box, Position, checked
-from game.sim.edits import Clone, Fill, Place, SetBlock, SetGameRule
+from game.sim.edits import Clone, Fill, Place, SetBlock, SetGameRule, Use
 from game.sim.entities import Entities
-from game.sim.events import Event
+from game.sim.entities.actions import PickUp
+from game.sim.events import EventLog
+from game.sim.flags import DROPS, FLOWS, WATER
 from game.sim.gamerules import Value, gamerule
 from game.sim.history import History, OnDiscard
 from game.sim.panels import Panels
@@ -164,11 +167,10 @@ class Simulation:
         """The cells that a sponge placed here would take, in order. Nothing changes."""
         return preview_sponge(self.world, checked(position))
 
-    def take_events(self) -> list[Event]:
-        """What has happened that is worth showing, since the last call."""
-        events = list(self.state.events)
-        self.state.events.clear()
-        return events
+    @property
+    def events(self) -> EventLog:
+        """What has happened that is worth showing. An `EventReader` follows it."""
+        return self.state.events
 
     # Edits
 
@@ -208,9 +210,26 @@ class Simulation:
 
     def dig(self, position: Position) -> bool:
         """Break a block as a player does: a water plant leaves its water, and kelp an item."""
-        kind = self.blocks.type_of(self.get(position)).kind
-        left = "water" if kind in (Kind.KELP, Kind.SEAGRASS) else "air"
-        return self.set(position, left, mode="destroy" if kind is Kind.KELP else "replace")
+        flags = self.world.flags_at(checked(position))
+        if flags & WATER and not flags & FLOWS:
+            return self.set(position, "water", mode="destroy" if flags & DROPS else "replace")
+        return self.set(position, "air")
+
+    def use(self, position: Position) -> bool:
+        """Right-click a block with an empty hand, and say whether it is one that can be used."""
+        at = checked(position)
+        if can_be_used := self.world.handler_at(at, Hook.USE) is not None:
+            self.apply(Use(at))
+        return can_be_used
+
+    def pick_up_items(self) -> dict[str, int]:
+        """Add the items within the player's grasp to their tally, and return how many of each."""
+        action, tally = PickUp.around(*self.player.bounds), self.player.tally
+        if not (self.entities and self.entities.items_within(action.low, action.high).any()):
+            return {}
+        taken: dict[str, int] = self.apply(action)
+        tally.update({name: tally.get(name, 0) + count for name, count in taken.items()})
+        return taken
 
     def set_gamerule(self, name: str, value: Value) -> None:
         rule = gamerule(name)

@@ -53,8 +53,7 @@ def is_worth_taking(state: State, last: Snapshot) -> bool:
 def take(state: State, cursor: int, step: int, logged: int) -> Snapshot:
     frozen, changed = state.copy(), frozenset(state.world.changed())
     state.world.forget_changes()
-    size = frozen.world.nbytes + _PLACE_BYTES * (len(frozen.world.edited_chunks()) + len(changed))
-    size += frozen.panels.nbytes + frozen.entities.nbytes
+    size = frozen.nbytes + _PLACE_BYTES * (len(frozen.world.edited_chunks()) + len(changed))
     return Snapshot(frozen, cursor, step, changed, logged, size)
 
 

@@ -2,19 +2,19 @@
 
 import hashlib
 import json
-from collections import deque
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import asdict, dataclass, fields
+from functools import cache
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from game.memory import require_memory
+from game.sim.behaviours.contract import Hook
 from game.sim.blocks import NO_BLOCK, Ids, built_in_blocks
 from game.sim.causes import Change, cause_of
 from game.sim.coords import BlockPos, Box
 from game.sim.entities import Entities
-from game.sim.events import Event
+from game.sim.events import Event, EventLog
 from game.sim.gamerules import DEFAULTS, gamerule
 from game.sim.kernels.bench import CHANGED, DROPPED, SHATTERED, SPONGE_FILLED
 from game.sim.materials.growth import NO_GROWTH
@@ -23,6 +23,7 @@ from game.sim.materials.saving import dump_materials, load_materials
 from game.sim.materials.stirring import disturb_box, push_liquid_aside
 from game.sim.materials.tick import tick_materials
 from game.sim.panels import Panels
+from game.sim.parts import Arrays, Part, part
 from game.sim.paste import (
     Filter,
     TooMuchMotionError,
@@ -30,11 +31,10 @@ from game.sim.paste import (
     check_motion,
     memory_for_notices,
     paste,
+    tell_removed,
 )
-from game.sim.signs import Sign
+from game.sim.signs import Signs
 from game.sim.world import World
-
-Arrays = dict[str, NDArray[Any]]
 
 # Work is counted in liquid updates, so that what depends on it is the same on every machine.
 _TICK_WORK = 100
@@ -52,23 +52,37 @@ class State:
     seed: int
     world: World
     time: int = 0
-    panels: Panels = field(default_factory=Panels)
-    entities: Entities = field(default_factory=Entities)
-    signs: dict[str, Sign] = field(default_factory=dict)
     work: int = 0  # how long it took to get here, by which the history spaces its snapshots
+    # The parts, in the order in which they tick. The blocks tick before them all.
+    entities: Entities = part(Entities)
+    panels: Panels = part(Panels)
+    signs: Signs = part(Signs)
 
     def __post_init__(self) -> None:
-        self.events: deque[Event] = deque(maxlen=256)
+        self.events = EventLog()
         self.visits = 0  # to awake cells since this object was made, for whoever measures speed
         self.written: list[Box] | None = None  # a list while a new action, not a replay, writes
         self.is_abandoned = False
         self.watched: BlockPos | None = None
         self.last_change: Change | None = None  # of the watched cell
 
-    def copy(self) -> "State":
-        world, panels, entities = self.world.copy(), self.panels.copy(), self.entities.copy()
-        signs = dict(self.signs)
-        return State(self.terrain, self.seed, world, self.time, panels, entities, signs, self.work)
+    @classmethod
+    @cache
+    def _part_kinds(cls) -> dict[str, type[Part]]:
+        return {one.name: one.metadata["part"] for one in fields(cls) if "part" in one.metadata}
+
+    @property
+    def parts(self) -> dict[str, Part]:
+        return {name: getattr(self, name) for name in self._part_kinds()}
+
+    @property
+    def nbytes(self) -> int:
+        """The size of a copy, apart from its chunks."""
+        return self.world.nbytes + sum(each.nbytes for each in self.parts.values())
+
+    def copy(self) -> Self:
+        parts: dict[str, Any] = {name: each.copy() for name, each in self.parts.items()}
+        return type(self)(self.terrain, self.seed, self.world.copy(), self.time, self.work, **parts)
 
     def abandon(self) -> None:
         """Give up a state in which work was left half done, and free most of its memory."""
@@ -78,11 +92,11 @@ class State:
     @property
     def is_idle(self) -> bool:
         """Whether a tick would change nothing but the time."""
-        return self.world.settled and not self.panels and not self.entities
+        return self.world.settled and self._are_parts_idle()
 
     def skip(self, most: int) -> int:
         """Pass up to so many ticks in which only the time would change; return how many."""
-        ticks = 0 if self.panels or self.entities else self.world.skip_lull(most)
+        ticks = self.world.skip_lull(most) if self._are_parts_idle() else 0
         self.time += ticks
         return ticks
 
@@ -95,19 +109,25 @@ class State:
             self._tick_materials()
         if self.world.growth is not NO_GROWTH and self.world.settled:
             self.world.growth = NO_GROWTH
-        for part in (self.entities, self.panels):
-            if part:
-                part.tick(self)
-                self.work += _TICK_WORK + part.nbytes // _BYTES_PER_WORK
+        for name in self._part_kinds():
+            if not (each := getattr(self, name)).is_idle:
+                each.tick(self)
+                self.work += _TICK_WORK + each.nbytes // _BYTES_PER_WORK
+
+    def _are_parts_idle(self) -> bool:
+        for name in self._part_kinds():  # At every tick; a loop is quicker than `all`.
+            if not getattr(self, name).is_idle:
+                return False
+        return True
 
     def _tick_materials(self) -> None:
         visits, events = tick_materials(self.world, self.time)
         self.visits += visits
         self.work += _MATERIALS_WORK + visits // _VISITS_PER_WORK
         self._follow_up("")
-        self.events += events
+        self.events.extend(events)
 
-    def set(self, position: BlockPos, block: int, notify: bool = True, cause: str = "") -> bool:
+    def set(self, position: BlockPos, block: int, cause: str, notify: bool = True) -> bool:
         """Write one block, and say whether that changed it. `cause` is for `why`."""
         self._prepare()
         old = self.world.write(position, block, notify)
@@ -121,7 +141,7 @@ class State:
         return old != block
 
     def paste(
-        self, box: Box, new: Ids | int, notify: bool = True, only: Filter = None, cause: str = ""
+        self, box: Box, new: Ids | int, cause: str, notify: bool = True, only: Filter = None
     ) -> int:
         """Write a box, all before any notice, and return how many cells changed.
 
@@ -140,11 +160,18 @@ class State:
             check_motion(self.world, box, changed)
             if self.written is not None:
                 require_memory(memory_for_notices(self.world, box, changed), TooMuchMotionError)
+            tell_removed(self.world, box, replaced)
             announce(self.world, box, changed)
             disturb_box(self.world, box, changed)
             push_liquid_aside(self.world, box, replaced, new)
         self._follow_up(cause)
         return int(np.count_nonzero(changed))
+
+    def use(self, position: BlockPos) -> None:
+        """Call the `on_use` of the block in a cell, if it has one."""
+        self._prepare()
+        self.world.call(Hook.USE, position, self.world.block_at(*position))
+        self._follow_up("")
 
     def _prepare(self) -> None:
         self.world.tidy()
@@ -180,27 +207,28 @@ class State:
             "time": self.time,
             "gamerules": dict(world.gamerules),
             "types": [asdict(block) for block in sorted(own_types, key=lambda block: block.name)],
-            "signs": [sign._asdict() for _, sign in sorted(self.signs.items())],
             **dump_materials(world),
         }
         arrays: Arrays = {"bookings": world.bookings(), "awake": world.awake()}
-        for name, part in (("panels", self.panels), ("entities", self.entities)):
-            data[name], own = part.dump()
+        for name, each in self.parts.items():
+            data[name], own = each.dump()
             arrays |= {f"{name}/{key}": array for key, array in own.items()}
         return data, arrays
 
-    @staticmethod
-    def load(data: dict[str, Any], arrays: Arrays, world: World) -> "State":
+    @classmethod
+    def load(cls, data: dict[str, Any], arrays: Arrays, world: World) -> Self:
         """The state that `dump` described, around a world that has its land, blocks and chunks."""
         gamerules = {name: gamerule(name).checked(at) for name, at in data["gamerules"].items()}
         chunks = dict(world.edited_chunks())
         chemistry, awake, growth = load_materials(data, arrays["awake"], world)
         parts = chemistry.blocks, DEFAULTS | gamerules, chunks, arrays["bookings"]
         world = World(world.land, *parts, chemistry, awake, growth)
-        panels = Panels.load(data["panels"], _within("panels", arrays))
-        entities = Entities.load(data["entities"], _within("entities", arrays))
-        named = {sign.name: sign for sign in map(Sign.of, data["signs"])}
-        return State(data["terrain"], data["seed"], world, data["time"], panels, entities, named)
+        loaded: dict[str, Any] = {  # A world from before some part was added gets an empty one.
+            name: kind.load(data[name], _within(name, arrays))
+            for name, kind in cls._part_kinds().items()
+            if name in data
+        }
+        return cls(data["terrain"], data["seed"], world, data["time"], **loaded)
 
     def digest(self) -> str:
         data, arrays = self.dump()

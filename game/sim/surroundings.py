@@ -1,4 +1,4 @@
-"""The blocks around a moving body, as its feet and its skin feel them.
+"""A box of the blocks near a moving body, with the table that says what each of them is.
 
 The functions here, and those of `collision` and `currents`, run both ways: as plain Python for the
 player, who needs nothing compiled, and inside the kernel that moves entities by the thousand.
@@ -6,27 +6,18 @@ player, who needs nothing compiled, and inside the kernel that moves entities by
 
 import math
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-from game.sim.blocks import FULL, SOLID_KINDS, Blocks, Ids, Kind
+from game.sim.blocks import Blocks, Ids
 from game.sim.coords import EDGE, BlockPos, Box
+from game.sim.flags import HOLDS_LIQUID
+from game.sim.table import BlockTable, table_of
 from worldgen.compile import inline
 
 Vector = tuple[float, float, float]
 Cell = tuple[int, int, int]
-
-# What a block is to a body. Water plants count as water, and finite liquids are all alike.
-OPEN, SOLID, WATER, LAVA, FINITE = range(5)
-_STUFF = {
-    **dict.fromkeys(SOLID_KINDS, SOLID),
-    **dict.fromkeys([Kind.WATER, Kind.KELP, Kind.SEAGRASS], WATER),
-    Kind.LAVA: LAVA,
-    Kind.LIQUID: FINITE,
-}
 
 
 class Readable(Protocol):
@@ -39,45 +30,50 @@ class Readable(Protocol):
 
 
 class Surroundings(NamedTuple):
-    """A box of the world, and tables of what each id in it means."""
-
     ids: Ids
     origin: Cell
-    stuff: NDArray[np.uint8]
-    heights: NDArray[np.float64]  # of the liquid, when there is none above
-    falling: NDArray[np.bool_]
+    table: BlockTable
+    wall: int  # the id of the block that stands for all beyond the edge of the world
 
 
 def surroundings(world: Readable, low: Iterable[float], high: Iterable[float]) -> Surroundings:
     """The blocks between two points, and one more each way, on which currents depend."""
     x, y, z = (math.floor(at) - 1 for at in low)
     box = Box(BlockPos(x, y, z), BlockPos(*(math.floor(at) + 1 for at in high)))
-    return Surroundings(world.read(box), (x, y, z), *tables(world.blocks))
-
-
-@lru_cache(maxsize=8)
-def tables(blocks: Blocks) -> tuple[NDArray[np.uint8], NDArray[np.float64], NDArray[np.bool_]]:
-    """For each id: its stuff, the height of its liquid, and whether that is falling."""
-    stuff = np.array([_STUFF.get(kind, OPEN) for kind in Kind], np.uint8)[blocks.kinds]
-    falling = np.zeros(len(stuff), np.bool_)
-    falling[[blocks.ids["water[level=8]"], blocks.ids["lava[level=8]"]]] = True
-    return stuff, blocks.amounts / np.where(stuff == FINITE, FULL, 9), falling
+    blocks = world.blocks
+    return Surroundings(world.read(box), (x, y, z), table_of(blocks), blocks.ids["bedrock"])
 
 
 @inline
 def id_at(around: Surroundings, x: int, y: int, z: int) -> int:
     west, bottom, north = around.origin
-    return around.ids[x - west, y - bottom, z - north]
+    return np.int64(around.ids[x - west, y - bottom, z - north])  # type: ignore[return-value]
 
 
 @inline
-def stuff_at(around: Surroundings, x: int, y: int, z: int) -> int:
-    """The edge of the world is a wall."""
-    return SOLID if abs(x) > EDGE or abs(z) > EDGE else int(around.stuff[id_at(around, x, y, z)])
+def obstacle_at(around: Surroundings, x: int, y: int, z: int) -> int:
+    """The id that a body meets in a cell. The edge of the world is a wall."""
+    return around.wall if abs(x) > EDGE or abs(z) > EDGE else id_at(around, x, y, z)
+
+
+@inline
+def flags_near(around: Surroundings, x: int, y: int, z: int) -> int:
+    return int(around.table.flags[obstacle_at(around, x, y, z)])
+
+
+@inline
+def liquid_near(around: Surroundings, x: int, y: int, z: int) -> int:
+    """Which liquid a cell holds: the flag WATER, LAVA or FINITE, or 0."""
+    return flags_near(around, x, y, z) & HOLDS_LIQUID
+
+
+@inline
+def height_at(around: Surroundings, x: int, y: int, z: int) -> float:
+    return float(around.table.height[id_at(around, x, y, z)])
 
 
 @inline
 def surface_at(around: Surroundings, x: int, y: int, z: int) -> float:
     """The y that the liquid in a cell comes up to."""
-    brimming = stuff_at(around, x, y + 1, z) == stuff_at(around, x, y, z)
-    return y + (1.0 if brimming else float(around.heights[id_at(around, x, y, z)]))
+    is_under_more = liquid_near(around, x, y + 1, z) == liquid_near(around, x, y, z)
+    return y + (1.0 if is_under_more else height_at(around, x, y, z))

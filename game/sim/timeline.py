@@ -10,6 +10,7 @@ from game.errors import RefusalError
 from game.memory import raise_as_refusal, require_memory
 from game.sim.actions import Action
 from game.sim.coords import Box
+from game.sim.events import EventLog
 from game.sim.snapshots import Snapshot, era_of, is_worth_taking, take, thinned
 from game.sim.state import State
 from game.sim.undo_points import UndoPoint, kept_for_undo, with_points_for
@@ -181,9 +182,6 @@ class Timeline:
             except RefusalError as refusal:  # An undo can take away what a later action needs.
                 if not _changed_nothing(refusal):
                     raise
-            if state.last_change and not state.last_change.cause:
-                command = entry.action.line().split()[0]
-                state.last_change = state.last_change._replace(cause=f"placed by {command}")
             state.work += _ACTION_WORK
         self._pass(entry)
 
@@ -255,7 +253,7 @@ class Timeline:
             self._keep_up()
             if self.progress:
                 self.progress(state.time - start, time - start)
-        state.events.clear()
+        state.events = EventLog()  # They were shown when they first happened.
 
     # Staying within the memory
 

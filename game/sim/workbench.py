@@ -1,17 +1,18 @@
 """The Python side of the bench: it loads what the kernels ask for and hands back what they did."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import count, product
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from game.sim.behaviours.registry import behaviours_of
 from game.sim.bench_memory import empty_bench, give_back, with_more_slots, zeros
 from game.sim.blocks import NO_BLOCK, Blocks, Ids
 from game.sim.chunks import SHAPE, Chunk, beyond_edge, chunk_keys
-from game.sim.coords import BlockPos, ChunkPos
+from game.sim.coords import BOTTOM, TOP, BlockPos, ChunkPos
 from game.sim.gamerules import SPONGE_MODELS
 from game.sim.kernels.bench import (
     BATCH,
@@ -22,10 +23,28 @@ from game.sim.kernels.bench import (
     SLOT_BITS,
     SLOT_CELLS,
 )
-from game.sim.kernels.bookings import KIND_BITS, book_again, find_booked_slots, list_bookings
+from game.sim.kernels.bookings import (
+    BLOCK_TICK,
+    KIND_BITS,
+    book_again,
+    find_booked_slots,
+    has_block_tick,
+    list_bookings,
+)
+from game.sim.kernels.handlers import NeedsPythonError
 from game.sim.kernels.loading import lay_out
-from game.sim.kernels.tasks import DONE, HEADROOM, NEEDS_CHUNKS, NEEDS_ROOM, NEW_BLOCK, run
+from game.sim.kernels.tasks import (
+    DONE,
+    HEADROOM,
+    NEEDS_CHUNKS,
+    NEEDS_PYTHON,
+    NEEDS_ROOM,
+    NEW_BLOCK,
+    run,
+)
 from game.sim.materials.chemistry import Chemistry
+from game.sim.python_handlers import LoopControls, call_python_handler
+from game.sim.table import table_of
 from worldgen.compile import direct
 
 Bookings = NDArray[np.int32]  # rows of x, y, z, kind and ticks until due, in running order
@@ -76,6 +95,11 @@ class Workbench:
         desk, blocks = self.bench.desk[0], chemistry.blocks
         for name, table in chemistry.tables.items():
             desk[name][: len(table)] = table
+        self._table, self._behaviours = table_of(blocks), behaviours_of(blocks)
+        desk["states"] = states = len(blocks.states)
+        desk["traits"][:states] |= self._behaviours.flags
+        desk["behaviours"][:states] = self._behaviours.keys
+        desk["types"][:states], desk["faces"][:states] = self._table.block, self._table.faces
         for name in ("stone", "cobblestone", "obsidian", "wet_sponge"):
             desk[name] = blocks.ids[name]
         desk["liquids"] = [_liquid(name, blocks, gamerules) for name in ("water", "lava")]
@@ -83,17 +107,43 @@ class Workbench:
         desk["sponge_reach"] = gamerules["sponge_reach"]
         desk["sponge_capacity"] = gamerules["sponge_capacity"]
 
-    def run(self, source: ChunkSource, what: int, cell: int = 0, block: int = 0) -> None:
+    def run(
+        self, source: ChunkSource, what: int, cell: int = 0, block: int = 0, detail: int = 0
+    ) -> None:
         """Run a task and all that follows from it."""
-        while (status := _run(self.bench, what, cell, block)) != DONE:
+        while True:
+            try:
+                status = _run(self.bench, what, cell, block, detail)
+            except NeedsPythonError:
+                status = NEEDS_PYTHON
+            if status == DONE:
+                return
             what = RESUME
             if status == NEEDS_CHUNKS:
                 self._load_wanted(source)
-                continue
-            self.collect_reports()
-            if status != NEEDS_ROOM:
-                return
-            self._make_room(self.desk.booked, self.desk.wanted_tasks)
+            elif status == NEEDS_PYTHON:
+                self._call_handler(source)
+            else:
+                self.collect_reports()
+                if status != NEEDS_ROOM:
+                    return
+                self._make_room(self.desk.booked + self.desk.block_ticks, self.desk.wanted_tasks)
+
+    def _call_handler(self, source: ChunkSource) -> None:
+        desk, call = self.desk, self.desk.handler
+        loop = LoopControls(
+            run=partial(self.run, source),
+            block_at=lambda cell: self.bench.blocks.item(cell),
+            cell_at=lambda x, y, z: self.cell(source, x, y, z) if BOTTOM <= y <= TOP else 0,
+            position_of=self.position,
+            is_scheduled=lambda cell, kind: has_block_tick(self.bench, cell, kind),
+            table=self._table,
+            behaviours=self._behaviours,
+        )
+        desk.tasks = call.first_effect  # whatever a compiled attempt noted is thrown away
+        desk.python_handlers += 1
+        call_python_handler(loop, call.hook, call.cell, call.block, call.detail)
+        desk.python_handlers -= 1
 
     def supplied(self, source: ChunkSource, attempt: Callable[[], Result]) -> Result:
         """Repeat a kernel, which changes nothing when it lacks chunks, until it has them all."""
@@ -211,7 +261,7 @@ class Workbench:
 
     def book(self, source: ChunkSource, rows: Bookings) -> None:
         """Take on the bookings that another workbench listed."""
-        self.reserve_bookings(len(rows))
+        self.reserve_bookings(len(rows) + int(np.count_nonzero(rows[:, 3] >= BLOCK_TICK)))
         for start in range(0, len(rows), BATCH):  # so that the working arrays stay small
             some = rows[start : start + BATCH]
             cells = self.cells(source, some[:, :3])  # It may replace the bench.
@@ -219,7 +269,7 @@ class Workbench:
 
     def reserve_bookings(self, more: int) -> None:
         """Make room ahead of time, since growing a full array takes twice its memory."""
-        self._make_room(self.desk.booked + more, 0)
+        self._make_room(self.desk.booked + self.desk.block_ticks + more, 0)
 
     def cells(self, source: ChunkSource, positions: NDArray[np.int32]) -> NDArray[np.int64]:
         """The cell of each row of x, y and z."""
@@ -255,7 +305,7 @@ class Workbench:
         self._wanted, self._next_asker = slots["wanted"], slots["next_asker"]
 
     def _make_room(self, bookings: int, tasks: int) -> None:
-        for name, needed in (("bookings", bookings), ("tasks", tasks)):
+        for name, needed in (("bookings", bookings), ("tasks", tasks), ("waiting", tasks)):
             if needed + HEADROOM > len(old := getattr(self.bench, name)):
                 new = zeros(needed + HEADROOM + max(needed // 4, len(old)), old.dtype)
                 new[: len(old)] = old

@@ -1,11 +1,14 @@
 """The endless world of blocks: untouched land, the chunks that were edited, and a workbench."""
 
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from game.sim.behaviours.contract import Handler, Hook
+from game.sim.behaviours.registry import behaviours_of
 from game.sim.blocks import NO_BLOCK, Blocks, BlockState, Ids, built_in_blocks
 from game.sim.chunks import Chunk, Land, beyond_edge
 from game.sim.coords import BlockPos, Box, ChunkPos, Slices
@@ -13,6 +16,7 @@ from game.sim.gamerules import DEFAULTS, Value
 from game.sim.kernels.bench import PLACED, PUT, ROWS, SLOT_BITS, TICK, UNLEVEL, WRITE
 from game.sim.materials.chemistry import Chemistry, Reaction, built_in_chemistry
 from game.sim.materials.growth import NO_GROWTH, Growth
+from game.sim.table import BlockTable, table_of
 from game.sim.workbench import Awake, Bookings, Report, Workbench
 
 _ROOMY_BENCH = 384  # chunks that the workbench may hold however few of them are busy
@@ -49,7 +53,8 @@ class World:
         self._parked = np.empty((0, 5), np.int32) if bookings is None else bookings
         self._parked_awake = _NONE_AWAKE if awake is None else awake
         self._crowded = _ROOMY_BENCH
-        self._stale: set[ChunkPos] = set()
+        self._revision = 0  # how many chunks have been stored
+        self._revisions: dict[ChunkPos, int] = {}  # when each last was, the latest last
         self._changed: set[ChunkPos] = set()
 
     def copy(self) -> "World":
@@ -73,6 +78,21 @@ class World:
             cell = slot << SLOT_BITS | (y & 31) << 10 | (x & 31) << 5 | z & 31
             return workbench.bench.blocks.item(cell)
         return self.stored(position).blocks.item(x & 31, y & 31, z & 31)
+
+    @property
+    def table(self) -> BlockTable:
+        """What each id is."""
+        return table_of(self.blocks)
+
+    def flags_at(self, position: BlockPos) -> int:
+        return self.table.flags.item(self.block_at(*position))
+
+    def flags_of(self, name: str) -> int:
+        """The flags of a block's first state."""
+        return self.table.flags.item(self.first_id(name))
+
+    def first_id(self, name: str) -> int:
+        return self.blocks.ids[self.blocks.types[name].states[0]]
 
     def read(self, box: Box) -> Ids:
         """The ids in a box as [x, y, z], with air for what lies outside the world."""
@@ -117,11 +137,11 @@ class World:
             if digest != self.land.untouched(position).digest(self.blocks):
                 yield position, digest
 
-    def take_stale(self) -> set[ChunkPos]:
-        """The chunks that have changed since the last call, for whoever draws them."""
+    def changed_since(self, revision: int) -> tuple[set[ChunkPos], int]:
+        """The chunks that have changed since a revision, and the present one. The first is 0."""
         self._commit()
-        stale, self._stale = self._stale, set()
-        return stale
+        newer = takewhile(lambda at: self._revisions[at] > revision, reversed(self._revisions))
+        return set(newer), self._revision
 
     def changed(self) -> set[ChunkPos]:
         """The chunks that have changed since `forget_changes`, for the history."""
@@ -199,6 +219,14 @@ class World:
         workbench.run(self.stored, WRITE + PLACED if notify else PUT, cell, block)
         return old
 
+    def handler_at(self, position: BlockPos, hook: Hook) -> Handler | None:
+        return behaviours_of(self.blocks).handler(self.block_at(*position), hook)
+
+    def call(self, hook: Hook, position: BlockPos, block: int) -> None:
+        """Run one hook of a block's behaviour, and all that follows from it."""
+        workbench = self.workbench
+        workbench.run(self.stored, int(hook), workbench.cell(self.stored, *position), block)
+
     def tick(self) -> int:
         """Run one tick's booked updates, and return how much work they were."""
         if not self.booked:
@@ -275,7 +303,9 @@ class World:
         if self._edited_is_shared:
             self._edited, self._edited_is_shared = dict(self._edited), False
         self._edited[position] = chunk
-        self._stale.add(position)
+        self._revision += 1
+        self._revisions.pop(position, None)
+        self._revisions[position] = self._revision
         self._changed.add(position)
 
     def _present(self, position: ChunkPos) -> Ids:

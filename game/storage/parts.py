@@ -17,7 +17,7 @@ from game.sim.blocks import Blocks, BlockState, BlockType, Kind, built_in_blocks
 from game.sim.chunks import ChunkStore, Land
 from game.sim.coords import checked
 from game.sim.kernels.bench import WHEEL
-from game.sim.kernels.bookings import KINDS
+from game.sim.kernels.bookings import are_kinds
 from game.sim.player import Player
 from game.sim.simulation import Clock, Simulation
 from game.sim.state import State
@@ -144,9 +144,10 @@ def _block_type(entry: dict[str, Any]) -> BlockType:
 
 def _check_bookings(rows: NDArray[Any]) -> None:
     _require(rows.dtype == np.int32 and rows.shape[1:] == (5,), "list of bookings")
-    for *position, kind, wait in (rows.min(0).tolist(), rows.max(0).tolist()) if len(rows) else ():
+    for *position, _, wait in (rows.min(0).tolist(), rows.max(0).tolist()) if len(rows) else ():
         checked(position)
-        _require(0 <= kind < len(KINDS) and 0 <= wait < WHEEL, "booking")
+        _require(0 <= wait < WHEEL, "booking")
+    _require(are_kinds(rows[:, 3]), "booking")
 
 
 def _player(data: dict[str, Any]) -> Player:

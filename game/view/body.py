@@ -3,7 +3,6 @@
 import math
 from typing import NamedTuple
 
-from game.sim.entities.actions import gather
 from game.sim.movement import Controls, step
 from game.sim.player import POSES, Vector
 from game.sim.sight import liquid_at
@@ -38,7 +37,7 @@ class Body:
             step(player, sim.world, self._controls())
             self.tapped.clear()
             if may_pick_up:
-                gather(sim)
+                sim.pick_up_items()
             wades = liquid_at(sim.world, player.position) == "whiskey"
             self.tipsiness = min(
                 max(self.tipsiness + (3 if wades else -1) / SOBERING / STEP_RATE, 0), 1

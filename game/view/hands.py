@@ -4,9 +4,10 @@ import math
 from itertools import count
 
 from game.errors import RefusalError
-from game.sim.blocks import SOLID_KINDS, BlockType, Kind
+from game.sim.blocks import BlockType
 from game.sim.coords import BlockPos, in_world
 from game.sim.entities.actions import Shoot
+from game.sim.flags import EMPTY, LIQUID_BLOCK, OPAQUE, REPLACEABLE, SOLID, SPONGE
 from game.sim.panels import Panel
 from game.sim.panels.actions import AddPanel, RemovePanel
 from game.sim.panels.places import Face
@@ -18,7 +19,6 @@ from game.view.faces import sign_face
 from game.view.inspector import Inspector
 
 FAR_REACH = 48.0  # blocks, for panels, signs and the corners of a selection
-_GIVES_WAY = (Kind.PLANT, Kind.FIRE, Kind.SEAGRASS)  # a block is placed in these, not beside them
 
 
 class Hands:
@@ -65,9 +65,7 @@ class Hands:
     def _is_walled_off(self, distance: float) -> bool:
         world, player = self._sim.world, self._sim.player
         cells = cells_along(player.eyes, player.look, distance - 0.1)
-        return any(
-            world.blocks.type_by_id[world.block_at(*hit.block)].look == "cube" for hit in cells
-        )
+        return any(world.flags_at(hit.block) & OPAQUE for hit in cells)
 
     def distant_hit(self) -> Hit | None:
         """The block aimed at, even if it is too far away to touch."""
@@ -78,14 +76,15 @@ class Hands:
         """The first cell within reach that is not air, liquids included."""
         sim = self._sim
         hit = first_hit(
-            sim.world, sim.player.eyes, sim.player.look, REACH, sim.blocks.kinds != Kind.AIR
+            sim.world, sim.player.eyes, sim.player.look, REACH, ~sim.world.table.having(EMPTY)
         )
         return hit.block if hit else None
 
     def block_around_eyes(self) -> BlockType | None:
         """The opaque block that the player's eyes are in, if any."""
         cell = BlockPos(*map(math.floor, self._sim.player.eyes))
-        return block if in_world(*cell) and (block := self._type_at(cell)).look == "cube" else None
+        is_opaque = in_world(*cell) and self._sim.world.flags_at(cell) & OPAQUE
+        return self._type_at(cell) if is_opaque else None
 
     def nearest_panel(self) -> str | None:
         panels, here = self._sim.panels.automaton_panels(), self._sim.player.position
@@ -105,6 +104,8 @@ class Hands:
     def use(self) -> BlockType | None:
         """Use the tool in hand, or place the block in hand and return it."""
         player = self._sim.player
+        if self.hit and player.pose != "sneaking" and self._sim.use(self.hit.block):
+            return None
         if player.held == "bucket":
             self.scoop()
         elif player.held == "sling":
@@ -120,8 +121,9 @@ class Hands:
     def scoop(self) -> None:
         sim = self._sim
         hit = target(sim.world, sim.player.eyes, sim.player.look, sources=True)
-        if not hit or (block := self._type_at(hit.block)).look != "liquid":
+        if not hit or not sim.world.flags_at(hit.block) & LIQUID_BLOCK:
             raise RefusalError("Aim at a source to scoop it up.")
+        block = self._type_at(hit.block)
         sim.set(hit.block, "air")
         self._effects.broke(hit.block, block)
 
@@ -140,16 +142,17 @@ class Hands:
         if not self.hit:
             source = target(sim.world, sim.player.eyes, sim.player.look, sources=True)
             return source.block if source else None
-        if self._type_at(self.hit.block).kind in _GIVES_WAY:
+        if sim.world.flags_at(self.hit.block) & REPLACEABLE:
             return self.hit.block
         site = self.hit.block.relative(self.hit.face)
-        return site if in_world(*site) and self._type_at(site).kind not in SOLID_KINDS else None
+        return site if in_world(*site) and not sim.world.flags_at(site) & SOLID else None
 
     def _place(self, site: BlockPos, held: str) -> BlockType | None:
         block, displaced = self._sim.blocks.type_of(held), self._type_at(site)
-        if block.kind in SOLID_KINDS and self._sim.player.overlaps(site):
+        flags = self._sim.world.flags_of(block.name)
+        if flags & SOLID and self._sim.player.overlaps(site):
             return None
-        search = self._inspector.search_at(site) if block.kind is Kind.SPONGE else None
+        search = self._inspector.search_at(site) if flags & SPONGE else None
         self._sim.place(site, held)
         if search:
             self._inspector.remember(search)

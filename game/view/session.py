@@ -13,6 +13,7 @@ from game.console.console import Console
 from game.console.host import Host
 from game.errors import RefusalError
 from game.paths import config_folder, data_folder
+from game.sim.events import EventReader
 from game.sim.simulation import Simulation
 from game.view.body import Body
 from game.view.commands import Commands
@@ -55,7 +56,7 @@ class Session:
         self.next_home: Home | None = None
         self.tick_times: deque[float] = deque([0.0], maxlen=20)
         self.ticks = Metronome()
-        self._rewinds = Metronome()
+        self._rewinds, self._events = Metronome(), EventReader()
         self.settings_file: Path = config_folder() / "settings.toml"
         self.settings, self.settings_fault = Settings(), ""
         try:
@@ -82,7 +83,7 @@ class Session:
         self.busy_seconds = self.busy_seconds + seconds if self.commands.job else 0.0
         self.body.advance(seconds, may_pick_up=not (self.commands.job or self.is_rewinding))
         self._advance_world(seconds)
-        for event in self.sim.take_events():
+        for event in self._events.read(self.sim.events):
             if event.what == "message":
                 self.messages.add(event.text)
             else:

@@ -16,10 +16,15 @@ from pathlib import Path
 from typing import TypeVar
 
 # Modules with a `warm_up()`.
-MATERIALS = "game.sim.materials.warm_up"
-ENTITIES = "game.sim.entities.actions"
+MATERIALS = "game.sim.warm_up.materials"
+ENTITIES = "game.sim.warm_up.entities"
 AUTOMATA = "game.automata"
-FOR_PLAY = ("game.sim.warm_up", "game.graphics.meshing.warmup", "worldgen", "game.view.start")
+FOR_PLAY = (
+    "game.sim.warm_up.blocks",
+    "game.graphics.meshing.warmup",
+    "worldgen",
+    "game.view.start",
+)
 FOR_LATER = (MATERIALS, ENTITIES, AUTOMATA)
 # Play starts on sand, so materials are begun as soon as the kernels that they call are done.
 _FIRST_LAUNCH_ORDER = (*FOR_PLAY[:3], MATERIALS, *FOR_PLAY[3:])

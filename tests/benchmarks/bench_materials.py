@@ -3,7 +3,7 @@
 import time
 
 from game import Console, Simulation
-from game.sim.materials.warm_up import warm_up
+from game.sim.warm_up.materials import warm_up
 from tests.benchmarks.figures import Figure, cpu_seconds
 
 _RESTING_TICKS = 10_000

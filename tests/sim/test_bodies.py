@@ -9,9 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numba import njit
 
+from game.sim import table
 from game.sim.collision import Size, move
 from game.sim.coords import BlockPos, Direction
 from game.sim.currents import current, current_at
+from game.sim.kernels.bench import DOWN, EAST
 from game.sim.sight import cells_along, liquid_at, target
 from game.sim.simulation import Simulation
 from game.sim.surroundings import surroundings
@@ -46,6 +48,18 @@ def test_a_sweep_agrees_with_creeping(seed, start, motion, height):
     expected = reference.move(blocks, start, 0.25, height, motion)
     assert move(around, start, Size(0.25, height), motion) == expected
     assert compiled_move(around, start, Size(0.25, height), motion) == expected
+
+
+def test_a_body_stops_at_the_boxes_in_the_table_and_not_at_whole_cells(monkeypatch):
+    stairs = ((0, 0, 0), (1, 0.5, 1)), ((0.5, 0.5, 0), (1, 1, 1))
+    monkeypatch.setattr(table, "collision_boxes", lambda block: stairs * (block.name == "bricks"))
+    world = world_of({(0, 0, 0): "bricks"})
+    own = table.table_of.__wrapped__(world.blocks)
+    around, size = surroundings(world, (-4, -4, -4), (4, 4, 4))._replace(table=own), Size(0.125, 1)
+    for moved in (move, compiled_move):
+        assert moved(around, (0.25, 2.0, 0.5), size, (1.0, -2.0, 0.0)) == (0.375, 0.5, 0.5)
+        assert moved(around, (0.75, 2.0, 0.5), size, (0.0, -2.0, 0.0)) == (0.75, 1.0, 0.5)
+    assert own.faces[world.blocks.ids["bricks"]] == 1 << DOWN | 1 << EAST
 
 
 @given(st.integers(0, 999))

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from game.automata.kernels.headings import STYLES
 from game.errors import RefusalError
 from game.sim.entities import Entities, motion
-from game.sim.entities.actions import MOST_PEBBLES, MOST_WALKERS, Kill, Shoot, Summon, gather
+from game.sim.entities.actions import MOST_PEBBLES, MOST_WALKERS, Kill, Shoot, Summon
 from game.sim.entities.table import MOST_ITEMS
 from game.sim.simulation import Simulation
 
@@ -137,8 +137,8 @@ def test_picking_up_fills_the_tally_and_is_no_undo_step():
     sim = Simulation("flat")
     sim.fill((0, -1, 0), (9, -1, 0), "dirt", mode="destroy")
     sim.tick(20)
-    assert gather(sim) == {"grass_block": 2}
-    assert gather(sim) == {}
+    assert sim.pick_up_items() == {"grass_block": 2}
+    assert sim.pick_up_items() == {}
     assert sim.player.tally == {"grass_block": 2}
     assert len(sim.entities) == 8
     sim.undo()
@@ -189,7 +189,7 @@ def test_a_pebble_shatters_only_what_is_brittle(block, left):
     sim.apply(Shoot((0.5, 1.6, 0.5), (1, 0, 0)))
     sim.tick(10)
     assert (sim.get((6, 1, 0)), sim.get((7, 1, 0))) == (left, block)
-    assert [event.what for event in sim.take_events()] == ["shattered"] * (block == "glass")
+    assert [event.what for event in sim.events.latest] == ["shattered"] * (block == "glass")
     assert ("pebble" in sim.why((6, 1, 0)).cause) == (block == "glass")
     assert not sim.entities
 

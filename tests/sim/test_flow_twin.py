@@ -7,6 +7,7 @@ from itertools import product
 import pytest
 
 from game import BlockPos, Simulation
+from game.sim.events import EventReader
 from game.sim.gamerules import SPONGE_MODELS
 from game.sim.kernels.bookings import KINDS
 from tests.reference.flow import SlowWorld
@@ -68,7 +69,7 @@ def test_kernels_and_twin_agree_at_every_tick(seed, monkeypatch):
     ).items():
         sim.set(position, block, update=False)
         slow.put(position, block)
-    drops = Counter()
+    drops, reader = Counter(), EventReader()
     for _ in range(50):
         if dice.random() < 0.4:
             position, block = dice.choice(inside), dice.choice(EDITS)
@@ -78,7 +79,7 @@ def test_kernels_and_twin_agree_at_every_tick(seed, monkeypatch):
             corners, block = dice.sample(inside, 2), dice.choice(EDITS)
             sim.fill(*corners, block)
             slow.fill(box(map(min, *corners), map(max, *corners)), block)
-        drops.update(event.text for event in sim.take_events() if event.what == "uprooted")
+        drops.update(event.text for event in reader.read(sim.events) if event.what == "uprooted")
         if dice.random() < 0.05:
             sim = sim.copy()
         sim.tick()
@@ -86,5 +87,5 @@ def test_kernels_and_twin_agree_at_every_tick(seed, monkeypatch):
         blocks, palette = sim.read(low, high)
         assert [palette[block] for block in blocks.flat] == [slow[at] for at in inside]
         assert sim.world.bookings().tolist() == slow_bookings(slow)
-        drops.update(event.text for event in sim.take_events() if event.what == "uprooted")
+        drops.update(event.text for event in reader.read(sim.events) if event.what == "uprooted")
         assert drops == Counter(slow.drops)

@@ -9,7 +9,7 @@ from game import BlockPos, CommandError, Console, RefusalError, Simulation, load
 from game.sim import snapshots, undo_points
 from game.sim.blocks import BlockState
 from game.sim.edits import Paste
-from game.sim.entities.actions import PickUp, gather
+from game.sim.entities.actions import PickUp
 
 
 def played(*lines, terrain="flat"):
@@ -36,9 +36,9 @@ def test_picking_up_an_item_again_after_a_rewind_keeps_the_future():
         "tp 5 0 0",
         "tick step 5",
     ).sim
-    assert gather(sim) == {"bricks": 1}
+    assert sim.pick_up_items() == {"bricks": 1}
     sim.back(60)
-    assert gather(sim) == {"bricks": 1}
+    assert sim.pick_up_items() == {"bricks": 1}
     sim.tick(60)
     assert (sim.count("bricks", (10, 0, 10), (19, 9, 19)), len(sim.entities)) == (1000, 0)
 

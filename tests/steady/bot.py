@@ -10,7 +10,6 @@ from pathlib import Path
 
 from game import CommandError, Console, RefusalError, Simulation, load, save
 from game.sim import movement
-from game.sim.entities.actions import gather
 from tests.console.helpers import everything
 from tests.steady import lines
 from tests.steady.lines import any_of, spelled
@@ -55,7 +54,7 @@ class Hands:
         for _ in range(steps):
             controls = movement.Controls(forward, right, bool(jump))
             movement.step(self.sim.player, self.sim.world, controls)
-            gather(self.sim)
+            self.sim.pick_up_items()
 
     def _place(self, block, *offset):
         self.sim.place(self.sim.player.block.offset(*map(int, offset)), block)

@@ -4,6 +4,14 @@
 `public` for any other, and `interpreted` when `NUMBA_DISABLE_JIT=1` is set.
 """
 
-from worldgen.compile.decorators import direct, inline, inner, kernel
+from worldgen.compile.decorators import (
+    IS_COMPILING,
+    depends_on,
+    direct,
+    inline,
+    inner,
+    kernel,
+    with_methods,
+)
 
-__all__ = ["direct", "inline", "inner", "kernel"]
+__all__ = ["IS_COMPILING", "depends_on", "direct", "inline", "inner", "kernel", "with_methods"]

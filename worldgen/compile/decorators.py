@@ -1,14 +1,17 @@
 """The ways in which a function becomes machine code. Every package compiles through these."""
 
 from collections.abc import Callable
-from types import ModuleType
+from pathlib import Path
+from types import FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
 
 from worldgen.compile import interpreted, public
+from worldgen.compile.stamp import OTHER_FILES
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Class = TypeVar("Class", bound=type)
 
 # Add a version only after the tests pass with it on an empty cache.
 TESTED_VERSIONS = ("0.62", "0.63", "0.64", "0.65", "0.66", "0.67", "0.68")
@@ -25,11 +28,30 @@ def _choose_backend() -> ModuleType:
 
 
 backend = _choose_backend()
+IS_COMPILING = backend is not interpreted
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     return cast(Function, backend.make_kernel(function))
+
+
+def depends_on(*files: Path) -> Callable[[Function], Function]:
+    """Under `@kernel`: name files that reach its machine code although it does not import them."""
+
+    def note(function: Function) -> Function:
+        OTHER_FILES[function] = files
+        return function
+
+    return note
+
+
+def with_methods(named_tuple: Class) -> Class:
+    """Let kernels call the methods of a named tuple. No other's field may share their names."""
+    for name, method in vars(named_tuple).items():
+        if isinstance(method, FunctionType) and not name.startswith("_") and IS_COMPILING:
+            public.make_method(named_tuple, method)
+    return named_tuple
 
 
 def direct(compiled: Function) -> Function:

@@ -5,11 +5,12 @@ The results are the same as with `internals`, but compiling and running take lon
 
 import threading
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
-from numba import config, njit
-from numba.extending import intrinsic, register_jitable
+from numba import config, njit, types
+from numba.extending import intrinsic, overload_method, register_jitable
 from platformdirs import user_cache_path
 
 from worldgen.compile.stamp import stamp_of
@@ -34,6 +35,15 @@ def make_direct(compiled: Any) -> Any:
 
 def make_inner(function: Callable[..., Any], inline: bool) -> None:
     register_jitable(error_model="numpy", forceinline=inline)(function)
+
+
+def make_method(named_tuple: type, method: Callable[..., Any]) -> None:
+    @wraps(method)  # Numba wants the two to have one signature.
+    def choose(receiver: Any, *_: Any, **__: Any) -> Any:
+        return method if receiver.instance_class is named_tuple else None
+
+    options = {"error_model": "numpy", "forceinline": True}
+    overload_method(types.BaseNamedTuple, method.__name__, jit_options=options)(choose)
 
 
 def make_intrinsic(_: Callable[..., Any], definition: Callable[..., Any]) -> Any:

@@ -20,6 +20,8 @@ from worldgen.import_time import IMPORTED_AT
 _OUR_ROOT = Path(__file__).parents[2]
 _OUR_PACKAGES = ("game", "worldgen")
 
+OTHER_FILES: dict[Callable[..., Any], tuple[Path, ...]] = {}  # that a kernel depends on
+
 
 class Source(NamedTuple):
     """A module's file, and the package in which its relative imports start."""
@@ -38,7 +40,11 @@ def stamp_of(function: Callable[..., Any]) -> str | None:
     package = function.__globals__.get("__package__") or ""
     source = Source(Path(function.__code__.co_filename), package)
     try:
-        sources = _with_imports(source)
+        sources = [*_with_imports(source)]
+        for file in OTHER_FILES.get(function, ()):
+            other = Source(file, ".".join(file.parent.relative_to(source.root).parts))
+            sources += _with_imports(other) if file.suffix == ".py" else [other]
+        sources = list(dict.fromkeys(sources))
         if any(IMPORTED_AT < each.file.stat().st_mtime <= time.time() for each in sources):
             return None
     except (OSError, SyntaxError, ImportError, IndexError):

@@ -63,6 +63,13 @@ def clone(console: Console, box: Box, to: BlockPos, mask: str, only: str | None,
     return Reply(f"Cloned to {to}, which changed {counted(changed, 'block')}.", changed=changed)
 
 
+@command("use", POSITION)
+def use(console: Console, at: BlockPos) -> str:
+    """Right-click a block with an empty hand. Only a block whose behaviour has a use responds."""
+    block = f"{console.sim.get(at)} at {at}"
+    return f"Used the {block}." if console.sim.use(at) else f"The {block} has no use."
+
+
 @command("select", Maybe(BOX))
 def select(console: Console, box: Box | None) -> str:
     """Select a box, or say which is selected. The word `selection` then stands for it as a BOX."""

@@ -3,8 +3,8 @@
 from game.console.console import Console
 from game.console.tree import command
 from game.errors import RefusalError
-from game.sim.blocks import SOLID_KINDS
 from game.sim.coords import BOTTOM, TOP, Box
+from game.sim.flags import SOLID
 from game.sim.renewal import Renew
 from game.sim.simulation import Simulation
 
@@ -32,4 +32,4 @@ def gallery(console: Console) -> str:
 def _is_walled_in(sim: Simulation) -> bool:
     feet = sim.player.block
     cells = (cell for cell in (feet, feet.offset(0, 1, 0)) if GROUNDS.holds(cell))
-    return any(sim.blocks.type_of(sim.get(cell)).kind in SOLID_KINDS for cell in cells)
+    return any(sim.world.flags_at(cell) & SOLID for cell in cells)

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.sim.actions import Action
+from game.sim.behaviours.contract import Hook
+from game.sim.behaviours.registry import behaviours_of
 from game.sim.coords import BlockPos
-from game.sim.kernels.bookings import KINDS
+from game.sim.kernels.bookings import BLOCK_TICK, KINDS, block_kind
 from game.sim.state import State
 
 KIND_WORDS = tuple(kind.replace(" ", "_") for kind in KINDS)
@@ -19,8 +21,11 @@ class Book(Action):
     wait: int  # ticks; 0 for one that is overdue
 
     def apply(self, state: State) -> None:
-        row = np.array([[*self.position, self.kind, self.wait]], np.int32)
-        state.world.workbench.book(state.world.stored, row)
+        world, kind = state.world, self.kind
+        if kind == BLOCK_TICK and world.handler_at(self.position, Hook.TICK):
+            keys = behaviours_of(world.blocks).keys
+            kind = block_kind(keys.item(world.block_at(*self.position)), 0)
+        world.workbench.book(world.stored, np.array([[*self.position, kind, self.wait]], np.int32))
 
     def line(self) -> str:
-        return f"book {self.position} {KIND_WORDS[self.kind]} {self.wait}"
+        return f"book {self.position} {KIND_WORDS[min(self.kind, BLOCK_TICK)]} {self.wait}"

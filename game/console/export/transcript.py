@@ -19,6 +19,7 @@ from game.console.export.scene import block_lines, booking_lines, pebble_lines
 from game.console.wording import decimal
 from game.errors import RefusalError
 from game.sim.coords import Box
+from game.sim.events import EventReader
 from game.sim.materials.actions import AddRule, RemoveRule, ResetRules
 from game.sim.panels.drawing import Extrude, Paint
 from game.sim.player import Player
@@ -48,6 +49,7 @@ class Transcript:
         self.sim = Simulation(like.terrain, like.seed)
         self.lines = [f"# terrain: {like.terrain}, seed {like.seed}"]
         self._console = Console(self.sim)
+        self._events = EventReader()
         self._console.progress = progress
         self._replay = Replay(like.history.timeline)
         self._within, self._is_thorough, self._watched = within, is_thorough, watched
@@ -158,7 +160,7 @@ class Transcript:
     def _sponge_checks(self) -> list[str]:
         """Assertions on each sponge that has just acted, before the water flows back."""
         checks, reach = [], int(self.sim.gamerules["sponge_reach"]) + 1
-        for event in self.sim.take_events():
+        for event in self._events.read(self.sim.events):
             box = grown(Box(event.position, event.position), reach)
             if event.what == "absorbed" and overlap(box, self._watched):
                 checks += [

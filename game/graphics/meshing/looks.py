@@ -7,7 +7,9 @@ import numpy as np
 from game.graphics.meshing import layout
 from game.graphics.meshing.layout import FULL_HEIGHT, LOOK, MOST_LAYERS, Looks
 from game.graphics.textures import SIZE, Pixels, Texture, face_textures, pixels
-from game.sim.blocks import FULL, Blocks, BlockType, Kind
+from game.sim.blocks import FULL, Blocks, BlockType
+from game.sim.flags import LAVA, WATER
+from game.sim.table import table_of
 
 _FORMS = {
     "none": layout.NOTHING,
@@ -21,6 +23,7 @@ _FORMS = {
 }
 _MOTIONS = {"cross": layout.SWAYING, "fire": layout.FLICKERING, "gas": layout.DRIFTING}
 _GLASS_OPACITY, _FRAME_OPACITY, _GAS_OPACITY, _LIQUID_OPACITY = 36, 150, 120, 180
+_OWN_COLUMNS = ["form", "motion", "top", "side", "bottom"]
 _LID = Texture("stone"), "lid"
 
 Layers = dict[tuple[Texture, str], int]  # by picture and look
@@ -35,20 +38,19 @@ def wardrobe_of(blocks: Blocks) -> Wardrobe:
     """The looks of a registry. As it grows, the layers of its older blocks keep their numbers."""
     layers: Layers = {_LID: layout.LID_LAYER}
     by_name = {name: _look(block, blocks, layers) for name, block in blocks.types.items()}
-    looks = np.array([by_name[block.name] for block in blocks.type_by_id], LOOK)
-    amounts = blocks.amounts.astype(int)
-    looks["height"] = amounts * FULL_HEIGHT // np.where(looks["slopes"], 9, FULL)
+    looks, table = np.zeros(len(blocks.states), LOOK), table_of(blocks)
+    looks[_OWN_COLUMNS] = [by_name[block.name] for block in blocks.type_by_id]
+    looks["glow"], looks["fluid"] = table.light, table.liquid
+    looks["slopes"], looks["murky"] = table.having(WATER | LAVA), table.having(LAVA)
+    looks["height"] = table.amount.astype(int) * FULL_HEIGHT // np.where(looks["slopes"], 9, FULL)
+    looks["surface"] = np.where(table.liquid, looks["top"][table.liquid], looks["top"])
     return Wardrobe(looks, np.stack([_prepared(pixels(file), look) for file, look in layers]))
 
 
 def _look(block: BlockType, blocks: Blocks, layers: Layers) -> tuple[int, ...]:
-    """A type's row of the table, but for its height."""
-    liquid = blocks.types["water"] if block.kind in (Kind.KELP, Kind.SEAGRASS) else block
-    fluid = blocks.ids[liquid.states[0]] if liquid.look == "liquid" else 0
-    slopes, murky = liquid.kind in (Kind.WATER, Kind.LAVA), liquid.kind is Kind.LAVA
-    faces, surface = _layers(block, blocks, layers), _layers(liquid, blocks, layers)[0]
+    """What only the mesher needs to know of a block. The rest comes from the block table."""
     motion = _MOTIONS.get(block.look, layout.SHINING if block.glow else layout.STEADY)
-    return _FORMS[block.look], block.glow, motion, 0, fluid, slopes, murky, *faces, surface
+    return _FORMS[block.look], motion, *_layers(block, blocks, layers)
 
 
 def _layers(block: BlockType, blocks: Blocks, layers: Layers) -> list[int]:

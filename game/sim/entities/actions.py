@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from numbers import Integral
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from game.sim.actions import Action
 from game.sim.coords import EDGE, checked
 from game.sim.entities import pebbles
 from game.sim.entities.rows import KINDS, PEBBLE, WALKER, new_rows
-from game.sim.simulation import Simulation
 from game.sim.state import State
 from game.sim.surroundings import Vector
 from game.sim.trigonometry import hypot
@@ -144,6 +143,11 @@ class PickUp(Action):
     high: Vector
     undoable: ClassVar[bool] = False
 
+    @classmethod
+    def around(cls, low: Vector, high: Vector) -> Self:
+        """Take what is within the grasp of a body with these corners."""
+        return cls(tuple(np.subtract(low, _GRASP).tolist()), tuple(np.add(high, _GRASP).tolist()))
+
     def apply(self, state: State) -> dict[str, int]:
         near = state.entities.items_within(self.low, self.high)
         taken = state.entities.counts(near)
@@ -152,24 +156,6 @@ class PickUp(Action):
 
     def line(self) -> str:
         return f"# picked up the items from {_spelled(self.low)} to {_spelled(self.high)}"
-
-
-def gather(sim: Simulation) -> dict[str, int]:
-    """Add the items within the player's grasp to their tally, and return how many of each."""
-    (low, high), tally = sim.player.bounds, sim.player.tally
-    action = PickUp(tuple(np.subtract(low, _GRASP).tolist()), tuple(np.add(high, _GRASP).tolist()))
-    if not (sim.entities and sim.entities.items_within(action.low, action.high).any()):
-        return {}
-    taken: dict[str, int] = sim.apply(action)
-    tally.update({name: tally.get(name, 0) + count for name, count in taken.items()})
-    return taken
-
-
-def warm_up() -> None:
-    """Compile the kernel, or load it from the cache."""
-    sim = Simulation()
-    sim.apply(Summon((0.5, 0.0, 0.5)))
-    sim.tick()
 
 
 def _spelled(numbers: tuple[float, ...], between: str = " ") -> str:

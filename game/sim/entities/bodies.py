@@ -10,7 +10,8 @@ from game.sim.collision import Size, X, Y, Z, move
 from game.sim.coords import BOTTOM
 from game.sim.currents import immerse, stilled
 from game.sim.entities.rows import WALKER, WIDTHS, Rows
-from game.sim.surroundings import SOLID, Surroundings, Vector, stuff_at
+from game.sim.flags import SOLID
+from game.sim.surroundings import Surroundings, Vector, flags_near
 from worldgen.compile import inline, inner, kernel
 from worldgen.dice import dice, mix
 
@@ -49,7 +50,7 @@ def _moved(
     """A body's next position and velocity. Lava burns it up, and a walker turns back at a wall."""
     x, y, z = start
     size = Size(WIDTHS[row["kind"]] / 2, WIDTHS[row["kind"]])
-    if stuff_at(around, math.floor(x), math.floor(y), math.floor(z)) == SOLID:
+    if flags_near(around, math.floor(x), math.floor(y), math.floor(z)) & SOLID:
         return (x, min(y + _UNEARTHING, math.floor(y) + 1.0), z), (0.0, 0.0, 0.0)
     water, lava, (vx, vy, vz) = immerse(around, start, size, velocity)
     row["gone"] = lava > 0

@@ -1,7 +1,6 @@
 """One tick of all the entities, in which those at rest cost next to nothing."""
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,16 +9,14 @@ from game.sim.entities.bodies import FASTEST, move_bodies
 from game.sim.entities.pebbles import fly
 from game.sim.entities.rows import PEBBLE, WIDTHS, Rows
 from game.sim.entities.watch import Watch, homes_of
+from game.sim.parts import TickContext
 from game.sim.surroundings import surroundings
-
-if TYPE_CHECKING:
-    from game.sim.state import State
 
 _ROOM = FASTEST + WIDTHS.max()  # how far from its position a body can touch a block in one tick
 _BOX_WORK = 600  # what reading a box of blocks costs, in the units of `State.work`
 
 
-def advance(rows: Rows, state: "State", clock: int, watch: Watch) -> None:
+def advance(rows: Rows, state: TickContext, clock: int, watch: Watch) -> None:
     """Move the rows in place, and mark those that are gone."""
     rows["previous"] = rows["position"]
     pebbles = rows["kind"] == PEBBLE

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from copy import copy
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,10 +24,8 @@ from game.sim.entities.rows import (
     new_rows,
 )
 from game.sim.entities.watch import Watch
+from game.sim.parts import TickContext
 from game.sim.surroundings import Vector
-
-if TYPE_CHECKING:
-    from game.sim.state import State
 
 MOST_ITEMS = 16_384  # past this, the oldest vanish early
 
@@ -61,6 +59,10 @@ class Entities:
 
     def __bool__(self) -> bool:
         return bool(self._dropped or len(self._rows))
+
+    @property
+    def is_idle(self) -> bool:
+        return not self
 
     @property
     def nbytes(self) -> int:
@@ -111,7 +113,7 @@ class Entities:
         names = [*KINDS[1:], *self._names]
         return Sprites(names, looks, rows["position"] + up, rows["previous"] + up, sizes)
 
-    def tick(self, state: "State") -> None:
+    def tick(self, state: TickContext) -> None:
         """Move everything by one tick."""
         rows = self.rows
         self._clock += 1

@@ -15,7 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.traits import PLANT, ROOMY, VACANT, WATER
+from game.sim.flags import ROOMY, WATER
+from game.sim.gamerules import FARTHEST_SIGHT, LONGEST_DELAY, MOST_ABSORBED
 from worldgen.compile import inline
 
 AIR = 0
@@ -31,12 +32,20 @@ _STEP = (DY << 10) + (DX << 5) + DZ  # from a cell to the next in its chunk
 _AXIS = 31 * abs(_STEP)  # the bits of a cell that a step changes
 _BORDER = _AXIS * (_STEP > 0)  # and what they are when it would leave the chunk
 
-# Tasks. WRITE comes last because its cause is added to it.
-RESUME, TICK, UPDATE, FALL, OVERFLOW, ANNOUNCE, NOTIFY, SEARCH, DISPLACE_GAS, PUT, WRITE = range(11)
+# Tasks. Those of the flow come first, but for WRITE, which is last since its cause is added to it.
+RESUME, TICK, UPDATE, FALL, OVERFLOW, ANNOUNCE, NOTIFY = range(7)
+SEARCH, DISPLACE_GAS, BLOCK_UPDATE, SHAPE_UPDATE, END_OF_HANDLER, SCHEDULE, RETURN = range(7, 14)
+PUT, SET, AFTER_STORE, AFTER_PLACE, BREAK = range(14, 19)
+CALL_ON_PLACE, CALL_ON_UPDATE, CALL_ON_SHAPE_UPDATE = range(19, 22)
+CALL_ON_TICK, CALL_ON_USE, CALL_ON_REMOVE = range(22, 25)
+WRITE = 25
+
+SHAPES_ONLY = 6  # NOTIFY sends six block updates and then six shape updates, from any one on
+SIDE_BITS, FLAG_BITS = 3, 10  # of a task's detail, where it holds a side or the flags of a write
 
 # Why a cell was written.
 PLACED, FLOWED, FOLLOWED, HARDENED, UPROOTED, ABSORBED, SOAKED = range(7)
-FELL, SLID, DRIFTED, SEEPED, LEVELLED, LEFT, DISPLACED, REACTED, BLASTED = range(7, 16)
+FELL, SLID, DRIFTED, SEEPED, LEVELLED, LEFT, DISPLACED, REACTED, BLASTED, HANDLED = range(7, 17)
 
 # What a kernel reports to Python. A change to the watched cell is CHANGED plus its cause.
 DROPPED, SPONGE_FILLED, SPONGE_TOOK, SHATTERED, CHANGED = range(5)
@@ -54,9 +63,12 @@ PLANES = 8
 ROWS = 32 * 32  # of a plane in one slot; a row is one word, and its bits run along z
 
 BATCH = 65_536  # the most updates that one queue runs in a tick
-WHEEL = 2048  # more ticks than the longest delay
-SIGHT = 7  # the farthest that a liquid can look for a hole
-TRAIL = 100_008  # the largest sponge, and the most by which the legacy search overshoots
+# Kernels check no bounds, so these sizes are worked out from the limits of the game rules.
+WHEEL = 1 << LONGEST_DELAY.bit_length()  # more ticks than the longest delay
+SIGHT = FARTHEST_SIGHT  # the farthest that a liquid can look for a hole
+QUEUE = MOST_ABSORBED + 8  # the largest sponge, and the most by which the legacy search overshoots
+PRIORITIES = 7  # of block ticks, from -3 to 3
+QUEUES = PRIORITIES + 1  # of scheduled ticks; the last is the liquids'
 
 LIQUID = np.dtype(
     [
@@ -71,10 +83,21 @@ LIQUID = np.dtype(
 SEARCHER = np.dtype(
     [
         ("sponge", "i8"),  # its cell, or 0 if there is no search
-        ("taken", "i8"),
-        ("tried", "i8"),  # how many cells it has looked at
-        ("trail", "i8", TRAIL),  # the sponge, then the cells that it has dried
-        ("depths", "u1", TRAIL),
+        ("is_new", "i8"),  # whether it was just placed, or else a block update set it off
+        ("reach", "i8"),
+        ("capacity", "i8"),
+        ("taken", "i8"),  # cells dried so far
+        ("front", "i8"),  # the place in the queue of the cell whose neighbours are being tried
+        ("tried", "i8"),  # how many of those have been
+        ("queue", "i8", QUEUE),  # the sponge, then the cells that it has dried
+        ("depths", "u1", QUEUE),
+    ]
+)
+HANDLER = np.dtype(
+    [
+        *[(name, "i8") for name in ("hook", "cell", "block", "detail")],  # what it was called with
+        ("first_effect", "i8"),  # where on the stack its tasks begin
+        ("has_written", "i8"),  # whether any of those may change a block
     ]
 )
 SLOT = np.dtype(
@@ -97,7 +120,9 @@ DESK = np.dtype(
     [
         *[(name, "i8") for name in ("tasks", "reports", "work", "watched", "traced")],
         *[(name, "i8") for name in ("lacking", "wanted_tasks", "disturbed")],
-        *[(name, "i8") for name in ("turn", "lull", "booked", "free", "fresh")],
+        *[(name, "i8") for name in ("turn", "lull", "booked", "free", "fresh", "block_ticks")],
+        *[(name, "i8") for name in ("waiting", "is_handling", "python_handlers", "states")],
+        ("handler", HANDLER),
         *[(name, "i8") for name in ("batch_size", "batch_done", "liquids_wait")],
         *[(name, "i8") for name in ("stone", "cobblestone", "obsidian", "wet_sponge")],
         *[(name, "i8") for name in ("sponge_model", "sponge_reach", "sponge_capacity")],
@@ -105,10 +130,14 @@ DESK = np.dtype(
         ("frontier", "i8", (2 * SIGHT + 1) ** 2),
         ("ways", "u1", (2 * SIGHT + 2) ** 2),
         ("rows", "u2", (32, 32)),  # of the chunk being loaded: a layer's rows, all ORed
-        ("first", "i4", 2 * (WHEEL + 1)),
-        ("last", "i4", 2 * (WHEEL + 1)),
+        ("first", "i4", QUEUES * (WHEEL + 1)),
+        ("last", "i4", QUEUES * (WHEEL + 1)),
+        ("block_ticks_by_hash", "i4", 2**14),
         ("by_hash", "i4", 2**14),  # the last slot loaded with each hash of a position
-        ("traits", "u4", 2**16),
+        ("traits", "i8", 2**16),
+        ("types", "u2", 2**16),  # the first id of the same block
+        ("faces", "u1", 2**16),
+        ("behaviours", "u2", 2**16),  # the key of each id's behaviour
         ("amounts", "u1", 2**16),  # of each finite liquid
         ("densities", "i4", 2**16),
         ("subject_of", "u8", 2**16),  # a bit for each rule that begins with the id, modulo 64
@@ -130,6 +159,7 @@ class Bench(NamedTuple):
     slots: NDArray[Any]
     bookings: NDArray[Any]
     tasks: NDArray[Any]
+    waiting: NDArray[Any]  # tasks that wait for a handler to return; as long as `tasks`
     reports: NDArray[Any]
     desk: NDArray[Any]  # one record with all that has a fixed size, so one pointer reaches it
 
@@ -151,11 +181,6 @@ def traits_at(bench: Bench, cell: int) -> int:
 
 
 @inline
-def is_air(traits: int) -> bool:
-    return traits & (VACANT | PLANT) == VACANT
-
-
-@inline
 def is_hollow(bench: Bench, block: int) -> bool:
     return traits_of(bench, block) & (ROOMY | WATER) != 0
 
@@ -171,6 +196,11 @@ def position_of(bench: Bench, cell: int) -> tuple[int, int, int]:
     chunk = slot_of(bench, cell).position
     x, y, z = cell >> 5 & 31, cell >> 10 & 31, cell & 31
     return chunk[0] * 32 + x, chunk[1] * 32 + y, chunk[2] * 32 + z
+
+
+@inline
+def opposite(direction: int) -> int:
+    return direction ^ 1
 
 
 @inline

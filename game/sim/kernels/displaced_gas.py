@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from game.sim.flags import EMPTY, ROOMY
 from game.sim.kernels.bench import (
     AIR,
     ANNOUNCE,
@@ -17,12 +18,10 @@ from game.sim.kernels.bench import (
     Bench,
     beside,
     block_at,
-    is_air,
     push,
     put,
     traits_at,
 )
-from game.sim.traits import ROOMY
 from worldgen.compile import inline, inner
 
 _MOST_SEARCHED = 32  # cells; a chunk's width, so the search stays within the chunks all around
@@ -53,7 +52,7 @@ def _nearest_air(bench: Bench, start: int) -> int:
         for direction in range(6):
             other = beside(bench, queue[index], _ORDER[direction])
             traits = 0 if other < SLOT_CELLS else traits_at(bench, other)
-            if is_air(traits):
+            if traits & EMPTY:
                 return other
             if traits & ROOMY and size < _MOST_SEARCHED and not _is_queued(bench, other, size):
                 queue[size], size = other, size + 1

@@ -6,12 +6,14 @@ the block that the cell held, even if a sponge has taken it meanwhile.
 
 from typing import Any
 
+from game.sim.flags import AMOUNT, FLOWS, LAVA, SOLID, SOURCE, WATER, YIELDS
 from game.sim.kernels.bench import (
     AIR,
     DOWN,
     FALL,
     FLOWED,
     FOLLOWED,
+    HARDENED,
     OVERFLOW,
     SIDES,
     UP,
@@ -24,7 +26,6 @@ from game.sim.kernels.bench import (
     traits_of,
 )
 from game.sim.kernels.holes import best_sides, is_open, is_over_hole
-from game.sim.traits import AMOUNT, FLOWS, LAVA, SOLID, SOURCE, WATER, YIELDS
 from worldgen.compile import inline
 
 _FULL = 8  # the amount in a source or a falling cell, and the level of a falling one
@@ -100,6 +101,22 @@ def wanted(bench: Bench, cell: int, liquid: int) -> int:
         return rules.source + _FULL
     amount = most - rules.loss
     return rules.source + _FULL - amount if amount >= rules.least else AIR
+
+
+@inline
+def touches_water(bench: Bench, lava: int) -> bool:
+    around = 0
+    for direction in range(6):
+        if direction != DOWN:
+            around |= traits_at(bench, beside(bench, lava, direction))
+    return around & WATER != 0
+
+
+@inline
+def harden(bench: Bench, lava: int, traits: int) -> None:
+    """Turn a source of lava into obsidian, and other lava into cobblestone."""
+    desk = bench.desk[0]
+    push(bench, WRITE + HARDENED, lava, desk.obsidian if traits & SOURCE else desk.cobblestone, 0)
 
 
 @inline

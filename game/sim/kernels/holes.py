@@ -5,6 +5,7 @@ A set of sides is four bits, in the order of `SIDES`. `liquid` is the trait WATE
 
 import numpy as np
 
+from game.sim.flags import ROOMY, SOURCE
 from game.sim.kernels.bench import (
     DOWN,
     DX,
@@ -21,7 +22,6 @@ from game.sim.kernels.bench import (
     slot_of,
     traits_at,
 )
-from game.sim.traits import ROOMY, SOURCE
 from worldgen.compile import inline, inner
 
 _WIDTH = 2 * SIGHT + 2  # of the map around the liquid on which the search keeps its ways

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.chunks import LAYERS
+from game.sim.flags import LISTENS
 from game.sim.kernels.bench import MISSING, SLOT_BITS, Bench, beside, traits_at
-from game.sim.traits import LISTENS
 from worldgen.compile import inline, kernel
 
 Corner = tuple[int, int, int]

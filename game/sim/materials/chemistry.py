@@ -13,6 +13,15 @@ from game.automata.transitions import UNCHANGED, Beside, Condition, Transition, 
 from game.errors import RefusalError
 from game.paths import ASSETS
 from game.sim.blocks import NO_BLOCK, Blocks, BlockState, built_in_blocks, split_state
+from game.sim.flags import (
+    EXPLOSIVE,
+    FINITE,
+    FLOWS,
+    LOOSE,
+    REACTS,
+    STIRS,
+    VACANT,
+)
 from game.sim.kernels.bench import DOWN, EAST, NORTH, SOUTH, UP, WEST
 from game.sim.kernels.materials.reactions import (
     CERTAIN,
@@ -23,16 +32,7 @@ from game.sim.kernels.materials.reactions import (
     SUBJECT,
     Tables,
 )
-from game.sim.traits import (
-    EXPLOSIVE,
-    FINITE,
-    FLOWS,
-    LOOSE,
-    REACTS,
-    STIRS,
-    VACANT,
-    trait_table,
-)
+from game.sim.table import table_of
 
 Fits = NDArray[np.bool_]  # as [row, id]
 
@@ -133,12 +133,12 @@ class Chemistry:
     @cached_property
     def tables(self) -> dict[str, NDArray[Any]]:
         """What the desk of a bench holds for each id."""
-        traits, fits = trait_table(self.blocks), self.rules.becomes[..., :-1] != NO_BLOCK
+        traits, fits = table_of(self.blocks).flags, self.rules.becomes[..., :-1] != NO_BLOCK
         subjects, partners = fits[:, SUBJECT], fits[:, NEIGHBOUR]
         bits = (np.uint64(1) << np.arange(len(fits), dtype=np.uint64) % np.uint64(64))[:, None]
         return {
             "traits": traits | self._reaction_traits(subjects, partners),
-            "amounts": self.blocks.amounts * (traits & FINITE != 0),
+            "amounts": table_of(self.blocks).amount * (traits & FINITE != 0),
             "densities": np.array([block.density for block in self.blocks.type_by_id]),
             "subject_of": np.bitwise_or.reduce(bits * subjects, axis=0),
             "partner_in": np.bitwise_or.reduce(bits * partners, axis=0),
@@ -150,16 +150,12 @@ class Chemistry:
         return self.tables["traits"] & STIRS != 0
 
     @cached_property
-    def family_of(self) -> dict[str, int]:
-        """The first id of each block."""
-        return {state.name: at for at, state in reversed(list(enumerate(self.blocks.states)))}
-
-    @cached_property
     def _families(self) -> NDArray[np.int64]:
-        return np.array([self.family_of[state.name] for state in self.blocks.states], np.int64)
+        """For each id, the first id of its block."""
+        return table_of(self.blocks).block.astype(np.int64)
 
     def _reaction_traits(self, subjects: Fits, partners: Fits) -> NDArray[Any]:
-        traits, rules = trait_table(self.blocks), self.rules.rules
+        traits, rules = table_of(self.blocks).flags, self.rules.rules
         is_pair = rules["is_pair"] != 0
         # To notice a plain pair it is enough to watch for either half. Watching the half that is
         # not air, water or lava leaves the flow undisturbed.
@@ -190,13 +186,13 @@ class Chemistry:
         if product != UNCHANGED:
             block = blocks.ids[blocks.state(product)]
             # A bare name keeps the state of that same block, and the amount of a finite liquid.
-            is_bare, is_finite = not split_state(product)[1], trait_table(blocks) & FINITE != 0
+            is_bare, is_finite = not split_state(product)[1], table_of(blocks).having(FINITE)
             made = np.select(
                 [
                     is_bare & (self._families == self._families[block]),
                     is_bare & is_finite & is_finite[block],
                 ],
-                [made, self._families[block] - 1 + blocks.amounts],
+                [made, self._families[block] - 1 + table_of(blocks).amount],
                 block,
             )
         return np.where(blocks.unchecked_matching(pattern) if pattern else True, made, NO_BLOCK)

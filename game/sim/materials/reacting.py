@@ -49,7 +49,7 @@ def _open_ledger(world: World) -> Ledger:
     workbench, chemistry = world.workbench, world.chemistry
     used = np.zeros(len(world.blocks.states), np.int64)
     for name, count in world.growth.used.items():
-        used[chemistry.family_of[name]] = count
+        used[world.first_id(name)] = count
     fired, refused = np.zeros((2, len(chemistry.rules.rules)), np.int64)
     blasts = workbench.scratch("blasts", MOST_VISITS // _SMALLEST_BLAST, BLAST)
     return Ledger(used, fired, refused, np.zeros(len(workbench.positions), np.bool_), blasts)

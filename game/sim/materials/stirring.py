@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.errors import RefusalError
-from game.sim.blocks import FULL, NO_BLOCK, Ids, Kind
+from game.sim.blocks import FULL, NO_BLOCK, Ids
 from game.sim.coords import BOTTOM, EDGE, TOP, BlockPos, Box, ChunkPos, Direction, Slices
+from game.sim.flags import EMPTY, SOAKS, SPONGE
 from game.sim.kernels.bench import DISTURBED, NEAR
 from game.sim.kernels.materials.displacing import displace
 from game.sim.materials.chemistry import Reaction
 from game.sim.materials.marks import announce_disturbed, mark_cells, wake_disturbed, wake_reactive
-from game.sim.traits import SOAKS
 from game.sim.world import World
 
 RULE_REACH = 128  # blocks from the player within which a new rule wakes untouched land
@@ -35,8 +35,8 @@ def push_liquid_aside(world: World, box: Box, replaced: Ids, written: Ids | int)
         return
     old, new = replaced[tuple(places.T)], np.broadcast_to(written, box.shape)[tuple(places.T)]
     liquids = old - amounts[old]
-    is_soaked = (blocks.kinds[new] == Kind.SPONGE) & (tables["traits"][old] & SOAKS != 0)
-    is_pushed = (blocks.kinds[new] != Kind.AIR) & (new - amounts[new] != liquids) & ~is_soaked
+    is_soaked = world.table.having(SPONGE)[new] & world.table.having(SOAKS)[old]
+    is_pushed = ~world.table.having(EMPTY)[new] & (new - amounts[new] != liquids) & ~is_soaked
     pushed = np.unique(liquids[is_pushed]).tolist()
     for liquid in sorted(pushed, key=lambda liquid: blocks.states[liquid + 1]):
         own = is_pushed & (liquids == liquid)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from game.sim.events import Event
+from game.sim.flags import FINITE, GAS
 from game.sim.kernels.bench import AWAKE, DUE, FALLING, UNLEVEL
 from game.sim.kernels.materials.bodies import BODY, LINK, NODE, TALLY, Survey, survey_bodies
 from game.sim.kernels.materials.gases import move_gases
@@ -20,7 +21,6 @@ from game.sim.materials.marks import (
     with_surroundings,
 )
 from game.sim.materials.reacting import react
-from game.sim.traits import FINITE, GAS
 from game.sim.world import World
 from worldgen.compile import kernel
 from worldgen.dice import dice

@@ -1,7 +1,7 @@
 """The panels of one simulation, and the automata that its players have defined."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 from game.automata import Automaton, CustomRule, Rule, parse_rule
 from game.automata.automaton import Arrays
@@ -12,9 +12,7 @@ from game.errors import RefusalError, unknown
 from game.sim.panels.panel import AutomatonPanel, Panel
 from game.sim.panels.places import Hit, Vector
 from game.sim.panels.settings import SLICE, new_panel, new_slice, settings_of
-
-if TYPE_CHECKING:
-    from game.sim.state import State
+from game.sim.parts import TickContext
 
 MOST_PANELS = 256
 MOST_CELLS = 2**27  # on all panels together
@@ -22,7 +20,7 @@ WORK_UNIT = 100  # of an automaton's work, in one unit of the state's
 
 
 class Panels(Mapping[str, Panel]):
-    """The panels by name. As a truth value, whether a tick would change any of them."""
+    """The panels by name."""
 
     def __init__(self) -> None:
         self._panels: dict[str, Panel] = {}
@@ -37,8 +35,9 @@ class Panels(Mapping[str, Panel]):
     def __len__(self) -> int:
         return len(self._panels)
 
-    def __bool__(self) -> bool:
-        return any(panel.running for panel in self.automaton_panels())
+    @property
+    def is_idle(self) -> bool:
+        return not self._panels or not any(panel.running for panel in self.automaton_panels())
 
     def named(self, name: str) -> Panel:
         if name not in self._panels:
@@ -75,13 +74,13 @@ class Panels(Mapping[str, Panel]):
     def remove(self, name: str) -> None:
         del self._panels[self.named(name).name]
 
-    def tick(self, state: "State") -> None:
+    def tick(self, state: TickContext) -> None:
         for panel in self.automaton_panels():
             if panel.running:
                 state.work += panel.tick(state.time) // WORK_UNIT
 
-    def copy(self) -> "Panels":
-        twin = Panels()
+    def copy(self) -> Self:
+        twin = type(self)()
         twin._panels = {name: panel.copy() for name, panel in self._panels.items()}
         twin.own_rules = dict(self.own_rules)
         return twin
@@ -105,7 +104,7 @@ class Panels(Mapping[str, Panel]):
         return {"panels": entries, "automata": automata}, arrays
 
     @classmethod
-    def load(cls, data: Mapping[str, Any], arrays: Arrays) -> "Panels":
+    def load(cls, data: Mapping[str, Any], arrays: Arrays) -> Self:
         """The panels that `dump` described."""
         panels = cls()
         for name, entry in data.get("automata", {}).items():

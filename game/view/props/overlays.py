@@ -5,9 +5,9 @@ from itertools import product
 
 import numpy as np
 
-from game.sim.blocks import Kind
 from game.sim.coords import BOTTOM, CHUNK, TOP, BlockPos, Box
 from game.sim.currents import current
+from game.sim.flags import FLOWS
 from game.sim.simulation import Simulation
 from game.view.engine import shader
 from game.view.inspector import Search
@@ -145,7 +145,7 @@ def _currents(sim: Simulation) -> Rows:
     here, reach = sim.player.block, CURRENTS_REACH
     box = Box(here.offset(-reach, -reach, -reach), here.offset(reach, reach, reach))
     ids = sim.world.read(box)
-    amounts = sim.blocks.amounts[ids] * np.isin(sim.blocks.kinds[ids], (Kind.WATER, Kind.LAVA))
+    amounts = (sim.world.table.amount * sim.world.table.having(FLOWS))[ids]
     places = np.argwhere((amounts[:, :-1] > 0) & (amounts[:, :-1] < 8) & (amounts[:, 1:] == 0))
     places = places[np.argsort(np.linalg.norm(places - reach, axis=1))[:MOST_ARROWS]]
     cells = places + box.low

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from PIL import ImageColor
 
-from game.sim.blocks import Kind
 from game.sim.coords import in_world
+from game.sim.flags import HOLDS_LIQUID, LAVA, OPAQUE
 from game.sim.player import Vector
 from game.sim.sight import liquid_at
 from game.sim.world import World
@@ -25,13 +25,14 @@ def medium_at(world: World, eye: Vector, daylight: float) -> Medium:
     """The medium around an eye that has a share of full daylight."""
     if not in_world(*eye):
         return AIR
-    block = world.blocks.type_by_id[world.block_at(*map(math.floor, eye))]
-    if block.look == "cube":
+    here = world.block_at(*map(math.floor, eye))
+    block, flags = world.blocks.type_by_id[here], world.table.flags.item(here)
+    if flags & OPAQUE:
         return Medium(_dimmed(block.color, 0.2), 1.0, 0.1)
-    if block.look == "none" or not (name := liquid_at(world, eye)):
+    if not flags & HOLDS_LIQUID or not (name := liquid_at(world, eye)):
         return AIR
     liquid = world.blocks.types[name]
-    if liquid.kind is Kind.LAVA:
+    if flags & LAVA:
         return Medium(_dimmed(liquid.color, 0.9), 1.0, 2.0)
     sight = 44.0 if "water" in liquid.tags else 10.0
     return Medium(_dimmed(liquid.color, 0.25 + 0.5 * daylight), 0.92, sight)

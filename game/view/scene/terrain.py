@@ -38,6 +38,7 @@ class Terrain:
         self._world: World | None = None
         self._blocks = world.blocks
         self._edited: dict[ChunkPos, Chunk] = {}
+        self._revision = 0  # of the world, when its changes were last passed on
         self._built_on: set[tuple[int, int]] = set()
         self._stride: tuple[float, ...] = ()
         self._outlook = (0, False)
@@ -72,7 +73,7 @@ class Terrain:
         self._drop(list(self._meshes))
 
     def _pass_on_changes(self, world: World) -> None:
-        stale = world.take_stale()
+        stale, self._revision = world.changed_since(self._revision if world is self._world else 0)
         if world is self._world and not stale and world.blocks is self._blocks:
             return
         edited = world.edited_chunks()

@@ -19,12 +19,13 @@ def same(mesh, other):
 def test_remeshing_what_an_edit_spoils_gives_what_meshing_afresh_does(seed):
     dice, sim = np.random.default_rng(seed), Simulation(terrain="flat")
     landscape = landscape_of(sim)
-    meshes = {at: landscape.mesh(at, True) for at in CHUNKS}
+    meshes, revision = {at: landscape.mesh(at, True) for at in CHUNKS}, 0
     for _ in range(8):
         corner = dice.integers((-18, -6, -18), (18, dice.choice([8, 70]), 18))
         far_corner = corner + dice.integers(0, dice.choice([1, 12]), 3)
         sim.fill(corner, far_corner, BLOCKS[dice.integers(len(BLOCKS))], update=False)
-        changes = {at: sim.world.chunk(at) for at in sim.world.take_stale()}
+        stale, revision = sim.world.changed_since(revision)
+        changes = {at: sim.world.chunk(at) for at in stale}
         for at in landscape.edit(changes, lambda at: True) & meshes.keys():
             meshes[at] = landscape.mesh(at, True)
     fresh = landscape_of(sim)

@@ -38,7 +38,7 @@ def tank(sim, low, high, wall="glass"):
 
 def amounts(sim, name, low, high):
     """How much of a material each cell of a box holds; a whole block of no liquid counts 1."""
-    table = np.maximum(sim.blocks.amounts, 1) * sim.blocks.matching(name)
+    table = np.maximum(sim.world.table.amount, 1) * sim.blocks.matching(name)
     return table.astype(np.int64)[sim.read(low, high).blocks]
 
 
@@ -64,8 +64,8 @@ def awake_cells(sim):
 def wake_all(sim, low, high):
     """Write a box again as it is, with notices."""
     ids, state = sim.read(low, high).blocks, sim.state
-    state.paste(Box.between(low, high), 0, notify=False)
-    state.paste(Box.between(low, high), ids)
+    state.paste(Box.between(low, high), 0, "cleared", notify=False)
+    state.paste(Box.between(low, high), ids, "built")
 
 
 def random_cave(sim, dice, mix, size=(9, 8, 9)):

@@ -26,7 +26,7 @@ def test_a_pebble_breaks_a_flask_whose_water_puts_out_a_fire_and_turns_lava_to_s
     sim.apply(Shoot((0.5, 1.5, 0.5), (0.0, 1.0, 0.0)))
     while sim.get((-1, 0, 0)) == "fire" and sim.time < 200:
         sim.tick()
-    assert [event.what for event in sim.take_events()] == ["shattered"]
+    assert [event.what for event in sim.events.latest] == ["shattered"]
     assert sim.count("steam", (-1, 0, 0), (-1, 5, 0)) == 1
     sim.settle()
     assert volume(sim, "finite_water", *flask) == 0
@@ -121,7 +121,7 @@ def test_fire_stays_beside_fuel_that_is_never_used_up_at_no_cost():
 def test_gunpowder_explodes_in_a_chain(heap):
     sim = Simulation("flat")
     run(sim, f"fill {heap} gunpowder strict", "setblock -1 0 0 fire", "tick step 2")
-    assert {(event.what, event.size) for event in sim.take_events()} == {("blast", 3)}
+    assert {(event.what, event.size) for event in sim.events.latest} == {("blast", 3)}
     sim.settle()
     assert sim.count("gunpowder", *NEAR) == 0
 
@@ -134,7 +134,7 @@ def test_a_blast_breaks_glass_but_not_obsidian_nor_what_that_shelters():
     )
     assert [sim.get(at) for at in [(0, 3, 0), (0, 4, 0), (2, 0, 0)]] == ["air", "glass", "glass"]
     assert sim.count("obsidian", *NEAR) == 25
-    assert ("shattered", (0, 3, 0), "glass", 0) in sim.take_events()
+    assert ("shattered", (0, 3, 0), "glass", 0) in sim.events.latest
     cause = f"the blast at 0 0 0, set off by rule {BUILT_IN - 2}, gunpowder + #hot"
     assert sim.why((0, 3, 0)) == (1, cause)
 
@@ -255,7 +255,7 @@ def test_a_runaway_stops_at_the_stated_count_with_a_message():
     run(sim, "setblock 0 128 0 stone", "rule add stone + air -> stone + stone")
     reply = console.run("tick settle")
     assert sim.count("stone", (-130, 0, -130), (130, 260, 130)) == 1 + MOST_USED
-    (event,) = sim.take_events()
+    (event,) = list(sim.events.latest)
     assert event.what == "message" and "1,000,000 cells" in event.text
     assert event.text in reply
     assert "(stopped at 1,000,000 cells)" in console.run("rule list")

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from game.sim.flags import BLASTPROOF, BRITTLE, EXPLOSIVE, LAND_PLANT, SOLID, VACANT
 from game.sim.kernels.bench import (
     AIR,
     BLASTED,
@@ -18,7 +19,6 @@ from game.sim.kernels.bench import (
 from game.sim.kernels.materials.cells import feel, look
 from game.sim.kernels.materials.reactions import Ledger, Tables, convert
 from game.sim.kernels.materials.waking import chunks_near
-from game.sim.traits import BLASTPROOF, BRITTLE, EXPLOSIVE, LAND_PLANT, SOLID, VACANT
 from worldgen.compile import inline, kernel
 
 _MOST_SHARDS = 64  # broken panes that one tick reports, for the window to show

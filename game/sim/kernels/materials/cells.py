@@ -6,6 +6,7 @@ To a material, all that lies outside the world is a wall, so nothing is lost at 
 import numpy as np
 
 from game.sim.blocks import FULL, NO_BLOCK
+from game.sim.flags import FINITE, FIRE, GAS, VACANT
 from game.sim.kernels.bench import (
     AIR,
     DISTURBED,
@@ -24,7 +25,6 @@ from game.sim.kernels.bench import (
     slot_of,
     traits_of,
 )
-from game.sim.traits import FINITE, FIRE, GAS, VACANT
 from worldgen.compile import inline, inner
 from worldgen.dice import mix
 

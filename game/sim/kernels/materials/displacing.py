@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from game.sim.flags import FINITE, ROOMY, WATER
 from game.sim.kernels.bench import DISPLACED, SLOT_CELLS, Bench, position_of
 from game.sim.kernels.materials.cells import feel, look, luck, pour, reach_for, room_for
-from game.sim.traits import FINITE, ROOMY, WATER
 from worldgen.compile import inline, kernel
 
 Corner = tuple[int, int, int]

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from game.sim.flags import EMPTY, GAS
 from game.sim.kernels.bench import (
     AWAKE,
     DISTURBED,
@@ -13,13 +14,11 @@ from game.sim.kernels.bench import (
     Bench,
     beside,
     block_at,
-    is_air,
     mark,
     traits_at,
     traits_of,
 )
 from game.sim.kernels.materials.cells import density, feel, is_marked, look, luck, move, one_of
-from game.sim.traits import GAS
 from worldgen.compile import inline, kernel
 
 _RISES, _WANDERS = 3, 2  # in eight ticks; in the rest it lingers, so that the eye can follow it
@@ -56,12 +55,13 @@ def _open_sides(bench: Bench, cell: int, can_rise: bool) -> int:
     sides = 0
     for side in range(4):
         other = beside(bench, cell, SIDES[side])
-        if is_air(feel(bench, other)):
-            sides |= (is_restless or is_air(feel(bench, beside(bench, other, UP)))) << side
+        if feel(bench, other) & EMPTY:
+            sides |= (is_restless or feel(bench, beside(bench, other, UP)) & EMPTY != 0) << side
     return sides
 
 
 @inline
 def _lets_rise(bench: Bench, block: int, gas: int) -> bool:
     traits = traits_of(bench, block)
-    return is_air(traits) or (traits & GAS != 0 and density(bench, block) > density(bench, gas))
+    is_heavier_gas = traits & GAS != 0 and density(bench, block) > density(bench, gas)
+    return traits & EMPTY != 0 or is_heavier_gas

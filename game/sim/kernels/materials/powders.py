@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from game.sim.flags import FINITE, GAS, LAVA, POWDER, ROOMY, SOLID, SOURCE, WATER
 from game.sim.kernels.bench import (
     AIR,
     DISTURBED,
@@ -17,7 +18,6 @@ from game.sim.kernels.bench import (
     traits_of,
 )
 from game.sim.kernels.materials.cells import feel, is_marked, luck, move, one_of
-from game.sim.traits import FINITE, GAS, LAVA, POWDER, ROOMY, SOLID, SOURCE, WATER
 from worldgen.compile import inline, inner, kernel
 
 _SOFT = ROOMY | FINITE | WATER

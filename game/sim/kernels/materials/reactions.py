@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.blocks import NO_BLOCK
+from game.sim.flags import FIRE, GAS, REACTS
 from game.sim.kernels.bench import (
     AWAKE,
     REACTED,
@@ -24,7 +25,6 @@ from game.sim.kernels.bench import (
 )
 from game.sim.kernels.materials.cells import change, is_marked, look, luck
 from game.sim.kernels.materials.waking import might_react
-from game.sim.traits import FIRE, GAS, REACTS
 from worldgen.compile import inline, inner, kernel
 from worldgen.dice import mix
 

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from game.sim.flags import FINITE, LISTENS, LOOSE, POWDER, REACTS, VACANT
 from game.sim.kernels.bench import (
     AWAKE,
     DISTURBED,
@@ -24,7 +25,6 @@ from game.sim.kernels.bench import (
 )
 from game.sim.kernels.loading import may_be_heard
 from game.sim.kernels.materials.cells import look, marks_of, reach_for
-from game.sim.traits import FINITE, LISTENS, LOOSE, POWDER, REACTS, VACANT
 from worldgen.compile import inline, inner, kernel
 from worldgen.compile.bits import highest_bit, lowest_bit
 from worldgen.compile.lanes import load_few, union
