@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import cache
@@ -65,7 +66,9 @@ def start(size: tuple[int, int], *, offscreen: bool = False, vsync: bool = False
     sys.setswitchinterval(LONGEST_GIL_WAIT)
     ConfigVariableBool("sync-video").value = vsync
     with _own_asset_folder(), redirect_stdout(io.StringIO()):
-        import ursina
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", SyntaxWarning)  # Ursina 8 has a bad escape in a string.
+            import ursina
 
         app = _open(ursina, size, offscreen)
     ursina.application.print_info = ursina.application.print_warnings = False
