@@ -11,9 +11,9 @@ import pytest
 import worldgen
 from game import CommandError, Console, RefusalError, Simulation, load, save
 from game.console.commands.gallery import GROUNDS
-from game.sim import movement
 from game.sim.coords import Box
-from game.sim.sight import target
+from game.sim.physics import movement
+from game.sim.physics.raycast import target
 from tests.cli.helpers import python
 from worldgen.hills.bay import BACK, LAWN, QUAY, SIDE
 

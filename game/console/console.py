@@ -14,11 +14,11 @@ from game.console.tree import Command, Reply, root
 from game.errors import RefusalError
 from game.paths import ASSETS
 from game.sim.coords import BlockPos
-from game.sim.player import Player
+from game.sim.physics.player import Player
 
 if TYPE_CHECKING:
     from game.console.running import Call
-    from game.sim.materials.chemistry import Chemistry
+    from game.sim.rules.reactions import Chemistry
     from game.sim.simulation import Simulation
 
 # Told what is being done, how much is done, and of how much (None if unknown). It may raise

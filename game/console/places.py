@@ -9,8 +9,8 @@ from game.console.errors import CommandError
 from game.console.reader import Reader
 from game.errors import RefusalError
 from game.sim.coords import BlockPos, Box, checked
-from game.sim.player import Player, Vector
-from game.sim.trigonometry import sin_cos
+from game.sim.physics.player import Player, Vector
+from game.sim.physics.trigonometry import sin_cos
 
 SELECTION = "selection"  # the word that stands for the box between the player's two corners
 

@@ -11,7 +11,7 @@ from game.console.files import find
 from game.console.reader import Reader
 from game.console.script import SUFFIXES, Line, Script
 from game.errors import RefusalError
-from game.sim.player import Player
+from game.sim.physics.player import Player
 
 if TYPE_CHECKING:
     from game.console.console import Console

@@ -11,7 +11,7 @@ from game.automata.families.ant import Ants
 from game.automata.families.walk import Walk
 from game.automata.rule import RED, Colour, parse_colour
 from game.sim.blocks import FULL, BlockType, Kind
-from game.sim.flags import FINITE
+from game.sim.blocks.flags import FINITE
 from game.sim.panels import AutomatonPanel, Panel, SlicePanel
 from game.sim.world import World
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from game.sim.kernels.bench import (
+from game.sim.grid.arrays import (
     ABSORBED,
     BLASTED,
     CHANGED,
@@ -21,8 +21,8 @@ from game.sim.kernels.bench import (
     SOAKED,
     UPROOTED,
 )
-from game.sim.materials.chemistry import Chemistry
-from game.sim.workbench import Report
+from game.sim.rules.reactions import Chemistry
+from game.sim.ticking.active_chunks import Report
 
 
 class Change(NamedTuple):

@@ -10,11 +10,11 @@ from game.errors import RefusalError
 from game.sim.behaviours.contract import Hook
 from game.sim.behaviours.registry import behaviours_of
 from game.sim.blocks import NO_BLOCK, Ids
-from game.sim.chunks import Chunk
+from game.sim.blocks.flags import FLOWS, LISTENS, ON_REMOVE
+from game.sim.chunks.chunk import Chunk
 from game.sim.coords import CHUNK, Box, ChunkPos, Slices
-from game.sim.flags import FLOWS, LISTENS, ON_REMOVE
-from game.sim.kernels.bench import MISSING
-from game.sim.kernels.loading import keep_heard_cells, list_cells
+from game.sim.grid.arrays import MISSING
+from game.sim.grid.loading import keep_heard_cells, list_cells
 from game.sim.world import World
 
 Filter = NDArray[np.bool_] | None  # for each id, whether it may be replaced

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from game.errors import RefusalError, unknown
-from game.sim.actions import Action
+from game.sim.actions.action import Action
 from game.sim.coords import BlockPos, checked
 from game.sim.panels.places import RIGHTWARD
 from game.sim.parts import Arrays, TickContext

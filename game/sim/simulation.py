@@ -10,25 +10,25 @@ from typing import Any, NamedTuple
 
 import worldgen
 from game.errors import RefusalError, unknown
-from game.sim.actions import Action
+from game.sim.actions.action import Action
+from game.sim.actions.blocks import Clone, Fill, Place, SetBlock, SetGameRule, Use
+from game.sim.actions.entities import PickUp
 from game.sim.behaviours.contract import Hook
 from game.sim.blocks import Blocks, BlockState, Ids
+from game.sim.blocks.flags import DROPS, FLOWS, WATER
 from game.sim.causes import Change
-from game.sim.chunks import Land
+from game.sim.chunks.chunk import Land
 from game.sim.coords import Box, Position, checked
-from game.sim.edits import Clone, Fill, Place, SetBlock, SetGameRule, Use
 from game.sim.entities import Entities
-from game.sim.entities.actions import PickUp
 from game.sim.events import EventLog
-from game.sim.flags import DROPS, FLOWS, WATER
-from game.sim.gamerules import Value, gamerule
-from game.sim.history import History, OnDiscard
+from game.sim.history.history import History, OnDiscard
+from game.sim.history.timeline import Progress
 from game.sim.panels import Panels
-from game.sim.player import Player
-from game.sim.preview import Absorbed, preview_sponge
+from game.sim.physics.player import Player
+from game.sim.rules.gamerules import Value, gamerule
 from game.sim.signs import Sign
+from game.sim.sponge_preview import Absorbed, preview_sponge
 from game.sim.state import State
-from game.sim.timeline import Progress
 from game.sim.world import World
 
 _LAST_TICK = 2**62  # the kernels count in 64 bits

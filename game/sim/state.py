@@ -15,12 +15,10 @@ from game.sim.causes import Change, cause_of
 from game.sim.coords import BlockPos, Box
 from game.sim.entities import Entities
 from game.sim.events import Event, EventLog
-from game.sim.gamerules import DEFAULTS, gamerule
-from game.sim.kernels.bench import CHANGED, DROPPED, SHATTERED, SPONGE_FILLED
-from game.sim.materials.growth import NO_GROWTH
-from game.sim.materials.marks import wake_disturbed
+from game.sim.grid.arrays import CHANGED, DROPPED, SHATTERED, SPONGE_FILLED
+from game.sim.materials.after_edits import disturb_box, push_liquid_aside
+from game.sim.materials.dirty_cells import wake_disturbed
 from game.sim.materials.saving import dump_materials, load_materials
-from game.sim.materials.stirring import disturb_box, push_liquid_aside
 from game.sim.materials.tick import tick_materials
 from game.sim.panels import Panels
 from game.sim.parts import Arrays, Part, part
@@ -33,6 +31,8 @@ from game.sim.paste import (
     paste,
     tell_removed,
 )
+from game.sim.rules.gamerules import DEFAULTS, gamerule
+from game.sim.rules.growth import NO_GROWTH
 from game.sim.signs import Signs
 from game.sim.world import World
 

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from game.sim.behaviours.contract import Handler, Hook
 from game.sim.behaviours.registry import behaviours_of
 from game.sim.blocks import NO_BLOCK, Blocks, BlockState, Ids, built_in_blocks
-from game.sim.chunks import Chunk, Land, beyond_edge
+from game.sim.blocks.table import BlockTable, table_of
+from game.sim.chunks.chunk import Chunk, Land, beyond_edge
 from game.sim.coords import BlockPos, Box, ChunkPos, Slices
-from game.sim.gamerules import DEFAULTS, Value
-from game.sim.kernels.bench import PLACED, PUT, ROWS, SLOT_BITS, TICK, UNLEVEL, WRITE
-from game.sim.materials.chemistry import Chemistry, Reaction, built_in_chemistry
-from game.sim.materials.growth import NO_GROWTH, Growth
-from game.sim.table import BlockTable, table_of
-from game.sim.workbench import Awake, Bookings, Report, Workbench
+from game.sim.grid.arrays import PLACED, PUT, ROWS, SLOT_BITS, TICK, UNLEVEL, WRITE
+from game.sim.rules.gamerules import DEFAULTS, Value
+from game.sim.rules.growth import NO_GROWTH, Growth
+from game.sim.rules.reactions import Chemistry, Reaction, built_in_chemistry
+from game.sim.ticking.active_chunks import Awake, Bookings, Report, Workbench
 
 _ROOMY_BENCH = 384  # chunks that the workbench may hold however few of them are busy
 _NONE_AWAKE = np.empty((0, 4 + ROWS), np.int32)

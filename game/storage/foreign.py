@@ -20,7 +20,7 @@ from game.sim.blocks import (
     nearest_concrete,
     split_state,
 )
-from game.sim.minecraft import Properties
+from game.sim.blocks.minecraft_properties import Properties
 
 OURS = "tidecell:"  # the namespace of blocks that Minecraft lacks
 

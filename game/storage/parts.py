@@ -14,11 +14,11 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from game.sim.blocks import Blocks, BlockState, BlockType, Kind, built_in_blocks, split_state
-from game.sim.chunks import ChunkStore, Land
+from game.sim.chunks.chunk import ChunkStore, Land
 from game.sim.coords import checked
-from game.sim.kernels.bench import WHEEL
-from game.sim.kernels.bookings import are_kinds
-from game.sim.player import Player
+from game.sim.grid.arrays import WHEEL
+from game.sim.grid.scheduled_ticks import are_kinds
+from game.sim.physics.player import Player
 from game.sim.simulation import Clock, Simulation
 from game.sim.state import State
 from game.sim.world import World

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from game.sim.blocks import Blocks
-from game.sim.chunks import LAYERS, Chunk, Runs, beyond_edge
+from game.sim.chunks.chunk import LAYERS, Chunk, Runs, beyond_edge
 from game.sim.coords import CHUNK, EDGE, ChunkPos
 from game.storage.errors import decoding
 from game.storage.tree import ROOT, Loose, Tree

@@ -11,7 +11,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from io import FileIO
 from pathlib import Path
 
-from game.sim.spill import Spilled
+from game.sim.chunks.swap_file import Spilled
 from game.storage import database
 from game.storage.backups import Backups
 from game.storage.database import PAGE_BYTES, READING, WRITING, WRITING_WITHOUT_LOCKS, Rows

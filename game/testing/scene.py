@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from game.console import Console
 from game.console.drawing import LEGEND, States, draw
 from game.errors import RefusalError
+from game.sim.actions.blocks import Paste
 from game.sim.blocks import BlockState, Ids
 from game.sim.coords import BlockPos, Box, Position, checked
-from game.sim.edits import Paste
 from game.sim.simulation import Simulation
 from game.testing.drawings import ANYTHING, read_drawing, side_by_side
 

@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple
 
-from game.sim.movement import Controls, step
-from game.sim.player import POSES, Vector
-from game.sim.sight import liquid_at
+from game.sim.physics.movement import Controls, step
+from game.sim.physics.player import POSES, Vector
+from game.sim.physics.raycast import liquid_at
 from game.sim.simulation import Simulation
 from game.view.pacing import Metronome
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from game.sim.panels.places import Face, standing_face
-from game.sim.player import Vector
+from game.sim.physics.player import Vector
 from game.sim.signs import Sign
 
 SIGN_WIDTH, SIGN_HEIGHT, SIGN_POST = 2.4, 1.5, 0.7

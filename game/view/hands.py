@@ -4,14 +4,14 @@ import math
 from itertools import count
 
 from game.errors import RefusalError
+from game.sim.actions.entities import Shoot
+from game.sim.actions.panels import AddPanel, RemovePanel
 from game.sim.blocks import BlockType
+from game.sim.blocks.flags import EMPTY, LIQUID_BLOCK, OPAQUE, REPLACEABLE, SOLID, SPONGE
 from game.sim.coords import BlockPos, in_world
-from game.sim.entities.actions import Shoot
-from game.sim.flags import EMPTY, LIQUID_BLOCK, OPAQUE, REPLACEABLE, SOLID, SPONGE
 from game.sim.panels import Panel
-from game.sim.panels.actions import AddPanel, RemovePanel
 from game.sim.panels.places import Face
-from game.sim.sight import REACH, Hit, cells_along, first_hit, target
+from game.sim.physics.raycast import REACH, Hit, cells_along, first_hit, target
 from game.sim.signs import Sign
 from game.sim.simulation import Simulation
 from game.view.effects import Effects

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from time import perf_counter
 
 from game.sim.coords import BlockPos
-from game.sim.preview import Absorbed
 from game.sim.simulation import Simulation
+from game.sim.sponge_preview import Absorbed
 
 OVERLAYS = ("", "chunk borders", "booked updates", "currents")
 REPLAY_SECONDS = 8.0  # for a search of any length that is not tiny

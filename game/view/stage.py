@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from game.sim.player import Player
+from game.sim.physics.player import Player
 from game.sim.simulation import Simulation
 from game.view.body import Eye
 from game.view.faces import Cone

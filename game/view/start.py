@@ -1,7 +1,7 @@
 """What a new world has in it."""
 
 from game.automata import warm_up_life
-from game.sim.panels.actions import AddPanel
+from game.sim.actions.panels import AddPanel
 from game.sim.simulation import Simulation
 
 

@@ -5,8 +5,8 @@ import statistics
 from unittest.mock import patch
 
 from game import Console, Simulation
-from game.sim.snapshots import MEMORY
-from game.sim.timeline import Timeline
+from game.sim.history.snapshots import MEMORY
+from game.sim.history.timeline import Timeline
 from tests.benchmarks.bench_blocks import floor, set_springs
 from tests.benchmarks.figures import Figure, cpu_seconds
 

@@ -3,8 +3,8 @@
 from itertools import count, product
 
 import worldgen
-from game.sim.entities.actions import Summon
-from game.sim.movement import Controls, step
+from game.sim.actions.entities import Summon
+from game.sim.physics.movement import Controls, step
 from game.sim.simulation import Simulation
 from tests.benchmarks import luanti
 from tests.benchmarks.figures import Figure, cpu_seconds

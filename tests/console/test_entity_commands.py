@@ -1,7 +1,7 @@
 import pytest
 
 from game import CommandError, Console, Simulation
-from game.sim.entities.actions import Kill, Shoot, Summon
+from game.sim.actions.entities import Kill, Shoot, Summon
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ import pytest
 
 from game import BlockPos, Console, Simulation, load, save
 from game.console.export.bookings import Book
+from game.sim.actions.blocks import Paste
 from game.sim.blocks import BlockType, Kind
-from game.sim.edits import Paste
 from game.storage.foreign import DATA_VERSION, imported
 from game.testing.scripts import failure_of
 from tests.console.helpers import refusal, run

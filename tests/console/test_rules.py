@@ -3,7 +3,7 @@
 import pytest
 
 from game.sim.blocks import Kind
-from game.sim.materials.chemistry import MOST_RULES
+from game.sim.rules.reactions import MOST_RULES
 from tests.console.helpers import refusal, run
 from tests.sim.materials.scenes import BUILT_IN
 

@@ -5,7 +5,7 @@ from collections import deque
 import pytest
 
 from game import Simulation
-from game.sim import bench_memory
+from game.sim.grid import allocation as bench_memory
 
 
 @pytest.fixture(autouse=True)

@@ -9,14 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numba import njit
 
-from game.sim import table
-from game.sim.collision import Size, move
+from game.sim.blocks import table
 from game.sim.coords import BlockPos, Direction
-from game.sim.currents import current, current_at
-from game.sim.kernels.bench import DOWN, EAST
-from game.sim.sight import cells_along, liquid_at, target
+from game.sim.grid.arrays import DOWN, EAST
+from game.sim.physics.collision import Size, move
+from game.sim.physics.currents import current, current_at
+from game.sim.physics.nearby_blocks import surroundings
+from game.sim.physics.raycast import cells_along, liquid_at, target
 from game.sim.simulation import Simulation
-from game.sim.surroundings import surroundings
 from tests.reference import bodies as reference
 
 LIQUIDS = [f"{name}[level={level}]" for name in ("water", "lava") for level in (0, 1, 4, 7, 8)]

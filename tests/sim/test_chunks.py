@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game import Simulation
-from game.sim import spill
-from game.sim.chunks import SHAPE, Chunk, Seen
-from game.sim.spill import Spilled
+from game.sim.chunks import swap_file as spill
+from game.sim.chunks.chunk import SHAPE, Chunk, Seen
+from game.sim.chunks.swap_file import Spilled
 
 
 def noise(seed):

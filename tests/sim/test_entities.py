@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from game.automata.kernels.headings import STYLES
 from game.errors import RefusalError
+from game.sim.actions.entities import MOST_PEBBLES, MOST_WALKERS, Kill, Shoot, Summon
 from game.sim.entities import Entities, motion
-from game.sim.entities.actions import MOST_PEBBLES, MOST_WALKERS, Kill, Shoot, Summon
 from game.sim.entities.table import MOST_ITEMS
 from game.sim.simulation import Simulation
 

@@ -5,9 +5,9 @@ import random
 import pytest
 
 from game import Console, RefusalError, Simulation, WorldFileError
-from game.sim import snapshots
-from game.sim.chunks import Land
-from game.sim.entities.actions import Summon
+from game.sim.actions.entities import Summon
+from game.sim.chunks.chunk import Land
+from game.sim.history import snapshots
 
 POOL = (-9, 0, -9), (9, 0, 9)
 BLOCKS = ["water", "water", "lava", "sponge", "air", "stone", "kelp", "oak_log[axis=x]"]

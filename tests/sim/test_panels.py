@@ -10,8 +10,14 @@ from numpy.testing import assert_array_equal
 from game import BlockPos, Console, Simulation
 from game.automata import classic, create, parse_pattern
 from game.errors import RefusalError
-from game.sim.panels import Panels
-from game.sim.panels.actions import (
+from game.sim.actions.automata import (
+    AddAutomaton,
+    AddTransition,
+    RemoveTransition,
+    ResetTransitions,
+)
+from game.sim.actions.drawing import Extrude, Paint, Stamp, stroke
+from game.sim.actions.panels import (
     AddPanel,
     ClearPanel,
     RandomisePanel,
@@ -21,8 +27,7 @@ from game.sim.panels.actions import (
     SetRule,
     StepPanel,
 )
-from game.sim.panels.automata import AddAutomaton, AddTransition, RemoveTransition, ResetTransitions
-from game.sim.panels.drawing import Extrude, Paint, Stamp, stroke
+from game.sim.panels import Panels
 
 SIR = ("healthy", "#dddddd"), ("sick", "#d02020"), ("immune", "#2060d0")
 RULES = [

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from game.errors import RefusalError
 from game.sim.coords import EDGE, BlockPos, Direction
-from game.sim.movement import LOWEST, Controls, step
-from game.sim.player import Player
+from game.sim.physics.movement import LOWEST, Controls, step
+from game.sim.physics.player import Player
 from game.sim.simulation import Simulation
 
 IDLE, WALK, SPRINT = Controls(), Controls(forward=1), Controls(forward=1, sprint=True)

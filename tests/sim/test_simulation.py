@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from game import BlockPos, Console, Direction, RefusalError, Simulation
-from game.sim import bench_memory
 from game.sim import world as world_module
+from game.sim.grid import allocation as bench_memory
 
 EDGE = 30_000_000
 

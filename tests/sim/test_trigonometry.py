@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game import Console, Simulation
-from game.sim.movement import Controls, step
-from game.sim.trigonometry import atan2, sin_cos
+from game.sim.physics.movement import Controls, step
+from game.sim.physics.trigonometry import atan2, sin_cos
 
 ROOT = Path(__file__).parents[2]
 MAKE_STATE = ("game/automata", "game/console", "game/sim", "game/storage", "worldgen")

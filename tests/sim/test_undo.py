@@ -7,9 +7,9 @@ import pytest
 
 from game import BlockPos, CommandError, Console, RefusalError, Simulation, load, save
 from game.sim import snapshots, undo_points
+from game.sim.actions.blocks import Paste
+from game.sim.actions.entities import PickUp
 from game.sim.blocks import BlockState
-from game.sim.edits import Paste
-from game.sim.entities.actions import PickUp
 
 
 def played(*lines, terrain="flat"):

@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 from game import CommandError, Console, RefusalError, Simulation, load, save
-from game.sim import movement
+from game.sim.physics import movement
 from tests.console.helpers import everything
 from tests.steady import lines
 from tests.steady.lines import any_of, spelled

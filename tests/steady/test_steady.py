@@ -8,7 +8,7 @@ import pytest
 from game import Console, Simulation
 from game.console.reader import Reader
 from game.console.tree import root
-from game.sim import snapshots
+from game.sim.history import snapshots
 from tests.steady import lines
 from tests.steady.bot import Bot, replayed
 from tests.steady.fuzz import Parsers

@@ -13,8 +13,8 @@ from click.testing import CliRunner
 
 from game import BlockPos, Simulation
 from game.cli import main
+from game.sim.actions.blocks import Paste
 from game.sim.blocks import BlockState
-from game.sim.edits import Paste
 from game.storage.locks import lock, unlock
 from game.storage.world_file import holding
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from game import BlockPos, Console, Simulation, save
-from game.sim.edits import Paste
-from game.sim.panels.drawing import Paint
+from game.sim.actions.blocks import Paste
+from game.sim.actions.drawing import Paint
 from game.sim.signs import Sign
 from game.storage.foreign import DATA_VERSION, imported
 

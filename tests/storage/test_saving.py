@@ -9,9 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from game import BlockPos, Console, Simulation, WorldFileError, load, save
+from game.sim.actions.blocks import SetBlock
+from game.sim.actions.panels import AddPanel
 from game.sim.blocks import BlockState
-from game.sim.edits import SetBlock
-from game.sim.panels.actions import AddPanel
 from game.storage import keeper
 from game.storage.database import Rows
 from game.storage.keeper import Keeper

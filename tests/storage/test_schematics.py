@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from nbtlib import ByteArray, Compound, Int, IntArray, Short, String
 
 from game import BlockPos, CommandError, Console, Simulation, load, save
+from game.sim.actions.blocks import Paste
 from game.sim.blocks import DATA_VERSION, BlockState
-from game.sim.edits import Paste
-from game.sim.materials.chemistry import Reaction
-from game.sim.minecraft import properties_of
+from game.sim.blocks.minecraft_properties import properties_of
+from game.sim.rules.reactions import Reaction
 from game.storage import varints
 
 STAIRS = "minecraft:oak_stairs[facing=east,half=top,shape=straight,waterlogged=true]"

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game.sim.panels.actions import AddPanel
+from game.sim.actions.panels import AddPanel
 from game.view.faces import Cone
 from game.view.screens.drawing import Drawing
 from game.view.screens.playing import Playing

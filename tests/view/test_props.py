@@ -6,9 +6,9 @@ from PIL import Image
 
 from game import BlockPos, Console, Simulation
 from game.errors import RefusalError
-from game.sim.entities.actions import Summon
-from game.sim.panels.actions import AddPanel, RemovePanel
-from game.sim.panels.drawing import Paint
+from game.sim.actions.drawing import Paint
+from game.sim.actions.entities import Summon
+from game.sim.actions.panels import AddPanel, RemovePanel
 from game.sim.signs import Sign
 from game.view import engine
 from game.view.settings import Settings

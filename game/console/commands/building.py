@@ -5,8 +5,8 @@ from game.console.console import Console
 from game.console.places import BLOCK, BOX, POSITION, Filter
 from game.console.tree import Reply, command
 from game.console.wording import counted
+from game.sim.actions.blocks import Clone
 from game.sim.coords import BlockPos, Box
-from game.sim.edits import Clone
 
 _FILL_MODES = "hollow", "outline", "keep", "destroy"
 _STRICT = Maybe(Choice("strict"))

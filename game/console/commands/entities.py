@@ -9,8 +9,7 @@ from game.console.places import POINT
 from game.console.reader import Reader
 from game.console.tree import Reply, command
 from game.console.wording import counted
-from game.sim.coords import EDGE
-from game.sim.entities.actions import (
+from game.sim.actions.entities import (
     MOST_HOLD,
     MOST_SPEED,
     MOST_WALKERS,
@@ -19,8 +18,9 @@ from game.sim.entities.actions import (
     Summon,
     SummonPebble,
 )
+from game.sim.coords import EDGE
 from game.sim.entities.rows import KINDS, LIFETIMES, PEBBLE
-from game.sim.player import Vector
+from game.sim.physics.player import Vector
 
 
 class Drift(Word[tuple[float, float]]):

@@ -3,9 +3,9 @@
 from game.console.console import Console
 from game.console.tree import command
 from game.errors import RefusalError
+from game.sim.actions.reset_region import Renew
+from game.sim.blocks.flags import SOLID
 from game.sim.coords import BOTTOM, TOP, Box
-from game.sim.flags import SOLID
-from game.sim.renewal import Renew
 from game.sim.simulation import Simulation
 
 GROUNDS = Box.between((-64, BOTTOM, -64), (63, TOP, 63))  # all that is built, and a margin

@@ -6,7 +6,7 @@ from game.console.console import Console
 from game.console.places import POSITION
 from game.console.tree import Reply, command
 from game.console.wording import counted
-from game.sim.actions import Action
+from game.sim.actions.action import Action
 from game.sim.coords import BlockPos
 
 

@@ -27,9 +27,9 @@ from game.console.reader import Reader
 from game.console.tree import Reply, command
 from game.console.wording import counted
 from game.errors import RefusalError
-from game.sim.coords import BOTTOM, EDGE, TOP, BlockPos
-from game.sim.panels import AutomatonPanel, Panel
-from game.sim.panels.actions import (
+from game.sim.actions.automata import AddAutomaton
+from game.sim.actions.drawing import Stamp
+from game.sim.actions.panels import (
     AddPanel,
     ClearPanel,
     RandomisePanel,
@@ -39,8 +39,8 @@ from game.sim.panels.actions import (
     SetRule,
     StepPanel,
 )
-from game.sim.panels.automata import AddAutomaton
-from game.sim.panels.drawing import Stamp
+from game.sim.coords import BOTTOM, EDGE, TOP, BlockPos
+from game.sim.panels import AutomatonPanel, Panel
 from game.sim.panels.places import PLANES, RIGHTWARD
 from game.sim.panels.settings import AUTOMATON_KEYS, SLICE, SLICE_KEYS, settings_of, spell
 

@@ -19,10 +19,10 @@ from game.console.wording import counted
 from game.errors import RefusalError
 from game.graphics.exports import Export, fitting_scale, frame_interval, save_gif, save_png
 from game.graphics.panel_pictures import Picture, picture, with_grid
+from game.sim.actions.drawing import Extrude, Paint, Stamp, stroke
 from game.sim.blocks import BlockState
 from game.sim.coords import BOTTOM, TOP, BlockPos
 from game.sim.panels import AutomatonPanel, Panel
-from game.sim.panels.drawing import Extrude, Paint, Stamp, stroke
 from game.sim.panels.places import Cell
 
 USUAL_STEPS = 100  # of a GIF or a CSV

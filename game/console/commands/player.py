@@ -9,8 +9,8 @@ from game.console.places import POINT, Block, Point, relative
 from game.console.reader import Reader
 from game.console.tree import Reply, command
 from game.console.wording import decimal
-from game.sim.player import TOOLS, Vector
-from game.sim.trigonometry import atan2, hypot
+from game.sim.physics.player import TOOLS, Vector
+from game.sim.physics.trigonometry import atan2, hypot
 
 _PLAYER = Maybe(Choice("@s", "@p", "@a", usage="@s"))
 _BUCKETS = {"water_bucket": "water", "lava_bucket": "lava"}

@@ -15,9 +15,8 @@ from game.console.places import BOX, FILTER
 from game.console.reader import Reader
 from game.console.tree import Reply, command
 from game.console.wording import counted
-from game.sim.blocks import Kind
-from game.sim.coords import Box
-from game.sim.materials.actions import (
+from game.sim.actions.automata import AddTransition, RemoveTransition, ResetTransitions
+from game.sim.actions.materials import (
     DENSITIES,
     MOST_DENSITY,
     AddMaterial,
@@ -27,9 +26,10 @@ from game.sim.materials.actions import (
     WakeRules,
     rules_to_wake,
 )
-from game.sim.materials.chemistry import Reaction
-from game.sim.materials.stirring import land_near
-from game.sim.panels.automata import AddTransition, RemoveTransition, ResetTransitions
+from game.sim.blocks import Kind
+from game.sim.coords import Box
+from game.sim.materials.after_edits import land_near
+from game.sim.rules.reactions import Reaction
 
 IN_AUTOMATON = Maybe(
     After("in", Known("AUTOMATON", "automaton", lambda reader: reader.console.sim.panels.automata))

@@ -12,9 +12,9 @@ from game.console.files import InFile, OutFile, plain_errors, writing
 from game.console.places import BOX, POSITION
 from game.console.tree import Reply, command
 from game.errors import RefusalError
+from game.sim.actions.blocks import Paste
 from game.sim.blocks import FOREIGN, BlockState, BlockType, Ids, Kind
 from game.sim.coords import BlockPos, Box
-from game.sim.edits import Paste
 from game.storage.foreign import (
     OURS,
     data_version_of,

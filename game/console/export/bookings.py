@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from game.sim.actions import Action
+from game.sim.actions.action import Action
 from game.sim.behaviours.contract import Hook
 from game.sim.behaviours.registry import behaviours_of
 from game.sim.coords import BlockPos
-from game.sim.kernels.bookings import BLOCK_TICK, KINDS, block_kind
+from game.sim.grid.scheduled_ticks import BLOCK_TICK, KINDS, block_kind
 from game.sim.state import State
 
 KIND_WORDS = tuple(kind.replace(" ", "_") for kind in KINDS)

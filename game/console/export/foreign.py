@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from game.sim.actions import Action
+from game.sim.actions.action import Action
 from game.sim.blocks import Blocks, BlockState
 from game.sim.state import State
 from game.storage.foreign import DATA_VERSION, FOREIGN, exported, imported, invalid_properties

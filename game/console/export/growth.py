@@ -6,10 +6,10 @@ from math import prod
 
 from game.console.export.differences import WORLD, Piece, box_of, joined, overlap
 from game.errors import RefusalError
-from game.sim.actions import Action
+from game.sim.actions.action import Action
+from game.sim.actions.materials import check_rule_number
 from game.sim.coords import Box
-from game.sim.materials.actions import check_rule_number
-from game.sim.materials.growth import CELL_LIMIT, CHUNK_LIMIT, MOST_CHUNKS
+from game.sim.rules.growth import CELL_LIMIT, CHUNK_LIMIT, MOST_CHUNKS
 from game.sim.state import State
 from game.sim.world import World
 

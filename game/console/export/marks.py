@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.console.export.differences import around, box_of, covering, overlap
-from game.sim.actions import Action
-from game.sim.chunks import SHAPE
+from game.sim.actions.action import Action
+from game.sim.chunks.chunk import SHAPE
 from game.sim.coords import Box, ChunkPos
-from game.sim.kernels.bench import AWAKE, DUE, UNLEVEL
-from game.sim.materials.marks import clear, mark_cells, note_whether_awake
-from game.sim.materials.stirring import MOST_WOKEN_CHUNKS, check_wakeable
+from game.sim.grid.arrays import AWAKE, DUE, UNLEVEL
+from game.sim.materials.after_edits import MOST_WOKEN_CHUNKS, check_wakeable
+from game.sim.materials.dirty_cells import clear, mark_cells, note_whether_awake
 from game.sim.state import State
 from game.sim.world import World
 

@@ -1,7 +1,7 @@
 """The game's own history, replayed only when a script cannot say an action in its own words."""
 
+from game.sim.history.timeline import Timeline
 from game.sim.state import State
-from game.sim.timeline import Timeline
 
 
 class Replay:

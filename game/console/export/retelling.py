@@ -7,7 +7,7 @@ from game.console.export.differences import WORLD, differences, grown, overlap
 from game.console.export.transcript import Transcript
 from game.errors import RefusalError
 from game.sim.coords import Box
-from game.sim.timeline import Entry
+from game.sim.history.timeline import Entry
 
 _MARGINS = 1, 16  # around a box, for what reaches into it
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from game.console.export.foreign import import_lines
 from game.console.export.growth import StopRule
-from game.sim.gamerules import spell
-from game.sim.materials.actions import AddMaterial
-from game.sim.materials.chemistry import Reaction
-from game.sim.materials.growth import CHUNK_LIMIT
+from game.sim.actions.materials import AddMaterial
+from game.sim.rules.gamerules import spell
+from game.sim.rules.growth import CHUNK_LIMIT
+from game.sim.rules.reactions import Reaction
 from game.sim.world import World
 from game.storage.foreign import FOREIGN
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from game.console.export.bookings import Book
 from game.console.export.differences import differences
+from game.sim.actions.entities import Kill, SummonPebble
 from game.sim.coords import BlockPos, Box
 from game.sim.entities import Entities
-from game.sim.entities.actions import Kill, SummonPebble
 from game.sim.entities.rows import PEBBLE
 from game.sim.world import World
 

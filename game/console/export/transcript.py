@@ -18,14 +18,14 @@ from game.console.export.rules import rule_lines
 from game.console.export.scene import block_lines, booking_lines, pebble_lines
 from game.console.wording import decimal
 from game.errors import RefusalError
+from game.sim.actions.drawing import Extrude, Paint
+from game.sim.actions.materials import AddRule, RemoveRule, ResetRules
 from game.sim.coords import Box
 from game.sim.events import EventReader
-from game.sim.materials.actions import AddRule, RemoveRule, ResetRules
-from game.sim.panels.drawing import Extrude, Paint
-from game.sim.player import Player
+from game.sim.history.timeline import Entry
+from game.sim.physics.player import Player
 from game.sim.simulation import Simulation
 from game.sim.state import State
-from game.sim.timeline import Entry
 from game.sim.world import World
 
 _PAUSE = 40  # ticks of rest beyond which a viewer is not kept waiting

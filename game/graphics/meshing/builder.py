@@ -10,7 +10,7 @@ from game.graphics.meshing.landscape import Changes, Landscape
 from game.graphics.meshing.layout import Looks
 from game.graphics.meshing.mesh import Mesh
 from game.graphics.meshing.survey import HIGHEST, LOWEST, Job
-from game.sim.chunks import Chunk
+from game.sim.chunks.chunk import Chunk
 from game.sim.coords import ChunkPos
 
 # A round does some of each kind of work, so that neither a flood nor new land starves the other.

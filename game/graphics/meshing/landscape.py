@@ -11,7 +11,7 @@ from game.graphics.meshing.layout import BOX, BRIGHTEST, CUBE, LEAVES, MARGIN, L
 from game.graphics.meshing.light import OPEN_SKY, Heights, light_room, raise_roofs
 from game.graphics.meshing.mesh import Mesh
 from game.graphics.meshing.quads import blank_draft
-from game.sim.chunks import LAYERS, Chunk
+from game.sim.chunks.chunk import LAYERS, Chunk
 from game.sim.coords import BOTTOM, CHUNK, TOP, ChunkPos
 
 MOST_COLUMNS = 4096  # remembered at once; the longest view holds about a thousand

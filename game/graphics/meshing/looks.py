@@ -8,8 +8,8 @@ from game.graphics.meshing import layout
 from game.graphics.meshing.layout import FULL_HEIGHT, LOOK, MOST_LAYERS, Looks
 from game.graphics.textures import SIZE, Pixels, Texture, face_textures, pixels
 from game.sim.blocks import FULL, Blocks, BlockType
-from game.sim.flags import LAVA, WATER
-from game.sim.table import table_of
+from game.sim.blocks.flags import LAVA, WATER
+from game.sim.blocks.table import table_of
 
 _FORMS = {
     "none": layout.NOTHING,

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from game.graphics.meshing.layout import CAVE, DAY
 from game.graphics.meshing.mesh import Mesh
 from game.graphics.meshing.visibility import Grid, trace
-from game.sim.chunks import LAYERS
+from game.sim.chunks.chunk import LAYERS
 from game.sim.coords import CHUNK, ChunkPos
-from game.sim.player import Vector
+from game.sim.physics.player import Vector
 
 # The air just outside the world owns the world's outermost faces.
 LOWEST, HIGHEST = LAYERS.start - 1, LAYERS.stop

@@ -20,7 +20,7 @@ from enum import IntEnum
 from typing import Protocol, TypeVar
 
 from game.sim.blocks import BlockType, Kind, built_in_blocks
-from game.sim.kernels import bench
+from game.sim.grid import arrays as bench
 
 # The flags of a write, which add up. They are Minecraft's numbers.
 UPDATE_NEIGHBOURS = 1

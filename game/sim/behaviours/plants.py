@@ -3,8 +3,18 @@
 from game.errors import RefusalError
 from game.sim.behaviours.contract import Behaviour, WorldAccess
 from game.sim.blocks import Kind
-from game.sim.flags import FALLING, FLOWS, KELP, LAND_PLANT, PLANT, SOLID, SOURCE, TALL, WATER
-from game.sim.kernels.bench import AIR, DOWN, UP
+from game.sim.blocks.flags import (
+    FALLING,
+    FLOWS,
+    KELP,
+    LAND_PLANT,
+    PLANT,
+    SOLID,
+    SOURCE,
+    TALL,
+    WATER,
+)
+from game.sim.grid.arrays import AIR, DOWN, UP
 from worldgen.compile import inline
 
 plant = Behaviour("plant", Kind.PLANT, Kind.SEAGRASS)

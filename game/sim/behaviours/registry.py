@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from game.sim import behaviours
 from game.sim.behaviours.contract import BEHAVIOURS, NO_BEHAVIOUR, Behaviour, Handler, Hook
 from game.sim.blocks import Blocks
-from game.sim.flags import ON_PLACE, ON_REMOVE, ON_SHAPE_UPDATE, ON_UPDATE
+from game.sim.blocks.flags import ON_PLACE, ON_REMOVE, ON_SHAPE_UPDATE, ON_UPDATE
 
 _FLAGS = {
     Hook.PLACE: ON_PLACE,

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.automata.kernels.headings import heading
-from game.sim.collision import Size, X, Y, Z, move
+from game.sim.blocks.flags import SOLID
 from game.sim.coords import BOTTOM
-from game.sim.currents import immerse, stilled
 from game.sim.entities.rows import WALKER, WIDTHS, Rows
-from game.sim.flags import SOLID
-from game.sim.surroundings import Surroundings, Vector, flags_near
+from game.sim.physics.collision import Size, X, Y, Z, move
+from game.sim.physics.currents import immerse, stilled
+from game.sim.physics.nearby_blocks import Surroundings, Vector, flags_near
 from worldgen.compile import inline, inner, kernel
 from worldgen.dice import dice, mix
 

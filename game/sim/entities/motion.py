@@ -10,7 +10,7 @@ from game.sim.entities.pebbles import fly
 from game.sim.entities.rows import PEBBLE, WIDTHS, Rows
 from game.sim.entities.watch import Watch, homes_of
 from game.sim.parts import TickContext
-from game.sim.surroundings import surroundings
+from game.sim.physics.nearby_blocks import surroundings
 
 _ROOM = FASTEST + WIDTHS.max()  # how far from its position a body can touch a block in one tick
 _BOX_WORK = 600  # what reading a box of blocks costs, in the units of `State.work`

@@ -25,7 +25,7 @@ from game.sim.entities.rows import (
 )
 from game.sim.entities.watch import Watch
 from game.sim.parts import TickContext
-from game.sim.surroundings import Vector
+from game.sim.physics.nearby_blocks import Vector
 
 MOST_ITEMS = 16_384  # past this, the oldest vanish early
 

@@ -9,10 +9,10 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.chunks import chunk_keys
+from game.sim.chunks.chunk import chunk_keys
 from game.sim.coords import CHUNK, ChunkPos
 from game.sim.entities.rows import Rows
-from game.sim.surroundings import Surroundings
+from game.sim.physics.nearby_blocks import Surroundings
 from game.sim.world import World
 
 

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from game.sim.chunks import LAYERS
+from game.sim.chunks.chunk import LAYERS
 from game.sim.coords import CHUNK, EDGE
-from game.sim.kernels.bench import AWAKE, ROWS, UNLEVEL
-from game.sim.materials.chemistry import Chemistry, Reaction
-from game.sim.materials.growth import Growth
-from game.sim.workbench import Awake
+from game.sim.grid.arrays import AWAKE, ROWS, UNLEVEL
+from game.sim.rules.growth import Growth
+from game.sim.rules.reactions import Chemistry, Reaction
+from game.sim.ticking.active_chunks import Awake
 from game.sim.world import World
 
 

@@ -2,16 +2,10 @@
 
 import numpy as np
 
+from game.sim.blocks.flags import FINITE, GAS
 from game.sim.events import Event
-from game.sim.flags import FINITE, GAS
-from game.sim.kernels.bench import AWAKE, DUE, FALLING, UNLEVEL
-from game.sim.kernels.materials.bodies import BODY, LINK, NODE, TALLY, Survey, survey_bodies
-from game.sim.kernels.materials.gases import move_gases
-from game.sim.kernels.materials.levelling import PERIOD, level_bodies
-from game.sim.kernels.materials.liquids import move_liquids
-from game.sim.kernels.materials.market import Offers
-from game.sim.kernels.materials.powders import move_powders
-from game.sim.materials.marks import (
+from game.sim.grid.arrays import AWAKE, DUE, FALLING, UNLEVEL
+from game.sim.materials.dirty_cells import (
     MOST_VISITS,
     Cells,
     announce_disturbed,
@@ -20,7 +14,13 @@ from game.sim.materials.marks import (
     take_cells,
     with_surroundings,
 )
-from game.sim.materials.reacting import react
+from game.sim.materials.gases import move_gases
+from game.sim.materials.liquids.bodies import BODY, LINK, NODE, TALLY, Survey, survey_bodies
+from game.sim.materials.liquids.level_solver import Offers
+from game.sim.materials.liquids.levelling import PERIOD, level_bodies
+from game.sim.materials.liquids.spreading import move_liquids
+from game.sim.materials.powders import move_powders
+from game.sim.materials.reactions.tick import react
 from game.sim.world import World
 from worldgen.compile import kernel
 from worldgen.dice import dice

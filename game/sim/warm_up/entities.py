@@ -1,6 +1,6 @@
 """Compiles the kernel that moves entities."""
 
-from game.sim.entities.actions import Summon
+from game.sim.actions.entities import Summon
 from game.sim.simulation import Simulation
 
 

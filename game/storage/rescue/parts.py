@@ -15,10 +15,10 @@ import numpy as np
 
 from game.automata import parse_rule
 from game.sim.blocks import BlockType, Kind, built_in_blocks, split_state
-from game.sim.chunks import Land
+from game.sim.chunks.chunk import Land
 from game.sim.panels import Panels
 from game.sim.panels.settings import new_panel
-from game.sim.player import Player
+from game.sim.physics.player import Player
 from game.sim.simulation import Clock
 from game.sim.state import State
 from game.sim.world import World

@@ -7,7 +7,7 @@ import zlib
 from collections import defaultdict
 from contextlib import suppress
 
-from game.sim.spill import Spilled
+from game.sim.chunks.swap_file import Spilled
 from game.storage.rescue.pages import rows_in
 from game.storage.stored_chunks import position_of
 from game.storage.tree import MOST_BYTES, ROOT, Listing, checksum_of, packed_folder, split_name

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from game.sim.player import Vector
+from game.sim.physics.player import Vector
 from game.sim.simulation import Simulation
 from game.view.engine import shader
 from game.view.meshes import SQUARE, Mesh

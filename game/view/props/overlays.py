@@ -5,9 +5,9 @@ from itertools import product
 
 import numpy as np
 
+from game.sim.blocks.flags import FLOWS
 from game.sim.coords import BOTTOM, CHUNK, TOP, BlockPos, Box
-from game.sim.currents import current
-from game.sim.flags import FLOWS
+from game.sim.physics.currents import current
 from game.sim.simulation import Simulation
 from game.view.engine import shader
 from game.view.inspector import Search

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from PIL import ImageColor
 
+from game.sim.blocks.flags import HOLDS_LIQUID, LAVA, OPAQUE
 from game.sim.coords import in_world
-from game.sim.flags import HOLDS_LIQUID, LAVA, OPAQUE
-from game.sim.player import Vector
-from game.sim.sight import liquid_at
+from game.sim.physics.player import Vector
+from game.sim.physics.raycast import liquid_at
 from game.sim.world import World
 
 

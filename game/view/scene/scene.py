@@ -4,7 +4,7 @@ from panda3d.core import PTA_LVecBase4f
 from ursina import application
 
 from game.graphics.meshing.layout import BRIGHTEST
-from game.sim.player import Vector
+from game.sim.physics.player import Vector
 from game.sim.simulation import Simulation
 from game.view.scene.medium import medium_at
 from game.view.scene.order import set_up_order

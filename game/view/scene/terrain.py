@@ -8,9 +8,9 @@ from game.graphics.meshing.layout import BRIGHTEST, CAVE, DAY
 from game.graphics.meshing.looks import wardrobe_of
 from game.graphics.meshing.mesh import Mesh
 from game.graphics.meshing.survey import STRIDE, Survey
-from game.sim.chunks import Chunk
+from game.sim.chunks.chunk import Chunk
 from game.sim.coords import CHUNK, ChunkPos
-from game.sim.player import Vector
+from game.sim.physics.player import Vector
 from game.sim.world import World
 from game.view.scene.chunk_node import ChunkNode
 from game.view.scene.geometry import texture_array

@@ -5,7 +5,7 @@ import math
 from panda3d.core import NodePath
 from ursina import application, camera
 
-from game.sim.player import Vector
+from game.sim.physics.player import Vector
 
 ORIGIN_STEP = 512  # the origin is a multiple of this, and follows the eye from no further away
 NEAR_PLANE, FAR_PLANE = 0.06, 2000.0

@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 from math import ceil
 
 from game.sim.blocks import Blocks, Kind
-from game.sim.player import TOOLS
+from game.sim.physics.player import TOOLS
 from game.view.editor import LineEditor
 from game.view.keys import SCROLLS, SLOT_KEYS, Key
 from game.view.screens.hotbar import SLOT, paint_hotbar, paint_icon, title_of

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from game.automata import Pattern, classics, parse_pattern
-from game.sim.actions import Action
+from game.sim.actions.action import Action
+from game.sim.actions.drawing import Paint, Stamp, stroke
+from game.sim.actions.panels import ClearPanel, RandomisePanel, ResetPanel, SetPanel, StepPanel
 from game.sim.panels import AutomatonPanel, Panel
-from game.sim.panels.actions import ClearPanel, RandomisePanel, ResetPanel, SetPanel, StepPanel
-from game.sim.panels.drawing import Paint, Stamp, stroke
 from game.sim.panels.places import Cell
 from game.view.keys import Key, action_of
 from game.view.screens.blocks import BlockList

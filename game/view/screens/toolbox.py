@@ -6,7 +6,7 @@ from functools import partial
 
 from game.automata import Pattern
 from game.sim.panels import AutomatonPanel, Panel
-from game.sim.player import TOOLS
+from game.sim.physics.player import TOOLS
 from game.view.keys import label
 from game.view.screens.hotbar import paint_icon, title_of
 from game.view.screens.hud import paint_hint

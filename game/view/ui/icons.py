@@ -8,7 +8,7 @@ from PIL import Image, ImageEnhance
 
 from game.graphics.textures import SIZE, Texture, face_textures, pixels
 from game.sim.blocks import Blocks
-from game.sim.player import TOOLS
+from game.sim.physics.player import TOOLS
 
 _OVERSAMPLING = 4
 # For the top, left and right faces of a cube: a corner, its two edges, and the light on it.

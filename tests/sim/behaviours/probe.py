@@ -9,7 +9,7 @@ from game.sim.behaviours.contract import (
     Behaviour,
     block_id,
 )
-from game.sim.kernels.bench import AIR, DOWN, EAST, NORTH, SOUTH, UP, WEST, opposite
+from game.sim.grid.arrays import AIR, DOWN, EAST, NORTH, SOUTH, UP, WEST, opposite
 
 NAMES = "iron_block", "gold_block", "diamond_block", "glowstone"
 IRON, GOLD, DIAMOND, GLOW = map(block_id, NAMES)

@@ -13,7 +13,7 @@ import pytest
 from game import Console, Simulation
 from game.sim.behaviours.contract import BEHAVIOURS, Behaviour, block_id
 from game.sim.behaviours.registry import BUILT_IN
-from game.sim.kernels.bench import EAST, UP
+from game.sim.grid.arrays import EAST, UP
 from tests.cli.helpers import ROOT
 from tests.sim.behaviours.comparing import compare
 
@@ -33,7 +33,7 @@ def test_python_handlers_follow_minecrafts_order(seed, tmp_path):
 
 PUMP = """
 from game.sim.behaviours.contract import Behaviour, block_id
-from game.sim.kernels.bench import UP
+from game.sim.grid.arrays import UP
 
 WATER = block_id("water")
 pump = Behaviour("pump", "pump")
@@ -53,7 +53,7 @@ import sys
 from pathlib import Path
 from unittest.mock import patch
 
-import game.sim.workbench as workbench
+import game.sim.ticking.active_chunks as workbench
 from game import Simulation
 from game.sim.behaviours import probe
 from tests.sim.behaviours.comparing import compare

@@ -6,8 +6,8 @@ import numpy as np
 
 from game import BlockPos, Console, Simulation
 from game.sim.coords import Box
-from game.sim.kernels.bench import UNLEVEL
-from game.sim.materials.chemistry import built_in_chemistry
+from game.sim.grid.arrays import UNLEVEL
+from game.sim.rules.reactions import built_in_chemistry
 
 LIQUIDS = ["finite_water", "oil", "acid", "whiskey"]
 BUILT_IN = len(built_in_chemistry().reactions)

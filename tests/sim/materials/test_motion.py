@@ -5,7 +5,7 @@ import pytest
 
 from game import Simulation
 from game.sim.coords import BOTTOM, EDGE, TOP
-from game.sim.materials.marks import MOST_VISITS
+from game.sim.materials.dirty_cells import MOST_VISITS
 from tests.sim.materials.scenes import (
     LIQUIDS,
     amounts,

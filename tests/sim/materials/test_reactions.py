@@ -1,13 +1,13 @@
 """The built-in reactions, and those that players add."""
 
 import pytest
+from game.sim.kernels.materials import blasts, reactions
 
 from game import Console, Simulation
-from game.sim.entities.actions import Shoot
-from game.sim.kernels.materials import blasts, reactions
-from game.sim.materials.growth import MOST_USED
-from game.sim.materials.marks import MOST_VISITS
-from game.sim.panels.drawing import Paint
+from game.sim.actions.drawing import Paint
+from game.sim.actions.entities import Shoot
+from game.sim.materials.dirty_cells import MOST_VISITS
+from game.sim.rules.growth import MOST_USED
 from tests.sim.materials.scenes import BUILT_IN, inert, run, tank, volume
 
 NEAR = (-30, -30, -30), (30, 60, 30)
@@ -274,8 +274,8 @@ def test_removing_a_runaway_ends_it_and_its_work_is_capped_meanwhile():
 
 
 def test_a_cycle_is_no_runaway_but_a_wave_that_travels_is(monkeypatch):
-    monkeypatch.setattr("game.sim.materials.reacting.MOST_USED", 100)
-    monkeypatch.setattr("game.sim.materials.reacting.MOST_CHUNKS", 3)
+    monkeypatch.setattr("game.sim.materials.reactions.tick.MOST_USED", 100)
+    monkeypatch.setattr("game.sim.materials.reactions.tick.MOST_CHUNKS", 3)
     sim = inert()
     run(sim, "fill 0 0 0 3 3 3 clay", "rule add clay -> bricks", "rule add bricks -> clay")
     sim.tick(50)

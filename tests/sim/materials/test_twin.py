@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game import Simulation
-from game.sim.kernels.materials.levelling import PERIOD
-from game.sim.kernels.materials.market import STEP, Offers, trade
+from game.sim.materials.liquids.level_solver import STEP, Offers, trade
+from game.sim.materials.liquids.levelling import PERIOD
 from tests.reference.materials import SlowMaterials, slow_trade
 from tests.sim.materials.scenes import LIQUIDS, awake_cells, cells_of, random_cave, run
 from worldgen.compile import kernel

@@ -1,0 +1,1 @@
+"""Every change from outside the simulation: edits of blocks, rules, panels, entities and signs."""

@@ -1,0 +1,68 @@
+"""Water or lava that flows into a gas pushes it to the nearest air, or else is held back by it."""
+
+import numpy as np
+
+from game.sim.blocks.flags import EMPTY, ROOMY
+from game.sim.grid.arrays import (
+    AIR,
+    ANNOUNCE,
+    DOWN,
+    DRIFTED,
+    EAST,
+    FLOWED,
+    NORTH,
+    SLOT_CELLS,
+    SOUTH,
+    UP,
+    WEST,
+    Bench,
+    beside,
+    block_at,
+    push,
+    put,
+    traits_at,
+)
+from worldgen.compile import inline, inner
+
+_MOST_SEARCHED = 32  # cells; a chunk's width, so the search stays within the chunks all around
+_ORDER = np.array([UP, NORTH, SOUTH, WEST, EAST, DOWN])
+
+
+@inner
+def displace_gas(bench: Bench, cell: int, liquid: int, agent: int) -> None:
+    """Move the gas out of a cell and the liquid into it, if the gas has somewhere to go.
+
+    Liquid that is held back needs no booking, since the gas sends notices when it leaves.
+    """
+    # A sponge may have taken the liquid since it began to spread, which leaves nothing to push.
+    room = 0 if liquid == AIR else _nearest_air(bench, cell)
+    if room:
+        put(bench, room, block_at(bench, cell), DRIFTED, cell, 0)
+        put(bench, cell, liquid, FLOWED, agent, 0)
+        push(bench, ANNOUNCE, room, 0, 0)
+        push(bench, ANNOUNCE, cell, 0, 0)
+
+
+@inline
+def _nearest_air(bench: Bench, start: int) -> int:
+    """Search breadth first through whatever liquid could flow through; 0 if there is no air."""
+    queue = bench.desk[0].frontier
+    queue[0], index, size = start, 0, 1
+    while index < size:
+        for direction in range(6):
+            other = beside(bench, queue[index], _ORDER[direction])
+            traits = 0 if other < SLOT_CELLS else traits_at(bench, other)
+            if traits & EMPTY:
+                return other
+            if traits & ROOMY and size < _MOST_SEARCHED and not _is_queued(bench, other, size):
+                queue[size], size = other, size + 1
+        index += 1
+    return 0
+
+
+@inline
+def _is_queued(bench: Bench, cell: int, size: int) -> bool:
+    found = False
+    for index in range(size):
+        found |= bench.desk[0].frontier[index] == cell
+    return found

@@ -1,0 +1,1 @@
+"""The arrays that the block kernels work on, and the small functions that read and write them."""

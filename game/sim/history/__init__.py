@@ -1,0 +1,1 @@
+"""The past of a simulation: rewinding, undoing and asking why."""

@@ -1,0 +1,189 @@
+"""What the timeline makes possible: rewinding, undoing with the consequences, and asking why."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from typing import Any, NamedTuple
+
+from game.errors import RefusalError
+from game.memory import raise_as_refusal
+from game.sim.actions.action import Action
+from game.sim.causes import Change
+from game.sim.coords import BlockPos
+from game.sim.history.timeline import Entry, Timeline
+from game.sim.state import State
+
+OnDiscard = Callable[[State, str], None]  # given a world that is being thrown away, and the reason
+
+
+class UndoneEdit(NamedTuple):
+    step: int
+    actions: list[Action]
+
+
+class Steps(NamedTuple):
+    """How the edits are grouped for undo, and what can be redone."""
+
+    last: int = 0  # the number of the last undo step to be begun
+    open: int | None = None  # inside `one_step`: 0, or the step once it has an edit
+    undone: tuple[UndoneEdit, ...] = ()
+
+    def after_undo(self, edit: UndoneEdit) -> "Steps":
+        """The next edit gets a step of its own, even if it goes on with the same stroke."""
+        return Steps(self.last + 1, self.open and 0, (*self.undone, edit))
+
+
+class History:
+    def __init__(self, state: State) -> None:
+        self.timeline = Timeline(state)
+        self.on_discard: OnDiscard | None = None
+        self._steps = Steps()
+        self._before_rewind: State | None = None
+
+    def copy(self) -> "History":
+        twin = copy(self)
+        twin.timeline, twin._steps = self.timeline.copy(), self._steps._replace(open=None)
+        return twin
+
+    @property
+    def future(self) -> State | None:
+        """The world as it was before a rewind past some edits, while any of them lies ahead."""
+        if self._before_rewind and not self.timeline.has_edits_ahead:
+            self._before_rewind = None
+        return self._before_rewind
+
+    def apply(self, action: Action, merge: bool = False) -> Any:
+        """Apply an action. With `merge` it joins the last undo step, as the rest of a stroke."""
+        if not action.undoable:
+            return self.timeline.record(action, 0)
+        (last, open_step, undone), future = self._steps, self._before_rewind and self.future
+        step = open_step or (last if merge and last else last + 1)
+        result = self.timeline.record(action, step)
+        if undone or step != last or open_step == 0:
+            self._steps = Steps(step, None if open_step is None else step)
+        if future:
+            self._discard(future)
+        return result
+
+    @contextmanager
+    def one_step(self) -> Iterator[None]:
+        """Make all the edits inside one undo step."""
+        if self._steps.open is not None:
+            yield
+            return
+        self._steps = self._steps._replace(open=0)
+        try:
+            yield
+        finally:
+            self._steps = self._steps._replace(open=None)
+
+    @contextmanager
+    def atomic(self) -> Iterator[None]:
+        """Put everything back as it was if an exception escapes. Until then it costs nothing."""
+        self.timeline.recover()
+        bookmark, steps, before_rewind = copy(self.timeline), self._steps, self._before_rewind
+        state = bookmark.state
+        time, work, logged = state.time, state.work, len(bookmark.log)
+        try:
+            yield
+        except BaseException as error:
+            del bookmark.log[logged:]
+            self.timeline.state = state  # so that a newer one is freed before any replay
+            self.timeline, self._steps, self._before_rewind = bookmark, steps, before_rewind
+            if state.is_abandoned or (state.time, state.work) != (time, work):
+                bookmark.roll_back(error, time, bookmark.cursor)
+            raise_as_refusal(error)
+
+    def back(self, ticks: int) -> None:
+        """Return to the end of an earlier tick, after the actions made while the clock read it."""
+        with self.atomic():
+            timeline, future = self.timeline, self.future
+            present = timeline.state
+            if ticks > (reach := present.time - timeline.oldest):
+                raise RefusalError(
+                    f"The history goes back {reach} tick{'s' * (reach != 1)}, "
+                    f"to tick {timeline.oldest}."
+                )
+            timeline.go_to(present.time - ticks)
+            if not future and timeline.has_edits_ahead:
+                self._before_rewind = present.copy()
+
+    def undo(self) -> list[Action]:
+        """Make it as if the last edit had never happened, and return its actions."""
+        with self.atomic():
+            step = self._step_to_undo()
+            edit = UndoneEdit(step, [entry.action for _, entry in self._entries_of(step)])
+            self._replay_with(step, is_undone=True)
+            self._steps = self._steps.after_undo(edit)
+        return edit.actions
+
+    def redo(self) -> list[Action]:
+        """Make the last undone edit again: at its own tick, or now after a rewind past that."""
+        if not (undone := self._steps.undone):
+            raise RefusalError("There is nothing to redo.")
+        step, actions = undone[-1]
+        with self.atomic():
+            if self.timeline.can_replay(step) and len(self._entries_of(step)) == len(actions):
+                self._replay_with(step, is_undone=False)
+            else:
+                with self.one_step():
+                    for action in actions:
+                        self.apply(action)
+            self._steps = self._steps._replace(undone=undone[:-1])
+        return actions
+
+    def why(self, position: BlockPos) -> Change | None:
+        """The last change to a cell, found by replaying; None if it is older than the history."""
+        timeline = self.timeline
+        timeline.recover()
+        time, cursor, changed = timeline.state.time, timeline.cursor, timeline.state.world.changed()
+        for snapshot in reversed(timeline.snapshots):
+            if position.chunk in changed:
+                replay = copy(timeline)
+                replay.state, replay.cursor = snapshot.state.copy(), snapshot.cursor
+                replay.state.watched = position
+                replay.advance(time, cursor)
+                if replay.state.last_change:
+                    return replay.state.last_change
+            time, cursor, changed = snapshot.state.time, snapshot.cursor, set(snapshot.changed)
+        return None
+
+    def _step_to_undo(self) -> int:
+        """The step of the last edit. If that cannot be undone, no other is offered in its place."""
+        timeline = self.timeline
+        forgotten, name = timeline.last_forgotten
+        step = next((entry.step for _, entry in timeline.past() if entry.is_edit), forgotten)
+        if not step:
+            raise RefusalError("There is nothing to undo since this world was opened.")
+        if not timeline.can_replay(step):
+            raise RefusalError(
+                f"Cannot undo the last edit, {name}: the history has had to forget the world from "
+                "before it, to stay within its memory."
+            )
+        return step
+
+    def _entries_of(self, step: int) -> list[tuple[int, Entry]]:
+        """The past entries of one undo step with their numbers, in order."""
+        found = []
+        for number, entry in self.timeline.past():
+            if 0 < entry.step < step:
+                break
+            if entry.step == step:
+                found.append((number, entry))
+        return found[::-1]
+
+    def _replay_with(self, step: int, is_undone: bool) -> None:
+        """Replay to the present with an undo step left out, or put back in."""
+        timeline, future = self.timeline, self.future
+        first, _ = self._entries_of(step)[0]
+        since = timeline.slice(first, timeline.cursor)
+        timeline.rewrite(
+            first, [one._replace(is_undone=is_undone) if one.step == step else one for one in since]
+        )
+        if future:
+            self._discard(future)
+
+    def _discard(self, future: State) -> None:
+        self._before_rewind = None
+        if self.on_discard:
+            self.on_discard(future, "rewind")

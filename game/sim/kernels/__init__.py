@@ -1,1 +1,0 @@
-"""The compiled rules of blocks. They work on a `Bench`, and see nothing else."""

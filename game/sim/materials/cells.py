@@ -1,0 +1,145 @@
+"""The words in which the rules of materials are written.
+
+To a material, all that lies outside the world is a wall, so nothing is lost at its bottom or top.
+"""
+
+import numpy as np
+
+from game.sim.blocks import FULL, NO_BLOCK
+from game.sim.blocks.flags import FINITE, FIRE, GAS, VACANT
+from game.sim.grid.arrays import (
+    AIR,
+    DISTURBED,
+    DX,
+    DY,
+    DZ,
+    LEFT,
+    SLOT_CELLS,
+    Bench,
+    beside,
+    block_at,
+    has_chunks,
+    mark,
+    put,
+    row_of,
+    slot_of,
+    traits_of,
+)
+from worldgen.compile import inline, inner
+from worldgen.dice import mix
+
+OUTSIDE = 0  # a cell that is not in the world
+
+
+@inline
+def look(bench: Bench, cell: int) -> int:
+    """The block in a cell."""
+    return NO_BLOCK if cell < SLOT_CELLS else block_at(bench, cell)
+
+
+@inline
+def feel(bench: Bench, cell: int) -> int:
+    """The traits of a cell."""
+    return traits_of(bench, look(bench, cell))
+
+
+@inline
+def reach_for(bench: Bench, cell: int, direction: int) -> int:
+    """The cell beside one, for a search that may go anywhere: a missing chunk is asked for."""
+    other = beside(bench, cell, direction)
+    if other >= 0:
+        return other
+    has_chunks(bench, cell, 1 << 13 + 9 * DY[direction] + 3 * DX[direction] + DZ[direction])
+    return OUTSIDE
+
+
+@inline
+def change(bench: Bench, cell: int, block: int, cause: int, agent: int, detail: int) -> None:
+    """Write a block. Its notices go out when all of the tick's materials have moved."""
+    if put(bench, cell, block, cause, agent, detail):
+        mark(bench, cell, DISTURBED)
+
+
+@inline
+def move(bench: Bench, cell: int, to: int, left: int, cause: int) -> None:
+    """Move a whole block, and leave another in its place."""
+    change(bench, to, block_at(bench, cell), cause, cell, 0)
+    change(bench, cell, left, LEFT, to, 0)
+
+
+@inline
+def marks_of(bench: Bench, cell: int, plane: int) -> int:
+    """The marks of a cell's whole row."""
+    return np.int64(bench.marks[row_of(cell, plane)])  # type: ignore[return-value]
+
+
+@inline
+def is_marked(bench: Bench, cell: int, plane: int) -> bool:
+    return marks_of(bench, cell, plane) >> (cell & 31) & 1 != 0
+
+
+@inline
+def luck(bench: Bench, dice: int, cell: int) -> int:
+    """62 random bits that depend on where a cell is in the world, and not on its slot."""
+    chunk = slot_of(bench, cell).position
+    place = (chunk[0] << 40) + (chunk[2] << 19) + (chunk[1] << 15)
+    return np.int64(mix(dice, place + (cell & SLOT_CELLS - 1)) >> np.uint64(2))  # type: ignore[return-value]
+
+
+@inline
+def one_of(options: int, bits: int) -> int:
+    """The index of one of the low four bits that are set, each as likely as another."""
+    count = (options & 1) + (options >> 1 & 1) + (options >> 2 & 1) + (options >> 3 & 1)
+    for _ in range((bits & 0xFFFFFFFF) * count >> 32):
+        options &= options - 1
+    lowest = options & -options
+    return (lowest >> 1) - (lowest >> 3)
+
+
+@inline
+def density(bench: Bench, block: int) -> int:
+    return np.int64(bench.desk[0].densities[np.uint64(block)])  # type: ignore[return-value]
+
+
+# A finite liquid is named by the id before its first, so that `liquid + amount` is a block.
+
+
+@inline
+def amount_of(bench: Bench, block: int) -> int:
+    """How much finite liquid a block is; 0 for any other."""
+    return np.int64(bench.desk[0].amounts[np.uint64(block)])  # type: ignore[return-value]
+
+
+@inline
+def holds(block: int, liquid: int) -> bool:
+    return liquid < block <= liquid + FULL
+
+
+@inline
+def room_for(bench: Bench, block: int, liquid: int) -> int:
+    """How much more of a liquid fits into a cell that holds `block`."""
+    if holds(block, liquid):
+        return liquid + FULL - block
+    return FULL if traits_of(bench, block) & VACANT else 0
+
+
+@inline
+def is_lighter(bench: Bench, block: int, liquid: int) -> bool:
+    """Whether a liquid sinks through a block."""
+    traits = traits_of(bench, block)
+    if traits & FINITE:
+        return density(bench, block) < density(bench, liquid + 1)
+    return traits & (GAS | FIRE) != 0
+
+
+@inline
+def gives_way(bench: Bench, block: int, liquid: int) -> bool:
+    """Whether a liquid above this block would fall."""
+    return room_for(bench, block, liquid) > 0 or is_lighter(bench, block, liquid)
+
+
+@inner
+def pour(bench: Bench, cell: int, liquid: int, amount: int, cause: int, agent: int) -> None:
+    """Add liquid to a cell that has the room, or with a negative amount take some out."""
+    total = amount_of(bench, block_at(bench, cell)) + amount
+    change(bench, cell, liquid + total if total else AIR, cause, agent, 0)

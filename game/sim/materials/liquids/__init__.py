@@ -1,0 +1,1 @@
+"""Finite liquids, which keep their volume and find their level."""

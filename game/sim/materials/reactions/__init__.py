@@ -1,0 +1,1 @@
+"""Reactions between blocks, and the blasts that they set off."""

@@ -1,0 +1,185 @@
+"""Reactions: every awake cell proposes what its dice allow, and then the proposals are carried out.
+
+Proposals are made from the world as it was, and sorted so that a later rule comes first and chance
+decides among equals. So the outcome owes nothing to the order of the sweep.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.sim.blocks import NO_BLOCK
+from game.sim.blocks.flags import FIRE, GAS, REACTS
+from game.sim.grid.arrays import (
+    AWAKE,
+    REACTED,
+    SLOT_BITS,
+    SPENT,
+    Bench,
+    beside,
+    block_at,
+    mark,
+    traits_at,
+    traits_of,
+)
+from game.sim.materials.cells import change, is_marked, look, luck
+from game.sim.materials.waking import might_react
+from worldgen.compile import inline, inner, kernel
+from worldgen.dice import mix
+
+CERTAIN = 1 << 53  # a chance of 1
+COUNTED = -1  # the side of a condition that counts all six
+SUBJECT, NEIGHBOUR = 0, 1
+MOST_PROPOSALS = 7  # from one cell: one for each neighbour and one for itself
+_ALONE = 6  # the direction of a reaction that has no neighbour
+
+# A proposal packs, from the top: the row of its rule, luck, the index of its cell, a direction.
+INDEX_BITS = 19
+_ROW_SHIFT = 54
+
+RULE = np.dtype(
+    [(name, "i8") for name in ("number", "chance", "is_pair", "radius", "first", "end", "is_own")]
+)
+CONDITION = np.dtype([("side", "i8"), ("counts", "i8")])  # a bit for each count that satisfies it
+BLAST = np.dtype([(name, "i8") for name in ("cell", "radius", "rule")])
+
+
+class Tables(NamedTuple):
+    """The rules, a row each, the last rule first. An axis of ids ends with one for no block."""
+
+    rules: NDArray[Any]
+    becomes: NDArray[np.uint16]  # [row, subject or neighbour, id]: NO_BLOCK if the id does not fit
+    conditions: NDArray[Any]
+    members: NDArray[np.bool_]  # [condition, id]
+    rows: NDArray[np.int64]  # those that begin with an id run from starts[id] to starts[id + 1]
+    starts: NDArray[np.int64]
+    families: NDArray[np.int64]  # the first id of the same block
+
+
+class Ledger(NamedTuple):
+    """What the reactions of one tick have done."""
+
+    used: NDArray[np.int64]  # by family: how many cells reactions have used up, less those made
+    fired: NDArray[np.int64]  # by row
+    refused: NDArray[np.int64]  # by row, for using up too much
+    touched: NDArray[np.bool_]  # by slot: whether a player's rule fired in it
+    blasts: NDArray[Any]
+
+
+@kernel
+def propose(
+    bench: Bench, tables: Tables, cells: NDArray[np.int64], proposals: NDArray[np.int64], dice: int
+) -> int:
+    """List the reactions whose chance has come up, and keep awake each cell that had a chance."""
+    count = 0
+    for index in range(len(cells)):
+        cell = cells[np.uint64(index)]
+        if traits_at(bench, cell) & REACTS and might_react(bench, cell):
+            for direction in range(_ALONE + 1):
+                proposal = _proposal(bench, tables, cell, direction, dice)
+                proposals[count] = proposal | index << 3 | direction
+                count += proposal >= 0
+    return count
+
+
+@inline
+def _proposal(bench: Bench, tables: Tables, cell: int, direction: int, dice: int) -> int:
+    """The top bits of the proposal for a cell and one neighbour, or itself alone; -1 if none."""
+    block, is_pair = block_at(bench, cell), direction != _ALONE
+    other = _index(tables, look(bench, beside(bench, cell, direction))) if is_pair else block
+    for at in range(tables.starts[block], tables.starts[block + 1]):
+        row = tables.rows[at]
+        rule, made = tables.rules[row], tables.becomes[row, NEIGHBOUR, other]
+        if rule.is_pair != is_pair or made == NO_BLOCK or not _is_met(bench, tables, rule, cell):
+            continue
+        acts = tables.becomes[row, SUBJECT, block] != block or made != other or rule.radius != 0
+        if acts:
+            mark(bench, cell, AWAKE)
+        bits = np.int64(mix(luck(bench, dice, cell), rule.number << 3 | direction))
+        if bits & CERTAIN - 1 < rule.chance:  # One that changes nothing still beats the earlier.
+            return row << _ROW_SHIFT | (bits & 0xFFFFFFFF) << INDEX_BITS + 3 if acts else -1
+    return -1
+
+
+@inline
+def _is_met(bench: Bench, tables: Tables, rule: Any, cell: int) -> bool:
+    for index in range(rule.first, rule.end):
+        condition, count = tables.conditions[index], 0
+        for direction in range(6):
+            if condition.side == COUNTED or condition.side == direction:
+                other = look(bench, beside(bench, cell, direction))
+                count += tables.members[index, _index(tables, other)]
+        if not condition.counts >> count & 1:
+            return False
+    return True
+
+
+@inline
+def _index(tables: Tables, block: int) -> int:
+    return min(block, len(tables.families))
+
+
+@kernel
+def carry_out(
+    bench: Bench,
+    tables: Tables,
+    ledger: Ledger,
+    cells: NDArray[np.int64],
+    proposals: NDArray[np.int64],
+    limits: tuple[int, int],
+) -> int:
+    """Carry out sorted proposals, at most one for a cell, and return how many blasts they set off.
+
+    The limits are on the cells of one block that may be used up, and on the cells in all blasts.
+    """
+    blasts, (most_used, room) = 0, limits
+    for proposal in proposals:
+        row, direction = proposal >> _ROW_SHIFT, proposal & 7
+        rule, cell = tables.rules[row], cells[proposal >> 3 & (1 << INDEX_BITS) - 1]
+        other = cell if direction == _ALONE else beside(bench, cell, direction)
+        size = (2 * rule.radius + 1) ** 3 if rule.radius else 0
+        if is_marked(bench, cell, SPENT) or is_marked(bench, other, SPENT) or size > room:
+            continue
+        old, old_other = block_at(bench, cell), block_at(bench, other)
+        new = tables.becomes[row, SUBJECT, old]
+        new_other = tables.becomes[row, NEIGHBOUR, old_other]
+        is_refused = _is_used_up(tables, ledger, old, new, most_used)
+        if is_refused or _is_used_up(tables, ledger, old_other, new_other, most_used):
+            ledger.refused[row] += 1
+            continue
+        for side in range(2):  # With no neighbour, the first write changes nothing.
+            at, made, agent = (cell, new, other) if side else (other, new_other, cell)
+            mark(bench, at, SPENT)
+            convert(bench, tables, ledger, at, made, REACTED, agent, rule.number)
+        ledger.fired[row] += 1
+        ledger.touched[cell >> SLOT_BITS] |= rule.is_own != 0
+        if size:
+            blast = ledger.blasts[blasts]
+            blast.cell, blast.radius, blast.rule = cell, rule.radius, rule.number
+            blasts, room = blasts + 1, room - size
+    return blasts
+
+
+@inline
+def _is_used_up(tables: Tables, ledger: Ledger, old: int, new: int, most: int) -> bool:
+    family = tables.families[old]
+    return family != tables.families[new] and ledger.used[family] >= most
+
+
+@inner
+def convert(
+    bench: Bench,
+    tables: Tables,
+    ledger: Ledger,
+    cell: int,
+    block: int,
+    cause: int,
+    agent: int,
+    rule: int,
+) -> None:
+    """Write what a reaction makes, and keep count. Gas and fire may always be used up."""
+    old = block_at(bench, cell)
+    ledger.used[tables.families[old]] += traits_of(bench, old) & (GAS | FIRE) == 0
+    ledger.used[tables.families[block]] -= traits_of(bench, block) & (GAS | FIRE) == 0
+    change(bench, cell, block, cause, agent, rule)

@@ -1,0 +1,80 @@
+"""The reactions of one tick: it runs their kernels, sets off blasts, and stops a runaway."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.sim.events import Event
+from game.sim.grid.arrays import SPENT
+from game.sim.materials.dirty_cells import MOST_VISITS, Cells, clear
+from game.sim.materials.reactions.blasts import explode
+from game.sim.materials.reactions.matching import BLAST, MOST_PROPOSALS, Ledger, carry_out, propose
+from game.sim.rules.growth import (
+    CELL_LIMIT,
+    CHUNK_LIMIT,
+    MOST_CHUNKS,
+    MOST_USED,
+    NO_GROWTH,
+    Growth,
+)
+from game.sim.world import World
+
+_MOST_SHOWN = 16  # blasts of one tick that become events
+_SMALLEST_BLAST = 27  # cells
+
+
+def react(world: World, cells: Cells, dice: int) -> list[Event]:
+    """Let some cells react, and return what is worth showing."""
+    workbench, tables = world.workbench, world.chemistry.rules
+    proposals = workbench.scratch("proposals", MOST_PROPOSALS * MOST_VISITS)
+    proposals = proposals[: propose(workbench.bench, tables, cells, proposals, dice)]
+    if not len(proposals):
+        return []
+    proposals.sort()
+    ledger, limits = _open_ledger(world), (MOST_USED, MOST_VISITS)
+    count = carry_out(workbench.bench, tables, ledger, cells, proposals, limits)
+    clear(workbench, SPENT)
+    if count:
+        fire = world.blocks.ids["fire"]
+        workbench.supplied(
+            world.stored, lambda: explode(workbench.bench, tables, ledger, count, fire)
+        )
+    shown = ledger.blasts[: min(count, _MOST_SHOWN)].tolist()
+    events = [Event("blast", workbench.position(cell), size=radius) for cell, radius, _ in shown]
+    if message := _close_ledger(world, ledger):
+        events.append(Event("message", workbench.position(int(cells[0])), message))
+    return events
+
+
+def _open_ledger(world: World) -> Ledger:
+    workbench, chemistry = world.workbench, world.chemistry
+    used = np.zeros(len(world.blocks.states), np.int64)
+    for name, count in world.growth.used.items():
+        used[world.first_id(name)] = count
+    fired, refused = np.zeros((2, len(chemistry.rules.rules)), np.int64)
+    blasts = workbench.scratch("blasts", MOST_VISITS // _SMALLEST_BLAST, BLAST)
+    return Ledger(used, fired, refused, np.zeros(len(workbench.positions), np.bool_), blasts)
+
+
+def _close_ledger(world: World, ledger: Ledger) -> str:
+    """Note the growth. If it has reached a limit, stop the rule to blame and return the message."""
+    states, positions = world.blocks.states, world.workbench.positions
+    used = {states[at].name: int(ledger.used[at]) for at in np.flatnonzero(ledger.used).tolist()}
+    chunks = world.growth.chunks
+    if new := {positions[slot] for slot in np.flatnonzero(ledger.touched).tolist()} - chunks:
+        chunks |= new
+    world.growth = Growth(used, chunks)
+    if ledger.refused.any():
+        return _stop_busiest(world, ledger.refused, CELL_LIMIT)
+    if new and len(chunks) > MOST_CHUNKS:
+        is_own = world.chemistry.rules.rules["is_own"]
+        return _stop_busiest(world, ledger.fired * is_own, CHUNK_LIMIT)
+    return ""
+
+
+def _stop_busiest(world: World, counts: NDArray[np.int64], limit: str) -> str:
+    index = world.chemistry.rules.rules["number"][counts.argmax()] - 1
+    reactions = list(world.chemistry.reactions)
+    reactions[index] = reactions[index]._replace(stopped_at=limit)
+    world.set_rules(reactions=tuple(reactions))
+    world.growth = NO_GROWTH
+    return reactions[index].warning

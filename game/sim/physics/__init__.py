@@ -1,0 +1,1 @@
+"""Bodies among the blocks: collision, currents, raycasts and the player."""

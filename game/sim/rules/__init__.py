@@ -1,0 +1,1 @@
+"""The rules that a player can change: game rules and reactions."""
