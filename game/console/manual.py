@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from game.console.tree import root
-from game.sim.rules.gamerules import GAMERULES, spell
+from game.sim.gamerules import GAMERULES, spell
 
 
 def command_table() -> str:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from game.sim.grid.arrays import (
+from game.sim.grid.reports import (
     ABSORBED,
     BLASTED,
     CHANGED,

@@ -1,19 +1,13 @@
-"""Signs: boards of text that stand in the world, and the actions that put them up."""
+"""Signs: boards of text that stand in the world."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from game.errors import RefusalError, unknown
-from game.sim.actions.action import Action
 from game.sim.coords import BlockPos, checked
 from game.sim.panels.places import RIGHTWARD
 from game.sim.parts import Arrays, TickContext
 
-if TYPE_CHECKING:
-    from game.sim.state import State
-
-MOST_SIGNS = 1024
 LONGEST = {"name": 40, "title": 60, "text": 600, "command": 200}  # characters that fit a board
 
 
@@ -61,32 +55,3 @@ class Signs(dict[str, Sign]):
     @classmethod
     def load(cls, data: list[dict[str, Any]], arrays: Arrays) -> Self:
         return cls({sign.name: sign for sign in map(Sign.of, data)})
-
-
-@dataclass(frozen=True)
-class AddSign(Action):
-    sign: Sign
-
-    def apply(self, state: "State") -> None:
-        sign = Sign.of(self.sign._asdict())
-        if sign.name in state.signs:
-            raise RefusalError(f"There is already a sign called '{sign.name}'.")
-        if len(state.signs) >= MOST_SIGNS:
-            raise RefusalError(f"A world holds at most {MOST_SIGNS:,} signs.")
-        state.signs[sign.name] = sign
-
-    def line(self) -> str:
-        name, (x, y, z), facing, title, text, command = self.sign
-        return f'sign add {name} {x} {y} {z} {facing} "{title}" "{text}" {command}'.rstrip()
-
-
-@dataclass(frozen=True)
-class RemoveSign(Action):
-    name: str
-
-    def apply(self, state: "State") -> None:
-        if state.signs.pop(self.name, None) is None:
-            raise RefusalError(unknown("sign", self.name, state.signs))
-
-    def line(self) -> str:
-        return f"sign remove {self.name}"

@@ -17,15 +17,15 @@ from game.sim.behaviours.contract import Hook
 from game.sim.blocks import Blocks, BlockState, Ids
 from game.sim.blocks.flags import DROPS, FLOWS, WATER
 from game.sim.causes import Change
-from game.sim.chunks.chunk import Land
+from game.sim.chunks.land import Land
 from game.sim.coords import Box, Position, checked
 from game.sim.entities import Entities
 from game.sim.events import EventLog
+from game.sim.gamerules import Value, gamerule
 from game.sim.history.history import History, OnDiscard
 from game.sim.history.timeline import Progress
 from game.sim.panels import Panels
 from game.sim.physics.player import Player
-from game.sim.rules.gamerules import Value, gamerule
 from game.sim.signs import Sign
 from game.sim.sponge_preview import Absorbed, preview_sponge
 from game.sim.state import State

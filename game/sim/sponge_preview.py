@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from game.sim.coords import BlockPos
-from game.sim.grid.arrays import SPONGE_TOOK
+from game.sim.grid.reports import SPONGE_TOOK
 from game.sim.world import World
 
 

@@ -15,7 +15,8 @@ from game.sim.causes import Change, cause_of
 from game.sim.coords import BlockPos, Box
 from game.sim.entities import Entities
 from game.sim.events import Event, EventLog
-from game.sim.grid.arrays import CHANGED, DROPPED, SHATTERED, SPONGE_FILLED
+from game.sim.gamerules import DEFAULTS, gamerule
+from game.sim.grid.reports import CHANGED, DROPPED, SHATTERED, SPONGE_FILLED
 from game.sim.materials.after_edits import disturb_box, push_liquid_aside
 from game.sim.materials.dirty_cells import wake_disturbed
 from game.sim.materials.saving import dump_materials, load_materials
@@ -31,7 +32,6 @@ from game.sim.paste import (
     paste,
     tell_removed,
 )
-from game.sim.rules.gamerules import DEFAULTS, gamerule
 from game.sim.rules.growth import NO_GROWTH
 from game.sim.signs import Signs
 from game.sim.world import World

@@ -11,10 +11,13 @@ from game.sim.behaviours.contract import Handler, Hook
 from game.sim.behaviours.registry import behaviours_of
 from game.sim.blocks import NO_BLOCK, Blocks, BlockState, Ids, built_in_blocks
 from game.sim.blocks.table import BlockTable, table_of
-from game.sim.chunks.chunk import Chunk, Land, beyond_edge
+from game.sim.chunks.chunk import Chunk, beyond_edge
+from game.sim.chunks.land import Land
 from game.sim.coords import BlockPos, Box, ChunkPos, Slices
-from game.sim.grid.arrays import PLACED, PUT, ROWS, SLOT_BITS, TICK, UNLEVEL, WRITE
-from game.sim.rules.gamerules import DEFAULTS, Value
+from game.sim.gamerules import DEFAULTS, Value
+from game.sim.grid.arrays import ROWS, SLOT_BITS, UNLEVEL
+from game.sim.grid.reports import PLACED
+from game.sim.grid.tasks import PUT, TICK, WRITE
 from game.sim.rules.growth import NO_GROWTH, Growth
 from game.sim.rules.reactions import Chemistry, Reaction, built_in_chemistry
 from game.sim.ticking.active_chunks import Awake, Bookings, Report, Workbench

@@ -4,7 +4,7 @@ import os
 from functools import partial
 from pathlib import Path
 
-from game.sim.chunks.chunk import Seen
+from game.sim.chunks.land import Seen
 from game.sim.simulation import Simulation
 from game.storage.errors import DamageError, accessing, decoding, real_path
 from game.storage.parts import assemble, read_parts

@@ -14,7 +14,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from game.sim.blocks import Blocks, BlockState, BlockType, Kind, built_in_blocks, split_state
-from game.sim.chunks.chunk import ChunkStore, Land
+from game.sim.chunks.land import ChunkStore, Land
 from game.sim.coords import checked
 from game.sim.grid.arrays import WHEEL
 from game.sim.grid.scheduled_ticks import are_kinds

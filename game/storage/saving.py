@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from game.sim.blocks import Blocks
-from game.sim.chunks.chunk import Chunk, Land, Seen
+from game.sim.chunks.chunk import Chunk
+from game.sim.chunks.land import Land, Seen
 from game.sim.coords import ChunkPos
 from game.sim.simulation import Simulation
 from game.sim.state import State

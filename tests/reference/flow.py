@@ -4,7 +4,7 @@ from collections import deque
 from itertools import count, product
 
 from game import BlockPos, Direction
-from game.sim.rules.gamerules import DEFAULTS
+from game.sim.gamerules import DEFAULTS
 
 DOWN, UP, NORTH, SOUTH, WEST, EAST = Direction
 SIDES = NORTH, SOUTH, WEST, EAST

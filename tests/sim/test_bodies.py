@@ -11,7 +11,7 @@ from numba import njit
 
 from game.sim.blocks import table
 from game.sim.coords import BlockPos, Direction
-from game.sim.grid.arrays import DOWN, EAST
+from game.sim.grid.directions import DOWN, EAST
 from game.sim.physics.collision import Size, move
 from game.sim.physics.currents import current, current_at
 from game.sim.physics.nearby_blocks import surroundings

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from game import Simulation
 from game.sim.chunks import swap_file as spill
-from game.sim.chunks.chunk import SHAPE, Chunk, Seen
+from game.sim.chunks.chunk import SHAPE, Chunk
+from game.sim.chunks.land import Seen
 from game.sim.chunks.swap_file import Spilled
 
 

@@ -8,8 +8,8 @@ import pytest
 
 from game import BlockPos, Simulation
 from game.sim.events import EventReader
+from game.sim.gamerules import SPONGE_MODELS
 from game.sim.grid.scheduled_ticks import KINDS
-from game.sim.rules.gamerules import SPONGE_MODELS
 from tests.reference.flow import SlowWorld
 
 SIZE = 9, 6, 9

@@ -6,7 +6,7 @@ import pytest
 
 from game import Console, RefusalError, Simulation, WorldFileError
 from game.sim.actions.entities import Summon
-from game.sim.chunks.chunk import Land
+from game.sim.chunks.land import Land
 from game.sim.history import snapshots
 
 POOL = (-9, 0, -9), (9, 0, 9)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from game import Simulation
-from game.sim.chunks.chunk import Land
+from game.sim.chunks.land import Land
 from game.sim.events import EventReader
 from game.sim.parts import part
 from game.sim.simulation import Clock

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from game import BlockPos, CommandError, Console, RefusalError, Simulation, load, save
-from game.sim import snapshots, undo_points
 from game.sim.actions.blocks import Paste
 from game.sim.actions.entities import PickUp
 from game.sim.blocks import BlockState
+from game.sim.history import snapshots, undo_points
 
 
 def played(*lines, terrain="flat"):

@@ -14,7 +14,7 @@ from game.console.places import BLOCK, BOX, FILTER, POSITION
 from game.console.tree import Reply, command
 from game.console.wording import counted
 from game.sim.coords import BlockPos, Box
-from game.sim.rules.gamerules import GAMERULES
+from game.sim.gamerules import GAMERULES
 from game.sim.rules.reactions import MOST_RULES
 
 _LONGEST_WAIT = int(GAMERULES["lava_delay"].values[-1])

@@ -6,7 +6,7 @@ from game.console.arguments import Maybe, Word
 from game.console.console import Console
 from game.console.reader import Reader
 from game.console.tree import Reply, command
-from game.sim.rules.gamerules import GAMERULES, GameRule, Value, gamerule, spell
+from game.sim.gamerules import GAMERULES, GameRule, Value, gamerule, spell
 
 # Minecraft's rules that function files often set, and that govern nothing which exists here.
 _FOREIGN = """

@@ -16,7 +16,7 @@ from game.console.script import SUFFIXES
 from game.console.tree import Node, command, root
 from game.console.wording import counted
 from game.errors import RefusalError, unknown
-from game.sim.rules.gamerules import gamerule
+from game.sim.gamerules import gamerule
 
 
 @command("script", InFile(*SUFFIXES), slow=True, one_step=False)

@@ -6,9 +6,10 @@ from game.console.errors import CommandError
 from game.console.places import POSITION
 from game.console.reader import Reader
 from game.console.tree import Reply, command
+from game.sim.actions.signs import AddSign, RemoveSign
 from game.sim.coords import BlockPos
 from game.sim.panels.places import RIGHTWARD
-from game.sim.signs import LONGEST, AddSign, RemoveSign, Sign
+from game.sim.signs import LONGEST, Sign
 
 
 class CommandLine(Rest):

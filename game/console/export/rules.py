@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from game.console.export.foreign import import_lines
 from game.console.export.growth import StopRule
 from game.sim.actions.materials import AddMaterial
-from game.sim.rules.gamerules import spell
+from game.sim.gamerules import spell
 from game.sim.rules.growth import CHUNK_LIMIT
 from game.sim.rules.reactions import Reaction
 from game.sim.world import World

@@ -4,7 +4,7 @@ from game.graphics.meshing.landscape import Landscape
 from game.graphics.meshing.looks import wardrobe_of
 from game.graphics.meshing.survey import Survey
 from game.sim.blocks import built_in_blocks
-from game.sim.chunks.chunk import Land
+from game.sim.chunks.land import Land
 
 
 def warm_up() -> None:

@@ -1,10 +1,9 @@
 """Every change from outside is an action: a click, a command and an API call take this one path."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
-if TYPE_CHECKING:
-    from game.sim.state import State
+from game.sim.state import State
 
 
 class Action(ABC):
@@ -15,7 +14,7 @@ class Action(ABC):
     undoable: ClassVar[bool] = True
 
     @abstractmethod
-    def apply(self, state: "State") -> Any:
+    def apply(self, state: State) -> Any:
         """Change the state, or raise `RefusalError` before changing anything."""
 
     @abstractmethod

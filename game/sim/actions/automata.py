@@ -1,7 +1,6 @@
 """The actions that define automata and change their transitions, for one simulation."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from game.automata import CustomRule, RuleError, parse_rule
 from game.automata.families.custom import built_in_rules
@@ -9,9 +8,7 @@ from game.errors import RefusalError, unknown
 from game.sim.actions.action import Action
 from game.sim.panels.collection import Panels
 from game.sim.panels.settings import SLICE, with_rule
-
-if TYPE_CHECKING:
-    from game.sim.state import State
+from game.sim.state import State
 
 MOST_AUTOMATA = 256
 
@@ -21,7 +18,7 @@ class AddAutomaton(Action):
     name: str
     states: tuple[tuple[str, str], ...]  # each a name and a #rrggbb, from state 0
 
-    def apply(self, state: "State") -> None:
+    def apply(self, state: State) -> None:
         rule, own = CustomRule.define(self.name, self.states), state.panels.own_rules
         if len(own) >= MOST_AUTOMATA:
             raise RefusalError(f"A world holds at most {MOST_AUTOMATA} automata.")
@@ -40,7 +37,7 @@ class AddTransition(Action):
     automaton: str
     transition: str
 
-    def apply(self, state: "State") -> int:
+    def apply(self, state: State) -> int:
         rule = _named(state.panels, self.automaton).with_transition(self.transition)
         redefine(state.panels, rule)
         return len(rule.transitions)
@@ -56,7 +53,7 @@ class RemoveTransition(Action):
     automaton: str
     number: int  # from 1
 
-    def apply(self, state: "State") -> str:
+    def apply(self, state: State) -> str:
         rule = _named(state.panels, self.automaton)
         kept = list(rule.transitions)
         if not 1 <= self.number <= len(kept):
@@ -75,7 +72,7 @@ class ResetTransitions(Action):
 
     automaton: str | None = None  # by default, every one
 
-    def apply(self, state: "State") -> None:
+    def apply(self, state: State) -> None:
         panels = state.panels
         for name in [self.automaton] if self.automaton else list(panels.own_rules):
             rule = _named(panels, name)

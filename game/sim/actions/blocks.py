@@ -12,7 +12,7 @@ from game.sim.blocks import NO_BLOCK, BlockState, BlockType, Ids
 from game.sim.blocks.flags import DROPS, EMPTY
 from game.sim.chunks.packed_ids import PackedIds
 from game.sim.coords import BlockPos, Box, Direction
-from game.sim.rules.gamerules import Value, spell
+from game.sim.gamerules import Value, spell
 from game.sim.state import State
 
 SET_MODES = ("replace", "keep", "destroy")

@@ -1,7 +1,6 @@
 """The actions that draw on a panel, stamp a pattern on it, or build it into blocks."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,9 +18,7 @@ from game.sim.panels.collection import WORK_UNIT
 from game.sim.panels.panel import MOST_SIDE, AutomatonPanel, Panel, SlicePanel
 from game.sim.panels.places import Cell
 from game.sim.panels.settings import with_rule
-
-if TYPE_CHECKING:
-    from game.sim.state import State
+from game.sim.state import State
 
 _ROOM = 32  # cells left round a pattern for which a panel grows
 
@@ -44,7 +41,7 @@ class Paint(Action):
     cells: tuple[Cell, ...]
     state: int | str
 
-    def apply(self, state: "State") -> None:
+    def apply(self, state: State) -> None:
         panel = state.panels.named(self.name)
         if not self.cells:
             raise RefusalError("There are no cells to draw.")
@@ -88,7 +85,7 @@ class Stamp(Action):
     at: Cell | None = None  # of its top left corner; by default it is centred
     keep_rule: bool = False
 
-    def apply(self, state: "State") -> None:
+    def apply(self, state: State) -> None:
         panel, pattern = state.panels.automaton_panel(self.name), self.pattern
         if max(pattern.width, pattern.height) > MOST_SIDE:
             raise PatternError(
@@ -140,7 +137,7 @@ class Extrude(Action):
     layers: int
     block: BlockState | None = None  # by default, the block nearest in colour to each state
 
-    def apply(self, state: "State") -> int:
+    def apply(self, state: State) -> int:
         panel = state.panels.automaton_panel(self.name)
         automaton = panel.automaton.copy()
         is_row = isinstance(automaton, Elementary)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import prod
-from typing import TYPE_CHECKING
 
 from game.automata.errors import quoted
 from game.automata.spelling import parse_bounded_rule
@@ -21,9 +20,7 @@ from game.sim.panels.settings import (
     spell,
     with_rule,
 )
-
-if TYPE_CHECKING:
-    from game.sim.state import State
+from game.sim.state import State
 
 _BYTES_A_CELL = 32  # of the largest kind of automaton, with its start and a copy for the history
 
@@ -55,7 +52,7 @@ class AddPanel(_WithSettings):
     rule: str  # or "slice"
     settings: Mapping[str, object] = field(default_factory=dict)
 
-    def apply(self, state: "State") -> None:
+    def apply(self, state: State) -> None:
         if not re.fullmatch(r"\w[\w.-]{0,39}", self.name) or self.name != self.name.lower():
             raise RefusalError(
                 f"A panel's name is one short word in lower case, not {quoted(self.name)}."
@@ -80,7 +77,7 @@ class SetPanel(_WithSettings):
     name: str
     settings: Mapping[str, object]
 
-    def apply(self, state: "State") -> None:
+    def apply(self, state: State) -> None:
         state.panels.put(reconfigured(state.panels.named(self.name), self.texts))
         charge(state, self.name)
 
@@ -96,7 +93,7 @@ class SetRule(_WithSettings):
     rule: str
     settings: Mapping[str, object] = field(default_factory=dict)
 
-    def apply(self, state: "State") -> None:
+    def apply(self, state: State) -> None:
         panel = state.panels.automaton_panel(self.name)
         rule, bounds = parse_bounded_rule(self.rule, state.panels.own_rules)
         state.panels.put(with_rule(panel, rule, bounds, self.texts))
@@ -111,7 +108,7 @@ class StepPanel(Action):
     name: str
     generations: int = 1
 
-    def apply(self, state: "State") -> None:
+    def apply(self, state: State) -> None:
         panel = state.panels.automaton_panel(self.name).copy()
         state.work += 1 + panel.step(self.generations) // WORK_UNIT
         state.panels.put(panel)
@@ -124,7 +121,7 @@ class StepPanel(Action):
 class ClearPanel(Action):
     name: str
 
-    def apply(self, state: "State") -> None:
+    def apply(self, state: State) -> None:
         panel = state.panels.automaton_panel(self.name)
         panel.automaton.clear()
         panel.sample()
@@ -141,7 +138,7 @@ class RandomisePanel(Action):
     name: str
     density: float | None = None
 
-    def apply(self, state: "State") -> None:
+    def apply(self, state: State) -> None:
         panel = state.panels.automaton_panel(self.name)
         panel.automaton.randomise(self.density, panel.automaton.seed + 1)
         panel.sample()
@@ -157,7 +154,7 @@ class ResetPanel(Action):
 
     name: str
 
-    def apply(self, state: "State") -> None:
+    def apply(self, state: State) -> None:
         panel = state.panels.automaton_panel(self.name)
         panel.automaton = (panel.start or panel.automaton).copy()
         panel.credit = 0
@@ -172,14 +169,14 @@ class ResetPanel(Action):
 class RemovePanel(Action):
     name: str
 
-    def apply(self, state: "State") -> None:
+    def apply(self, state: State) -> None:
         state.panels.remove(self.name)
 
     def line(self) -> str:
         return f"panel remove {self.name}"
 
 
-def charge(state: "State", name: str) -> None:
+def charge(state: State, name: str) -> None:
     """Count the work of an edit that may have touched every cell of a panel."""
     width, height = state.panels[name].size
     state.work += 1000 + 4 * width * height // WORK_UNIT

@@ -13,10 +13,10 @@ from game.sim.blocks import BlockState
 from game.sim.chunks.packed_ids import PackedIds
 from game.sim.coords import Box
 from game.sim.entities.rows import Rows
+from game.sim.gamerules import DEFAULTS
 from game.sim.materials.after_edits import disturb_box
 from game.sim.panels import Panels
 from game.sim.paste import announce
-from game.sim.rules.gamerules import DEFAULTS
 from game.sim.signs import Sign, Signs
 from game.sim.state import State
 

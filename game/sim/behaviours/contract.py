@@ -20,7 +20,7 @@ from enum import IntEnum
 from typing import Protocol, TypeVar
 
 from game.sim.blocks import BlockType, Kind, built_in_blocks
-from game.sim.grid import arrays as bench
+from game.sim.grid import tasks
 
 # The flags of a write, which add up. They are Minecraft's numbers.
 UPDATE_NEIGHBOURS = 1
@@ -70,12 +70,12 @@ class WorldAccess(Protocol):
 class Hook(IntEnum):
     """Each is also the task of the tick loop that calls it."""
 
-    PLACE = bench.CALL_ON_PLACE
-    UPDATE = bench.CALL_ON_UPDATE
-    SHAPE_UPDATE = bench.CALL_ON_SHAPE_UPDATE
-    TICK = bench.CALL_ON_TICK
-    USE = bench.CALL_ON_USE
-    REMOVE = bench.CALL_ON_REMOVE
+    PLACE = tasks.CALL_ON_PLACE
+    UPDATE = tasks.CALL_ON_UPDATE
+    SHAPE_UPDATE = tasks.CALL_ON_SHAPE_UPDATE
+    TICK = tasks.CALL_ON_TICK
+    USE = tasks.CALL_ON_USE
+    REMOVE = tasks.CALL_ON_REMOVE
 
 
 Handler = Callable[..., int | None]

@@ -8,24 +8,11 @@ from typing import Any
 
 from game.sim.behaviours.hole_search import best_sides, is_open, is_over_hole
 from game.sim.blocks.flags import AMOUNT, FLOWS, LAVA, SOLID, SOURCE, WATER, YIELDS
-from game.sim.grid.arrays import (
-    AIR,
-    DOWN,
-    FALL,
-    FLOWED,
-    FOLLOWED,
-    HARDENED,
-    OVERFLOW,
-    SIDES,
-    UP,
-    WRITE,
-    Bench,
-    beside,
-    block_at,
-    push,
-    traits_at,
-    traits_of,
-)
+from game.sim.grid.arrays import Bench
+from game.sim.grid.cells import AIR, beside, block_at, traits_at, traits_of
+from game.sim.grid.directions import DOWN, SIDES, UP
+from game.sim.grid.reports import FLOWED, FOLLOWED, HARDENED
+from game.sim.grid.tasks import FALL, OVERFLOW, WRITE, push
 from worldgen.compile import inline
 
 _FULL = 8  # the amount in a source or a falling cell, and the level of a falling one

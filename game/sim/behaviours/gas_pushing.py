@@ -3,25 +3,11 @@
 import numpy as np
 
 from game.sim.blocks.flags import EMPTY, ROOMY
-from game.sim.grid.arrays import (
-    AIR,
-    ANNOUNCE,
-    DOWN,
-    DRIFTED,
-    EAST,
-    FLOWED,
-    NORTH,
-    SLOT_CELLS,
-    SOUTH,
-    UP,
-    WEST,
-    Bench,
-    beside,
-    block_at,
-    push,
-    put,
-    traits_at,
-)
+from game.sim.grid.arrays import SLOT_CELLS, Bench
+from game.sim.grid.cells import AIR, beside, block_at, put, traits_at
+from game.sim.grid.directions import DOWN, EAST, NORTH, SOUTH, UP, WEST
+from game.sim.grid.reports import DRIFTED, FLOWED
+from game.sim.grid.tasks import ANNOUNCE, push
 from worldgen.compile import inline, inner
 
 _MOST_SEARCHED = 32  # cells; a chunk's width, so the search stays within the chunks all around

@@ -6,22 +6,9 @@ A set of sides is four bits, in the order of `SIDES`. `liquid` is the trait WATE
 import numpy as np
 
 from game.sim.blocks.flags import ROOMY, SOURCE
-from game.sim.grid.arrays import (
-    DOWN,
-    DX,
-    DZ,
-    HOLLOW,
-    SIDES,
-    SIGHT,
-    Bench,
-    beside,
-    block_at,
-    is_hollow,
-    offset,
-    row_of,
-    slot_of,
-    traits_at,
-)
+from game.sim.grid.arrays import HOLLOW, SIGHT, Bench
+from game.sim.grid.cells import beside, block_at, is_hollow, offset, row_of, slot_of, traits_at
+from game.sim.grid.directions import DOWN, DX, DZ, SIDES
 from worldgen.compile import inline, inner
 
 _WIDTH = 2 * SIGHT + 2  # of the map around the liquid on which the search keeps its ways

@@ -14,7 +14,8 @@ from game.sim.blocks.flags import (
     TALL,
     WATER,
 )
-from game.sim.grid.arrays import AIR, DOWN, UP
+from game.sim.grid.cells import AIR
+from game.sim.grid.directions import DOWN, UP
 from worldgen.compile import inline
 
 plant = Behaviour("plant", Kind.PLANT, Kind.SEAGRASS)

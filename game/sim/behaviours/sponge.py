@@ -18,33 +18,20 @@ from typing import Any
 import numpy as np
 
 from game.sim.blocks.flags import DROPS, SOAKS
-from game.sim.grid.arrays import (
-    ABSORBED,
+from game.sim.grid.arrays import Bench
+from game.sim.grid.cells import (
     AIR,
     ALL_AROUND,
-    DOWN,
-    DROPPED,
-    EAST,
-    NORTH,
-    NOTIFY,
-    SEARCH,
-    SHAPES_ONLY,
-    SOAKED,
-    SOUTH,
-    SPONGE_FILLED,
-    SPONGE_TOOK,
-    UP,
-    WEST,
-    Bench,
     beside,
     block_at,
     offset,
-    push,
     put,
-    report,
     surroundings,
     traits_at,
 )
+from game.sim.grid.directions import DOWN, EAST, NORTH, SOUTH, UP, WEST
+from game.sim.grid.reports import ABSORBED, DROPPED, SOAKED, SPONGE_FILLED, SPONGE_TOOK, report
+from game.sim.grid.tasks import NOTIFY, SEARCH, SHAPES_ONLY, push
 from worldgen.compile import inline, inner
 
 STANDARD, LEGACY, JAVA, CUBE = range(4)  # as in the game rule sponge_model

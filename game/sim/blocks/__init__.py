@@ -1,19 +1,21 @@
 """What blocks there are, and what each of their states is."""
 
 from game.sim.blocks.registry import (
+    MOST_STATES,
+    NO_BLOCK,
+    Blocks,
+    Ids,
+    built_in_blocks,
+    nearest_concrete,
+)
+from game.sim.blocks.states import (
     DATA_VERSION,
     FOREIGN,
     FROM_VERSION,
     FULL,
-    MOST_STATES,
-    NO_BLOCK,
-    Blocks,
     BlockState,
     BlockType,
-    Ids,
     Kind,
-    built_in_blocks,
-    nearest_concrete,
     split_state,
 )
 

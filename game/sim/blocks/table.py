@@ -33,7 +33,8 @@ from game.sim.blocks.flags import (
     WATER,
     YIELDS,
 )
-from game.sim.blocks.registry import FULL, Blocks, BlockState, BlockType, Kind
+from game.sim.blocks.registry import Blocks
+from game.sim.blocks.states import FULL, BlockState, BlockType, Kind
 
 Corner = tuple[float, float, float]
 CollisionBox = tuple[Corner, Corner]  # its lowest and highest corners, within a cell from 0 to 1

@@ -1,19 +1,17 @@
-"""Chunks, which never change once made, and the land that a world starts as."""
+"""Chunks of 32 x 32 x 32 blocks, which never change once made."""
 
 import hashlib
-import threading
 import weakref
 import zlib
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache, partial
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-import worldgen
-from game.sim.blocks import Blocks, Ids, built_in_blocks
+from game.sim.blocks import Blocks, Ids
 from game.sim.chunks.swap_file import Spilled
 from game.sim.coords import BOTTOM, CHUNK, EDGE, TOP, ChunkPos
 
@@ -22,7 +20,6 @@ LAYERS = range(BOTTOM // CHUNK, TOP // CHUNK + 1)  # the y of every chunk in the
 CHUNK_BYTES = 2 * CHUNK**3
 _WHOLE = EDGE // CHUNK  # chunks, each way, that lie all inside the world
 _UNPACKED = 256  # chunks whose arrays are in memory, in the whole process
-_REMEMBERED = 3072  # chunks of one land; a view distance of 256 holds about that many
 
 
 class Runs(NamedTuple):
@@ -140,102 +137,6 @@ class Chunk:
 
 
 _unpacked: deque[weakref.ref[Chunk]] = deque()
-
-
-class ChunkStore(Protocol):
-    """The chunks of a world as it was loaded. Any thread may ask, and the answers never change."""
-
-    def edited(self, position: ChunkPos) -> Chunk | None:
-        """The chunk, if it had been written to."""
-
-    def untouched(self, position: ChunkPos) -> Chunk | None:
-        """The chunk as it was first generated, if it had been seen."""
-
-    def edited_positions(self) -> Iterable[ChunkPos]: ...
-
-
-class Seen:
-    """A set of chunk positions, at a bit each. Any thread may add to it."""
-
-    _SIDE = 16  # columns along each side of a region
-    _lock = threading.Lock()
-
-    def __init__(self, regions: dict[tuple[int, int], int] | None = None) -> None:
-        self._regions = regions or {}
-
-    def add(self, position: ChunkPos) -> None:
-        x, y, z = map(int, position)
-        side = self._SIDE
-        key, bit = (x // side, z // side), ((y - LAYERS.start) * side + x % side) * side + z % side
-        with self._lock:
-            self._regions[key] = self._regions.get(key, 0) | 1 << bit
-
-    def copy(self) -> "Seen":
-        return Seen(self._regions.copy())
-
-    def since(self, earlier: "Seen") -> Iterator[ChunkPos]:
-        """The positions that an earlier copy lacks."""
-        side, before = self._SIDE, earlier._regions
-        grown = [(key, bits) for key, bits in self._regions.items() if before.get(key) is not bits]
-        for (west, north), bits in grown:
-            bits &= ~before.get((west, north), 0)
-            while bits:
-                bit = bits.bit_length() - 1
-                bits ^= 1 << bit
-                y, column = divmod(bit, side * side)
-                yield west * side + column // side, LAYERS[y], north * side + column % side
-
-
-class Land:
-    """A world as its history began: what a store holds, and elsewhere what the terrain generates.
-
-    Copies of a world share one, and so may threads.
-    """
-
-    def __init__(
-        self, name: str, seed: int, store: ChunkStore | None = None, seen: Seen | None = None
-    ) -> None:
-        self.name, self.seed, self.store = name, seed, store
-        self.terrain = worldgen.create(name, seed)
-        self.seen = seen or Seen()  # what was generated, for a save to keep
-        blocks = built_in_blocks()
-        ids = np.array([blocks.ids[blocks.state(n)] for n in self.terrain.palette], np.uint16)
-        # These hold no reference to the land, so that it lets go of its store when it is dropped.
-        self._generate = partial(_generate, self.terrain, ids, self.seen)
-        self._find = lru_cache(_REMEMBERED)(partial(_find, store, self._generate))
-
-    def chunk(self, position: ChunkPos) -> Chunk:
-        """The chunk at a position; air above and below the world."""
-        return self._find(position) if position[1] in LAYERS else Chunk.filled(0)
-
-    def inherited(self) -> Iterable[ChunkPos]:
-        """The chunks that had been written to before the world was loaded."""
-        return self.store.edited_positions() if self.store else ()
-
-    def untouched(self, position: ChunkPos) -> Chunk:
-        """A chunk as it was first generated."""
-        if not self.store:
-            return self.chunk(position)
-        return self.store.untouched(position) or self._generate(position)
-
-    def __reduce__(self) -> tuple[Callable[..., "Land"], tuple[Any, ...]]:
-        return Land, (self.name, self.seed, self.store, self.seen.copy())
-
-
-def _find(
-    store: ChunkStore | None, generate: Callable[[ChunkPos], Chunk], position: ChunkPos
-) -> Chunk:
-    return (store and (store.edited(position) or store.untouched(position))) or generate(position)
-
-
-def _generate(terrain: worldgen.Terrain, ids: Ids, seen: Seen, position: ChunkPos) -> Chunk:
-    made = terrain.blocks(position)
-    seen.add(position)
-    if (beyond := beyond_edge(position)) is not None:
-        made = np.where(beyond, 0, made)
-    if isinstance(made, int):
-        return Chunk.filled(int(ids[made]))
-    return Chunk.of(ids.take(made), spills=False)
 
 
 def chunk_keys(x: NDArray[Any], y: NDArray[Any], z: NDArray[Any]) -> NDArray[np.int64]:

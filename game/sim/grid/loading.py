@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from game.sim.blocks.flags import LISTENS
 from game.sim.chunks.chunk import LAYERS
-from game.sim.grid.arrays import MISSING, SLOT_BITS, Bench, beside, traits_at
+from game.sim.grid.arrays import MISSING, SLOT_BITS, Bench
+from game.sim.grid.cells import beside, traits_at
 from worldgen.compile import inline, kernel
 
 Corner = tuple[int, int, int]

@@ -10,16 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.blocks.flags import LAVA, SOURCE
-from game.sim.grid.arrays import (
-    BATCH,
-    PRIORITIES,
-    QUEUES,
-    SLOT_BITS,
-    SLOT_CELLS,
-    WHEEL,
-    Bench,
-    position_of,
-)
+from game.sim.grid.arrays import BATCH, PRIORITIES, QUEUES, SLOT_BITS, SLOT_CELLS, WHEEL, Bench
+from game.sim.grid.cells import position_of
 from worldgen.compile import inline, inner, kernel
 
 LIQUIDS = PRIORITIES  # the liquids' queue, which comes after the blocks'

@@ -7,15 +7,9 @@ import numpy as np
 
 from game.sim.blocks import FULL, NO_BLOCK
 from game.sim.blocks.flags import FINITE, FIRE, GAS, VACANT
-from game.sim.grid.arrays import (
+from game.sim.grid.arrays import DISTURBED, SLOT_CELLS, Bench
+from game.sim.grid.cells import (
     AIR,
-    DISTURBED,
-    DX,
-    DY,
-    DZ,
-    LEFT,
-    SLOT_CELLS,
-    Bench,
     beside,
     block_at,
     has_chunks,
@@ -25,6 +19,8 @@ from game.sim.grid.arrays import (
     slot_of,
     traits_of,
 )
+from game.sim.grid.directions import DX, DY, DZ
+from game.sim.grid.reports import LEFT
 from worldgen.compile import inline, inner
 from worldgen.dice import mix
 

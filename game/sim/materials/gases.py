@@ -4,20 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.blocks.flags import EMPTY, GAS
-from game.sim.grid.arrays import (
-    AWAKE,
-    DISTURBED,
-    DOWN,
-    DRIFTED,
-    SIDES,
-    UP,
-    Bench,
-    beside,
-    block_at,
-    mark,
-    traits_at,
-    traits_of,
-)
+from game.sim.grid.arrays import AWAKE, DISTURBED, Bench
+from game.sim.grid.cells import beside, block_at, mark, traits_at, traits_of
+from game.sim.grid.directions import DOWN, SIDES, UP
+from game.sim.grid.reports import DRIFTED
 from game.sim.materials.cells import density, feel, is_marked, look, luck, move, one_of
 from worldgen.compile import inline, kernel
 

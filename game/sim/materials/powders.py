@@ -4,19 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.blocks.flags import FINITE, GAS, LAVA, POWDER, ROOMY, SOLID, SOURCE, WATER
-from game.sim.grid.arrays import (
-    AIR,
-    DISTURBED,
-    DOWN,
-    FELL,
-    SIDES,
-    SLID,
-    Bench,
-    beside,
-    block_at,
-    traits_at,
-    traits_of,
-)
+from game.sim.grid.arrays import DISTURBED, Bench
+from game.sim.grid.cells import AIR, beside, block_at, traits_at, traits_of
+from game.sim.grid.directions import DOWN, SIDES
+from game.sim.grid.reports import FELL, SLID
 from game.sim.materials.cells import feel, is_marked, luck, move, one_of
 from worldgen.compile import inline, inner, kernel
 

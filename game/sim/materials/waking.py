@@ -4,15 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.blocks.flags import FINITE, LISTENS, LOOSE, POWDER, REACTS, VACANT
-from game.sim.grid.arrays import (
-    AWAKE,
-    DISTURBED,
-    NEAR,
-    SLOT_BITS,
-    SLOT_CELLS,
-    UNLEVEL,
-    UP,
-    Bench,
+from game.sim.grid.arrays import AWAKE, DISTURBED, NEAR, SLOT_BITS, SLOT_CELLS, UNLEVEL, Bench
+from game.sim.grid.cells import (
     beside,
     block_at,
     has_chunks,
@@ -23,6 +16,7 @@ from game.sim.grid.arrays import (
     traits_at,
     traits_of,
 )
+from game.sim.grid.directions import UP
 from game.sim.grid.loading import may_be_heard
 from game.sim.materials.cells import look, marks_of, reach_for
 from worldgen.compile import inline, inner, kernel

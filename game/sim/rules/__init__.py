@@ -1,1 +1,1 @@
-"""The rules that a player can change: game rules and reactions."""
+"""The reactions of a world as data: the list of rules, their tables, and how far they spread."""

@@ -23,8 +23,8 @@ from game.sim.blocks.flags import (
     VACANT,
 )
 from game.sim.blocks.table import table_of
-from game.sim.grid.arrays import DOWN, EAST, NORTH, SOUTH, UP, WEST
-from game.sim.materials.reactions.matching import (
+from game.sim.grid.directions import DOWN, EAST, NORTH, SOUTH, UP, WEST
+from game.sim.rules.reaction_tables import (
     CERTAIN,
     CONDITION,
     COUNTED,

@@ -13,16 +13,9 @@ from game.sim.blocks import NO_BLOCK, Blocks, Ids
 from game.sim.blocks.table import table_of
 from game.sim.chunks.chunk import SHAPE, Chunk, beyond_edge, chunk_keys
 from game.sim.coords import BOTTOM, TOP, BlockPos, ChunkPos
+from game.sim.gamerules import SPONGE_MODELS
 from game.sim.grid.allocation import empty_bench, give_back, with_more_slots, zeros
-from game.sim.grid.arrays import (
-    BATCH,
-    DESK,
-    PLANES,
-    RESUME,
-    ROWS,
-    SLOT_BITS,
-    SLOT_CELLS,
-)
+from game.sim.grid.arrays import BATCH, DESK, PLANES, ROWS, SLOT_BITS, SLOT_CELLS
 from game.sim.grid.loading import lay_out
 from game.sim.grid.scheduled_ticks import (
     BLOCK_TICK,
@@ -32,7 +25,7 @@ from game.sim.grid.scheduled_ticks import (
     has_block_tick,
     list_bookings,
 )
-from game.sim.rules.gamerules import SPONGE_MODELS
+from game.sim.grid.tasks import RESUME
 from game.sim.rules.reactions import Chemistry
 from game.sim.ticking.compiled_handlers import NeedsPythonError
 from game.sim.ticking.loop import (

@@ -15,32 +15,20 @@ from game.sim.blocks.flags import (
     STIRS,
     WATER,
 )
-from game.sim.grid.arrays import (
+from game.sim.grid.arrays import DISTURBED, Bench
+from game.sim.grid.cells import beside, block_at, mark, offset, traits_at, traits_of
+from game.sim.grid.directions import DOWN, EAST, NORTH, SOUTH, UP, WEST, opposite
+from game.sim.grid.scheduled_ticks import book_liquid
+from game.sim.grid.tasks import (
     BLOCK_UPDATE,
     CALL_ON_SHAPE_UPDATE,
     CALL_ON_UPDATE,
-    DISTURBED,
-    DOWN,
-    EAST,
-    NORTH,
     NOTIFY,
     SHAPE_UPDATE,
     SHAPES_ONLY,
     SIDE_BITS,
-    SOUTH,
-    UP,
-    WEST,
-    Bench,
-    beside,
-    block_at,
-    mark,
-    offset,
-    opposite,
     push,
-    traits_at,
-    traits_of,
 )
-from game.sim.grid.scheduled_ticks import book_liquid
 from worldgen.compile import inline, inner
 
 SHAPE_ORDER = np.array([WEST, EAST, NORTH, SOUTH, DOWN, UP])

@@ -11,8 +11,10 @@ from typing import NamedTuple
 
 from game.sim.behaviours.contract import USUAL, Handler, Hook, WorldAccess
 from game.sim.behaviours.registry import BUILT_IN
-from game.sim.grid.arrays import (
-    AIR,
+from game.sim.grid.arrays import WHEEL, Bench
+from game.sim.grid.cells import AIR, beside, block_at, traits_of
+from game.sim.grid.scheduled_ticks import FIRST_PRIORITY, block_kind, is_block_booked
+from game.sim.grid.tasks import (
     BLOCK_UPDATE,
     BREAK,
     CALL_ON_SHAPE_UPDATE,
@@ -22,14 +24,8 @@ from game.sim.grid.arrays import (
     SCHEDULE,
     SET,
     SIDE_BITS,
-    WHEEL,
-    Bench,
-    beside,
-    block_at,
     push,
-    traits_of,
 )
-from game.sim.grid.scheduled_ticks import FIRST_PRIORITY, block_kind, is_block_booked
 from worldgen.compile import IS_COMPILING, inline, inner, with_methods
 
 MOST_EFFECTS = 96  # of one call of a compiled handler

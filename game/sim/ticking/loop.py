@@ -9,42 +9,9 @@ from game.sim.behaviours.flow import fall, follow, overflows, spread
 from game.sim.behaviours.gas_pushing import displace_gas
 from game.sim.behaviours.sponge import INNER, search_needs, search_step
 from game.sim.blocks.flags import LAVA, WATER
-from game.sim.grid.arrays import (
-    AFTER_PLACE,
-    AFTER_STORE,
-    ALL_AROUND,
-    ANNOUNCE,
-    BLOCK_UPDATE,
-    BREAK,
-    CALL_ON_PLACE,
-    CALL_ON_TICK,
-    DISPLACE_GAS,
-    END_OF_HANDLER,
-    FALL,
-    FLAG_BITS,
-    HANDLED,
-    NOTIFY,
-    OVERFLOW,
-    PLACED,
-    PUT,
-    QUEUES,
-    RESUME,
-    RETURN,
-    SCHEDULE,
-    SEARCH,
-    SET,
-    SHAPE_UPDATE,
-    TICK,
-    UPDATE,
-    WRITE,
-    Bench,
-    block_at,
-    has_chunks,
-    push,
-    put,
-    surroundings,
-    traits_at,
-)
+from game.sim.grid.arrays import QUEUES, Bench
+from game.sim.grid.cells import ALL_AROUND, block_at, has_chunks, put, surroundings, traits_at
+from game.sim.grid.reports import HANDLED, PLACED
 from game.sim.grid.scheduled_ticks import (
     KIND_BITS,
     KIND_MASK,
@@ -56,6 +23,32 @@ from game.sim.grid.scheduled_ticks import (
     liquid_kind,
     lull,
     take_due,
+)
+from game.sim.grid.tasks import (
+    AFTER_PLACE,
+    AFTER_STORE,
+    ANNOUNCE,
+    BLOCK_UPDATE,
+    BREAK,
+    CALL_ON_PLACE,
+    CALL_ON_TICK,
+    DISPLACE_GAS,
+    END_OF_HANDLER,
+    FALL,
+    FLAG_BITS,
+    NOTIFY,
+    OVERFLOW,
+    PUT,
+    RESUME,
+    RETURN,
+    SCHEDULE,
+    SEARCH,
+    SET,
+    SHAPE_UPDATE,
+    TICK,
+    UPDATE,
+    WRITE,
+    push,
 )
 from game.sim.ticking.block_updates import block_update, notify, shape_update
 from game.sim.ticking.compiled_handlers import MOST_EFFECTS, call_handler, end_handler, hold_back

@@ -9,20 +9,10 @@ from game.sim.behaviours.registry import BlockBehaviours
 from game.sim.blocks import NO_BLOCK
 from game.sim.blocks.table import BlockTable
 from game.sim.coords import BlockPos
-from game.sim.grid.arrays import (
-    BLOCK_UPDATE,
-    BREAK,
-    DX,
-    DY,
-    DZ,
-    FLAG_BITS,
-    SCHEDULE,
-    SET,
-    SIDE_BITS,
-    SLOT_CELLS,
-    WHEEL,
-)
+from game.sim.grid.arrays import SLOT_CELLS, WHEEL
+from game.sim.grid.directions import DX, DY, DZ
 from game.sim.grid.scheduled_ticks import block_kind
+from game.sim.grid.tasks import BLOCK_UPDATE, BREAK, FLAG_BITS, SCHEDULE, SET, SIDE_BITS
 from game.sim.ticking.compiled_handlers import (
     are_valid_to_schedule,
     are_valid_to_set,

@@ -24,32 +24,23 @@ from game.sim.blocks.flags import (
     SPONGE,
     WATER,
 )
-from game.sim.grid.arrays import (
+from game.sim.grid.arrays import Bench
+from game.sim.grid.cells import AIR, beside, block_at, put, traits_at, traits_of
+from game.sim.grid.directions import opposite
+from game.sim.grid.reports import DROPPED, FLOWED, PLACED, UPROOTED, report
+from game.sim.grid.scheduled_ticks import book_liquid
+from game.sim.grid.tasks import (
     AFTER_PLACE,
     AFTER_STORE,
-    AIR,
     BLOCK_UPDATE,
     CALL_ON_PLACE,
     CALL_ON_REMOVE,
     DISPLACE_GAS,
-    DROPPED,
-    FLOWED,
-    PLACED,
     SHAPE_UPDATE,
     SIDE_BITS,
-    UPROOTED,
     WRITE,
-    Bench,
-    beside,
-    block_at,
-    opposite,
     push,
-    put,
-    report,
-    traits_at,
-    traits_of,
 )
-from game.sim.grid.scheduled_ticks import book_liquid
 from game.sim.ticking.block_updates import SHAPE_ORDER, disturb_widely
 from worldgen.compile import inline, inner
 

@@ -10,7 +10,8 @@ from functools import cached_property
 from typing import TypeVar
 
 from game.sim.blocks import Blocks, built_in_blocks
-from game.sim.chunks.chunk import Chunk, Land
+from game.sim.chunks.chunk import Chunk
+from game.sim.chunks.land import Land
 from game.sim.coords import ChunkPos
 from game.storage.backups import Backup, Backups
 from game.storage.errors import DamageError, WorldFileError, accessing, damaged, decoding

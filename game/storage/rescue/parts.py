@@ -15,7 +15,7 @@ import numpy as np
 
 from game.automata import parse_rule
 from game.sim.blocks import BlockType, Kind, built_in_blocks, split_state
-from game.sim.chunks.chunk import Land
+from game.sim.chunks.land import Land
 from game.sim.panels import Panels
 from game.sim.panels.settings import new_panel
 from game.sim.physics.player import Player

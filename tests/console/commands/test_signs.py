@@ -1,7 +1,8 @@
 import pytest
 
 from game import CommandError, Console, Simulation, load, save
-from game.sim.signs import AddSign, Sign
+from game.sim.actions.signs import AddSign
+from game.sim.signs import Sign
 
 
 @pytest.mark.parametrize(

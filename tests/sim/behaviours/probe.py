@@ -9,7 +9,8 @@ from game.sim.behaviours.contract import (
     Behaviour,
     block_id,
 )
-from game.sim.grid.arrays import AIR, DOWN, EAST, NORTH, SOUTH, UP, WEST, opposite
+from game.sim.grid.cells import AIR
+from game.sim.grid.directions import DOWN, EAST, NORTH, SOUTH, UP, WEST, opposite
 
 NAMES = "iron_block", "gold_block", "diamond_block", "glowstone"
 IRON, GOLD, DIAMOND, GLOW = map(block_id, NAMES)

@@ -13,7 +13,7 @@ import pytest
 from game import Console, Simulation
 from game.sim.behaviours.contract import BEHAVIOURS, Behaviour, block_id
 from game.sim.behaviours.registry import BUILT_IN
-from game.sim.grid.arrays import EAST, UP
+from game.sim.grid.directions import EAST, UP
 from tests.cli.helpers import ROOT
 from tests.sim.behaviours.comparing import compare
 

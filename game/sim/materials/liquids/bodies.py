@@ -11,19 +11,9 @@ from numpy.typing import NDArray
 
 from game.sim.blocks import FULL
 from game.sim.coords import CHUNK
-from game.sim.grid.arrays import (
-    DOWN,
-    SIDES,
-    UNLEVEL,
-    UP,
-    Bench,
-    beside,
-    block_at,
-    mark,
-    offset,
-    position_of,
-    row_of,
-)
+from game.sim.grid.arrays import UNLEVEL, Bench
+from game.sim.grid.cells import beside, block_at, mark, offset, position_of, row_of
+from game.sim.grid.directions import DOWN, SIDES, UP
 from game.sim.materials.cells import (
     amount_of,
     gives_way,

@@ -4,7 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.blocks.flags import FINITE, ROOMY, WATER
-from game.sim.grid.arrays import DISPLACED, SLOT_CELLS, Bench, position_of
+from game.sim.grid.arrays import SLOT_CELLS, Bench
+from game.sim.grid.cells import position_of
+from game.sim.grid.reports import DISPLACED
 from game.sim.materials.cells import feel, look, luck, pour, reach_for, room_for
 from worldgen.compile import inline, kernel
 

@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.blocks import FULL
-from game.sim.grid.arrays import FELL, LEVELLED, Bench, block_at
+from game.sim.grid.arrays import Bench
+from game.sim.grid.cells import block_at
+from game.sim.grid.reports import FELL, LEVELLED
 from game.sim.materials.cells import amount_of, holds, luck, move, pour, room_for
 from game.sim.materials.liquids.bodies import COLUMN, DRAIN, GAP, LIGHTER, Survey
 from game.sim.materials.liquids.level_solver import STEP, Offers, best_of, part_of, trade

@@ -4,19 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.blocks import FULL
-from game.sim.grid.arrays import (
-    AIR,
-    DOWN,
-    FALLING,
-    FELL,
-    LEFT,
-    SEEPED,
-    SIDES,
-    Bench,
-    beside,
-    block_at,
-    mark,
-)
+from game.sim.grid.arrays import FALLING, Bench
+from game.sim.grid.cells import AIR, beside, block_at, mark
+from game.sim.grid.directions import DOWN, SIDES
+from game.sim.grid.reports import FELL, LEFT, SEEPED
 from game.sim.materials.cells import (
     amount_of,
     change,

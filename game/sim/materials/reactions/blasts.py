@@ -3,22 +3,13 @@
 from typing import Any
 
 from game.sim.blocks.flags import BLASTPROOF, BRITTLE, EXPLOSIVE, LAND_PLANT, SOLID, VACANT
-from game.sim.grid.arrays import (
-    AIR,
-    BLASTED,
-    DISTURBED,
-    SHATTERED,
-    Bench,
-    beside,
-    has_chunks,
-    mark,
-    offset,
-    report,
-    traits_of,
-)
+from game.sim.grid.arrays import DISTURBED, Bench
+from game.sim.grid.cells import AIR, beside, has_chunks, mark, offset, traits_of
+from game.sim.grid.reports import BLASTED, SHATTERED, report
 from game.sim.materials.cells import feel, look
-from game.sim.materials.reactions.matching import Ledger, Tables, convert
+from game.sim.materials.reactions.matching import Ledger, convert
 from game.sim.materials.waking import chunks_near
+from game.sim.rules.reaction_tables import Tables
 from worldgen.compile import inline, kernel
 
 _MOST_SHARDS = 64  # broken panes that one tick reports, for the window to show

@@ -11,50 +11,22 @@ from numpy.typing import NDArray
 
 from game.sim.blocks import NO_BLOCK
 from game.sim.blocks.flags import FIRE, GAS, REACTS
-from game.sim.grid.arrays import (
-    AWAKE,
-    REACTED,
-    SLOT_BITS,
-    SPENT,
-    Bench,
-    beside,
-    block_at,
-    mark,
-    traits_at,
-    traits_of,
-)
+from game.sim.grid.arrays import AWAKE, SLOT_BITS, SPENT, Bench
+from game.sim.grid.cells import beside, block_at, mark, traits_at, traits_of
+from game.sim.grid.reports import REACTED
 from game.sim.materials.cells import change, is_marked, look, luck
 from game.sim.materials.waking import might_react
+from game.sim.rules.reaction_tables import CERTAIN, COUNTED, NEIGHBOUR, SUBJECT, Tables
 from worldgen.compile import inline, inner, kernel
 from worldgen.dice import mix
 
-CERTAIN = 1 << 53  # a chance of 1
-COUNTED = -1  # the side of a condition that counts all six
-SUBJECT, NEIGHBOUR = 0, 1
 MOST_PROPOSALS = 7  # from one cell: one for each neighbour and one for itself
 _ALONE = 6  # the direction of a reaction that has no neighbour
 
 # A proposal packs, from the top: the row of its rule, luck, the index of its cell, a direction.
 INDEX_BITS = 19
 _ROW_SHIFT = 54
-
-RULE = np.dtype(
-    [(name, "i8") for name in ("number", "chance", "is_pair", "radius", "first", "end", "is_own")]
-)
-CONDITION = np.dtype([("side", "i8"), ("counts", "i8")])  # a bit for each count that satisfies it
 BLAST = np.dtype([(name, "i8") for name in ("cell", "radius", "rule")])
-
-
-class Tables(NamedTuple):
-    """The rules, a row each, the last rule first. An axis of ids ends with one for no block."""
-
-    rules: NDArray[Any]
-    becomes: NDArray[np.uint16]  # [row, subject or neighbour, id]: NO_BLOCK if the id does not fit
-    conditions: NDArray[Any]
-    members: NDArray[np.bool_]  # [condition, id]
-    rows: NDArray[np.int64]  # those that begin with an id run from starts[id] to starts[id + 1]
-    starts: NDArray[np.int64]
-    families: NDArray[np.int64]  # the first id of the same block
 
 
 class Ledger(NamedTuple):
