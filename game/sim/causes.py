@@ -22,7 +22,7 @@ from game.sim.grid.reports import (
     UPROOTED,
 )
 from game.sim.rules.reactions import Chemistry
-from game.sim.ticking.active_chunks import Report
+from game.sim.ticking.active_chunks import KernelReport
 
 
 class Change(NamedTuple):
@@ -33,7 +33,7 @@ class Change(NamedTuple):
         return f"tick {self.time}: {self.cause}"
 
 
-def cause_of(report: Report, chemistry: Chemistry) -> str | None:
+def cause_of(report: KernelReport, chemistry: Chemistry) -> str | None:
     """The cause that a kernel reported for changing a cell; None if the block was placed."""
     cause, block = report.what - CHANGED, chemistry.blocks.states[report.a]
     if cause in (REACTED, BLASTED):

@@ -14,7 +14,7 @@ from game.sim.blocks.flags import FLOWS, LISTENS, ON_REMOVE
 from game.sim.chunks.chunk import Chunk
 from game.sim.coords import CHUNK, Box, ChunkPos, Slices
 from game.sim.grid.arrays import MISSING
-from game.sim.grid.loading import keep_heard_cells, list_cells
+from game.sim.grid.loading import choose_near_listeners, list_cells
 from game.sim.world import World
 
 Filter = NDArray[np.bool_] | None  # for each id, whether it may be replaced
@@ -22,10 +22,10 @@ Filter = NDArray[np.bool_] | None  # for each id, whether it may be replaced
 # Up to this size a box is written on the workbench, so that many small ones share a copied chunk.
 _SMALL = 8192
 # That one write may set in motion. Each needs room on the workbench, however little of it moves.
-MOST_STIRRED_CHUNKS = 40_000
+MOST_MOVING_CHUNKS = 40_000
 _SLAB_CELLS = 2**20  # Notices go out a slab of the box at a time, to keep their list short.
 # On the workbench, and once more in a snapshot and in a save.
-_BYTES_A_SLOT, _BYTES_A_BOOKING = 5 * CHUNK**3, 12 + 20 + 20
+_BYTES_A_SLOT, _BYTES_A_TICK = 5 * CHUNK**3, 12 + 20 + 20
 
 
 class TooMuchMotionError(RefusalError):
@@ -44,7 +44,7 @@ def paste(world: World, box: Box, new: Ids | int, only: Filter = None) -> Ids:
     for position, in_chunk, in_box in box.chunks():
         piece = new if isinstance(new, int) else new[in_box]
         if is_small or world.slot(position):
-            replaced[in_box] = _paste_on_bench(world, position, in_chunk, piece, only)
+            replaced[in_box] = _paste_on_active(world, position, in_chunk, piece, only)
             continue
         before = world.stored(position)
         if isinstance(new, int) and before.uniform is not None:
@@ -61,31 +61,31 @@ def paste(world: World, box: Box, new: Ids | int, only: Filter = None) -> Ids:
 
 def check_motion(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
     """Refuse a write, just made, whose notices would bring too many chunks onto the workbench."""
-    if prod(side + 2 for side in box.chunk_shape) <= MOST_STIRRED_CHUNKS:
+    if prod(side + 2 for side in box.chunk_shape) <= MOST_MOVING_CHUNKS:
         return
-    moves = _listeners(world) | world.chemistry.stirs
-    stirred: set[ChunkPos] = set()
+    moves = _listeners(world) | world.chemistry.wakes
+    moving: set[ChunkPos] = set()
     for position, in_chunk, in_box in box.chunks():
         near = _touched(position, in_chunk)
         if changed[in_box].any() and any(world.holds(at, (), moves) for at in near):
-            stirred.update(near)
-        if len(stirred) > MOST_STIRRED_CHUNKS:
+            moving.update(near)
+        if len(moving) > MOST_MOVING_CHUNKS:
             raise TooMuchMotionError(
                 f"That would stir liquid or loose blocks in more chunks than the limit of "
-                f"{MOST_STIRRED_CHUNKS:,}. Write less at a time, or with no notices (strict)."
+                f"{MOST_MOVING_CHUNKS:,}. Write less at a time, or with no notices (strict)."
             )
 
 
-def memory_for_notices(world: World, box: Box, changed: NDArray[np.bool_]) -> int:
+def memory_for_updates(world: World, box: Box, changed: NDArray[np.bool_]) -> int:
     """About how many bytes the notices of a write, just made, will take until all is at rest."""
     if box.volume <= _SLAB_CELLS:
         return 0
-    moves, flows, total = _listeners(world) | world.chemistry.stirs, world.table.having(FLOWS), 0
+    moves, flows, total = _listeners(world) | world.chemistry.wakes, world.table.having(FLOWS), 0
     for position, in_chunk, in_box in box.chunks():
         near = _touched(position, in_chunk)
         if changed[in_box].any() and any(world.holds(at, (), moves) for at in near):
             cells = np.count_nonzero(changed[in_box]) * world.holds(position, in_chunk, flows)
-            total += _BYTES_A_SLOT + _BYTES_A_BOOKING * int(cells)
+            total += _BYTES_A_SLOT + _BYTES_A_TICK * int(cells)
     return total
 
 
@@ -100,19 +100,19 @@ def announce(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
     ]
     if not heard:
         return
-    workbench, slots = world.workbench, np.full(box.chunk_shape, MISSING, np.int64)
+    active, slots = world.active, np.full(box.chunk_shape, MISSING, np.int64)
     for index, position in heard:
-        slots.flat[index] = workbench.slot(world.stored, position)
+        slots.flat[index] = active.slot(world.stored, position)
     x, y, z = (at % CHUNK for at in box.low)
     # A notice can change a cell, so all that are heard are found before the first goes out.
     is_heard = changed.copy()
-    workbench.reserve_bookings(keep_heard_cells(workbench.bench, is_heard, (x, y, z), slots))
+    active.reserve_nodes(choose_near_listeners(active.grid, is_heard, (x, y, z), slots))
     thickness = max(_SLAB_CELLS // is_heard[0].size, 1)
     for start in range(0, len(is_heard), thickness):
         slab = is_heard[start : start + thickness]
         cells = np.empty(np.count_nonzero(slab), np.int64)
         list_cells(slab, (x + start, y, z), slots, cells)
-        workbench.announce(world.stored, cells)
+        active.announce(world.stored, cells)
 
 
 def tell_removed(world: World, box: Box, replaced: Ids) -> None:
@@ -133,14 +133,14 @@ def _listeners(world: World) -> NDArray[np.bool_]:
     return (world.table.flags | behaviours_of(world.blocks).flags) & LISTENS != 0
 
 
-def _paste_on_bench(
+def _paste_on_active(
     world: World, position: ChunkPos, part: Slices, new: Ids | int, only: Filter
 ) -> Ids:
-    workbench = world.workbench
-    slot = workbench.slot(world.stored, position)
-    replaced, changed = _overwrite(workbench.writable(slot)[part], new, only)
+    active = world.active
+    slot = active.slot(world.stored, position)
+    replaced, changed = _overwrite(active.writable(slot)[part], new, only)
     if changed:
-        workbench.mark_written(slot)
+        active.mark_written(slot)
     return replaced
 
 

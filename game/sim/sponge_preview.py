@@ -15,8 +15,8 @@ class Absorbed(NamedTuple):
 
 def preview_sponge(world: World, position: BlockPos) -> list[Absorbed]:
     trial = world.copy()
-    trial.write(position, 0, notify=False)
-    trial.workbench.desk.traced = trial.workbench.cell(trial.stored, *position)
+    trial.write(position, 0, update=False)
+    trial.active.shared.traced = trial.active.cell(trial.stored, *position)
     trial.write(position, trial.blocks.ids["sponge"])
     reports = trial.take_reports()
     return [Absorbed(one.position, one.a, one.b) for one in reports if one.what == SPONGE_TOOK]

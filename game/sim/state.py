@@ -28,7 +28,7 @@ from game.sim.paste import (
     TooMuchMotionError,
     announce,
     check_motion,
-    memory_for_notices,
+    memory_for_updates,
     paste,
     tell_removed,
 )
@@ -87,7 +87,7 @@ class State:
     def abandon(self) -> None:
         """Give up a state in which work was left half done, and free most of its memory."""
         self.is_abandoned = True
-        self.world.drop_workbench()
+        self.world.drop_active_chunks()
 
     @property
     def is_idle(self) -> bool:
@@ -96,7 +96,7 @@ class State:
 
     def skip(self, most: int) -> int:
         """Pass up to so many ticks in which only the time would change; return how many."""
-        ticks = self.world.skip_lull(most) if self._are_parts_idle() else 0
+        ticks = self.world.skip_idle_ticks(most) if self._are_parts_idle() else 0
         self.time += ticks
         return ticks
 
@@ -127,10 +127,10 @@ class State:
         self._follow_up("")
         self.events.extend(events)
 
-    def set(self, position: BlockPos, block: int, cause: str, notify: bool = True) -> bool:
+    def set(self, position: BlockPos, block: int, cause: str, update: bool = True) -> bool:
         """Write one block, and say whether that changed it. `cause` is for `why`."""
         self._prepare()
-        old = self.world.write(position, block, notify)
+        old = self.world.write(position, block, update)
         if old != block and self.written is not None:
             self.written.append(Box(position, position))
         if self.world.is_disturbed:
@@ -141,7 +141,7 @@ class State:
         return old != block
 
     def paste(
-        self, box: Box, new: Ids | int, cause: str, notify: bool = True, only: Filter = None
+        self, box: Box, new: Ids | int, cause: str, update: bool = True, only: Filter = None
     ) -> int:
         """Write a box, all before any notice, and return how many cells changed.
 
@@ -156,10 +156,10 @@ class State:
         watched = self.watched
         if watched and box.holds(watched) and changed[tuple(np.subtract(watched, box.low))]:
             self.last_change = Change(self.time, cause)
-        if notify:
+        if update:
             check_motion(self.world, box, changed)
             if self.written is not None:
-                require_memory(memory_for_notices(self.world, box, changed), TooMuchMotionError)
+                require_memory(memory_for_updates(self.world, box, changed), TooMuchMotionError)
             tell_removed(self.world, box, replaced)
             announce(self.world, box, changed)
             disturb_box(self.world, box, changed)
@@ -176,8 +176,8 @@ class State:
     def _prepare(self) -> None:
         self.world.tidy()
         if self.watched:
-            workbench = self.world.workbench
-            workbench.desk.watched = workbench.cell(self.world.stored, *self.watched)
+            active = self.world.active
+            active.shared.watched = active.cell(self.world.stored, *self.watched)
 
     def _follow_up(self, cause: str) -> None:
         """Wake what the kernels disturbed, and act on what they reported."""
@@ -209,7 +209,7 @@ class State:
             "types": [asdict(block) for block in sorted(own_types, key=lambda block: block.name)],
             **dump_materials(world),
         }
-        arrays: Arrays = {"bookings": world.bookings(), "awake": world.awake()}
+        arrays: Arrays = {"bookings": world.scheduled_ticks(), "awake": world.awake()}
         for name, each in self.parts.items():
             data[name], own = each.dump()
             arrays |= {f"{name}/{key}": array for key, array in own.items()}

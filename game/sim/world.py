@@ -20,9 +20,9 @@ from game.sim.grid.reports import PLACED
 from game.sim.grid.tasks import PUT, TICK, WRITE
 from game.sim.rules.growth import NO_GROWTH, Growth
 from game.sim.rules.reactions import Chemistry, Reaction, built_in_chemistry
-from game.sim.ticking.active_chunks import Awake, Bookings, Report, Workbench
+from game.sim.ticking.active_chunks import ActiveChunks, Awake, KernelReport, ScheduledTicks
 
-_ROOMY_BENCH = 384  # chunks that the workbench may hold however few of them are busy
+_FEW_ACTIVE = 384  # chunks that the workbench may hold however few of them are busy
 _NONE_AWAKE = np.empty((0, 4 + ROWS), np.int32)
 
 
@@ -40,7 +40,7 @@ class World:
         blocks: Blocks | None = None,
         gamerules: Mapping[str, Value] = DEFAULTS,
         edited: dict[ChunkPos, Chunk] | None = None,
-        bookings: Bookings | None = None,
+        scheduled_ticks: ScheduledTicks | None = None,
         chemistry: Chemistry | None = None,
         awake: Awake | None = None,
         growth: Growth = NO_GROWTH,
@@ -52,10 +52,10 @@ class World:
         self.gamerules = gamerules
         self._edited = edited or {}
         self._edited_is_shared = True
-        self._workbench: Workbench | None = None
-        self._parked = np.empty((0, 5), np.int32) if bookings is None else bookings
+        self._active: ActiveChunks | None = None
+        self._parked = np.empty((0, 5), np.int32) if scheduled_ticks is None else scheduled_ticks
         self._parked_awake = _NONE_AWAKE if awake is None else awake
-        self._crowded = _ROOMY_BENCH
+        self._crowded = _FEW_ACTIVE
         self._revision = 0  # how many chunks have been stored
         self._revisions: dict[ChunkPos, int] = {}  # when each last was, the latest last
         self._changed: set[ChunkPos] = set()
@@ -70,16 +70,16 @@ class World:
 
     def _parts(self, edited: dict[ChunkPos, Chunk]) -> tuple[Any, ...]:
         materials = self.chemistry, self.awake(), self.growth
-        return self.land, self.blocks, self.gamerules, edited, self.bookings(), *materials
+        return self.land, self.blocks, self.gamerules, edited, self.scheduled_ticks(), *materials
 
     # Reading
 
     def block_at(self, x: int, y: int, z: int) -> int:
         """The id at a position in the world."""
-        position, workbench = (x >> 5, y >> 5, z >> 5), self._workbench
-        if workbench and (slot := workbench.slots.get(position)):
+        position, active = (x >> 5, y >> 5, z >> 5), self._active
+        if active and (slot := active.slots.get(position)):
             cell = slot << SLOT_BITS | (y & 31) << 10 | (x & 31) << 5 | z & 31
-            return workbench.bench.blocks.item(cell)
+            return active.grid.blocks.item(cell)
         return self.stored(position).blocks.item(x & 31, y & 31, z & 31)
 
     @property
@@ -124,8 +124,8 @@ class World:
 
     def version(self, position: ChunkPos) -> object:
         """Something that is no longer equal once a chunk has changed. It copies nothing."""
-        if self._workbench and (slot := self._workbench.slots.get(position)):
-            return self._workbench.version(slot)
+        if self._active and (slot := self._active.slots.get(position)):
+            return self._active.version(slot)
         return self._edited.get(position)
 
     def edited_chunks(self) -> Mapping[ChunkPos, Chunk]:
@@ -148,7 +148,7 @@ class World:
 
     def changed(self) -> set[ChunkPos]:
         """The chunks that have changed since `forget_changes`, for the history."""
-        return self._changed.union(self._workbench.written() if self._workbench else ())
+        return self._changed.union(self._active.written() if self._active else ())
 
     def note_changes(self, positions: set[ChunkPos]) -> None:
         self._changed |= positions
@@ -159,12 +159,12 @@ class World:
 
     @property
     def booked(self) -> int:
-        return self._workbench.desk.booked if self._workbench else len(self._parked)
+        return self._active.shared.scheduled if self._active else len(self._parked)
 
     @property
     def is_awake(self) -> bool:
         """Whether any material may move or react."""
-        return self._workbench.is_awake if self._workbench else len(self._parked_awake) > 0
+        return self._active.is_awake if self._active else len(self._parked_awake) > 0
 
     @property
     def awake_count(self) -> int:
@@ -181,11 +181,11 @@ class World:
         """The size of a copy, apart from its chunks."""
         return self._parked.itemsize * 5 * self.booked + self.awake().nbytes + self.growth.nbytes
 
-    def bookings(self) -> Bookings:
-        return self._workbench.bookings() if self._workbench else self._parked
+    def scheduled_ticks(self) -> ScheduledTicks:
+        return self._active.scheduled_ticks() if self._active else self._parked
 
     def awake(self) -> Awake:
-        return self._workbench.awake() if self._workbench else self._parked_awake
+        return self._active.awake() if self._active else self._parked_awake
 
     def holds(self, position: ChunkPos, part: Slices, fits: NDArray[np.bool_]) -> bool:
         """Whether a part of a chunk holds any of some ids."""
@@ -211,15 +211,15 @@ class World:
         chemistry = self.chemistry.among(blocks or self.blocks)
         self.chemistry = chemistry if reactions is None else chemistry.with_reactions(reactions)
         self.blocks, self.gamerules = self.chemistry.blocks, gamerules or self.gamerules
-        if self._workbench:
-            self._workbench.set_rules(self.chemistry, self.gamerules)
+        if self._active:
+            self._active.set_rules(self.chemistry, self.gamerules)
 
-    def write(self, position: BlockPos, block: int, notify: bool = True) -> int:
+    def write(self, position: BlockPos, block: int, update: bool = True) -> int:
         """Write one block, run what its notices set off, and return the id that was there."""
-        workbench = self.workbench
-        cell = workbench.cell(self.stored, *position)
-        old = workbench.bench.blocks.item(cell)
-        workbench.run(self.stored, WRITE + PLACED if notify else PUT, cell, block)
+        active = self.active
+        cell = active.cell(self.stored, *position)
+        old = active.grid.blocks.item(cell)
+        active.run(self.stored, WRITE + PLACED if update else PUT, cell, block)
         return old
 
     def handler_at(self, position: BlockPos, hook: Hook) -> Handler | None:
@@ -227,76 +227,76 @@ class World:
 
     def call(self, hook: Hook, position: BlockPos, block: int) -> None:
         """Run one hook of a block's behaviour, and all that follows from it."""
-        workbench = self.workbench
-        workbench.run(self.stored, int(hook), workbench.cell(self.stored, *position), block)
+        active = self.active
+        active.run(self.stored, int(hook), active.cell(self.stored, *position), block)
 
     def tick(self) -> int:
         """Run one tick's booked updates, and return how much work they were."""
         if not self.booked:
             return 0
-        workbench = self.workbench
-        before = workbench.desk.work
-        workbench.run(self.stored, TICK)
-        return workbench.desk.work - before
+        active = self.active
+        before = active.shared.work
+        active.run(self.stored, TICK)
+        return active.shared.work - before
 
-    def skip_lull(self, most: int) -> int:
+    def skip_idle_ticks(self, most: int) -> int:
         """Pass up to so many ticks in which no block can change, and return how many that was."""
         if self.settled:
             return most
-        if not self._workbench or self._workbench.is_awake:
+        if not self._active or self._active.is_awake:
             return 0
-        desk = self._workbench.desk
-        if ticks := min(desk.lull, most):
-            desk.turn += ticks
-            desk.lull -= ticks
+        shared = self._active.shared
+        if ticks := min(shared.idle_ticks, most):
+            shared.turn += ticks
+            shared.idle_ticks -= ticks
         return ticks
 
     @property
     def is_disturbed(self) -> bool:
         """Whether something was written near a material that has yet to be woken."""
-        return self._workbench is not None and bool(self._workbench.desk.disturbed)
+        return self._active is not None and bool(self._active.shared.disturbed)
 
-    def take_reports(self) -> list[Report]:
-        if not (self._workbench and self._workbench.reports):
+    def take_reports(self) -> list[KernelReport]:
+        if not (self._active and self._active.reports):
             return []
-        reports, self._workbench.reports = self._workbench.reports, []
+        reports, self._active.reports = self._active.reports, []
         return reports
 
     # Where chunks are kept
 
     @property
-    def workbench(self) -> Workbench:
-        if self._workbench is None:
-            workbench = Workbench()
-            workbench.set_rules(self.chemistry, self.gamerules)
-            workbench.book(self.stored, self._parked)
-            workbench.wake(self.stored, self._parked_awake)
+    def active(self) -> ActiveChunks:
+        if self._active is None:
+            active = ActiveChunks()
+            active.set_rules(self.chemistry, self.gamerules)
+            active.schedule(self.stored, self._parked)
+            active.wake(self.stored, self._parked_awake)
             self._parked_awake = _NONE_AWAKE
-            self._workbench, self._parked = workbench, self._parked[:0].copy()
-        return self._workbench
+            self._active, self._parked = active, self._parked[:0].copy()
+        return self._active
 
     def tidy(self, now: bool = False) -> None:
         """Clear the workbench if it has filled up with chunks that are at rest.
 
         Unless told to look `now`, it looks only after the bench has grown by a good part.
         """
-        workbench = self._workbench
-        if workbench and len(workbench.slots) > (_ROOMY_BENCH if now else self._crowded):
+        active = self._active
+        if active and len(active.slots) > (_FEW_ACTIVE if now else self._crowded):
             # Twice the size of an all busy bench, so that a great flood is not cleared often.
-            if len(workbench.slots) > max(_ROOMY_BENCH, 2 * 27 * workbench.busy_chunks()):
+            if len(active.slots) > max(_FEW_ACTIVE, 2 * 27 * active.busy_chunks()):
                 self._commit()
-                self._parked, self._parked_awake = workbench.bookings(), workbench.awake()
-                self._workbench, self._crowded = None, _ROOMY_BENCH
+                self._parked, self._parked_awake = active.scheduled_ticks(), active.awake()
+                self._active, self._crowded = None, _FEW_ACTIVE
             else:
-                self._crowded = len(workbench.slots) * 5 // 4
+                self._crowded = len(active.slots) * 5 // 4
 
-    def drop_workbench(self) -> None:
+    def drop_active_chunks(self) -> None:
         """Lose what is on the workbench. Only a world that is being thrown away may."""
-        self._workbench = None
+        self._active = None
 
     def slot(self, position: ChunkPos) -> int:
         """Where a chunk is on the workbench, or 0."""
-        return self._workbench.slots.get(position, 0) if self._workbench else 0
+        return self._active.slots.get(position, 0) if self._active else 0
 
     def stored(self, position: ChunkPos) -> Chunk:
         """A chunk as it was last stored, which is as it is now unless it has a slot."""
@@ -313,9 +313,9 @@ class World:
 
     def _present(self, position: ChunkPos) -> Ids:
         slot = self.slot(position)
-        return self.workbench.blocks(slot) if slot else self.stored(position).blocks
+        return self.active.blocks(slot) if slot else self.stored(position).blocks
 
     def _commit(self) -> None:
-        if self._workbench:
-            for position, chunk in self._workbench.take_written():
+        if self._active:
+            for position, chunk in self._active.take_written():
                 self.store(position, chunk)

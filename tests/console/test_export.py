@@ -106,7 +106,7 @@ def test_more_bookings_than_a_new_workbench_has_room_for(console):
     state, count = console.sim.state, 2**15 + 100
     for index in range(count):
         Book(BlockPos(index % 200, 5, index // 200), 0, 7).apply(state)
-    assert len(state.world.bookings()) == count < len(state.world.workbench.bench.bookings)
+    assert len(state.world.scheduled_ticks()) == count < len(state.world.active.grid.nodes)
 
 
 def test_what_a_script_cannot_set_up_is_refused_unless_the_box_leaves_it_out(console):

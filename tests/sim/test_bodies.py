@@ -14,7 +14,7 @@ from game.sim.coords import BlockPos, Direction
 from game.sim.grid.directions import DOWN, EAST
 from game.sim.physics.collision import Size, move
 from game.sim.physics.currents import current, current_at
-from game.sim.physics.nearby_blocks import surroundings
+from game.sim.physics.nearby_blocks import nearby_blocks
 from game.sim.physics.raycast import cells_along, liquid_at, target
 from game.sim.simulation import Simulation
 from tests.reference import bodies as reference
@@ -44,7 +44,7 @@ def sixteenths(most):
 @given(st.integers(0, 999), sixteenths(2), sixteenths(4), st.sampled_from([0.25, 1.0, 1.75]))
 def test_a_sweep_agrees_with_creeping(seed, start, motion, height):
     blocks = scene(seed, 3, ["stone"] + 5 * ["air"])
-    around = surroundings(world_of(blocks), (-8, -8, -8), (8, 8, 8))
+    around = nearby_blocks(world_of(blocks), (-8, -8, -8), (8, 8, 8))
     expected = reference.move(blocks, start, 0.25, height, motion)
     assert move(around, start, Size(0.25, height), motion) == expected
     assert compiled_move(around, start, Size(0.25, height), motion) == expected
@@ -55,7 +55,7 @@ def test_a_body_stops_at_the_boxes_in_the_table_and_not_at_whole_cells(monkeypat
     monkeypatch.setattr(table, "collision_boxes", lambda block: stairs * (block.name == "bricks"))
     world = world_of({(0, 0, 0): "bricks"})
     own = table.table_of.__wrapped__(world.blocks)
-    around, size = surroundings(world, (-4, -4, -4), (4, 4, 4))._replace(table=own), Size(0.125, 1)
+    around, size = nearby_blocks(world, (-4, -4, -4), (4, 4, 4))._replace(table=own), Size(0.125, 1)
     for moved in (move, compiled_move):
         assert moved(around, (0.25, 2.0, 0.5), size, (1.0, -2.0, 0.0)) == (0.375, 0.5, 0.5)
         assert moved(around, (0.75, 2.0, 0.5), size, (0.0, -2.0, 0.0)) == (0.75, 1.0, 0.5)
@@ -66,7 +66,7 @@ def test_a_body_stops_at_the_boxes_in_the_table_and_not_at_whole_cells(monkeypat
 def test_currents_agree_with_their_twin(seed):
     blocks = scene(seed, 1, LIQUIDS + ["stone", "kelp"] + 5 * ["air"])
     world = world_of(blocks)
-    around = surroundings(world, (-1, -1, -1), (1, 1, 1))
+    around = nearby_blocks(world, (-1, -1, -1), (1, 1, 1))
     for cell in product((-1, 0, 1), repeat=3):
         expected = pytest.approx(reference.current(blocks, *cell).tolist())
         assert list(current(world, BlockPos(*cell))) == expected

@@ -86,6 +86,6 @@ def test_kernels_and_twin_agree_at_every_tick(seed, monkeypatch):
         slow.tick()
         blocks, palette = sim.read(low, high)
         assert [palette[block] for block in blocks.flat] == [slow[at] for at in inside]
-        assert sim.world.bookings().tolist() == slow_bookings(slow)
+        assert sim.world.scheduled_ticks().tolist() == slow_bookings(slow)
         drops.update(event.text for event in reader.read(sim.events) if event.what == "uprooted")
         assert drops == Counter(slow.drops)

@@ -16,7 +16,7 @@ from game.sim.actions.automata import (
     RemoveTransition,
     ResetTransitions,
 )
-from game.sim.actions.drawing import Extrude, Paint, Stamp, stroke
+from game.sim.actions.drawing import Extrude, Paint, StampPattern, stroke
 from game.sim.actions.panels import (
     AddPanel,
     ClearPanel,
@@ -59,9 +59,9 @@ ACTIONS = st.one_of(
             StepPanel("a", 9),
             Paint("a", ((0, 0), (5, 6)), 1),
             Paint("a", ((2, 2),), "water"),
-            Stamp("a", classic("gosper_glider_gun")),
-            Stamp("a", classic("glider"), (18, 3), keep_rule=True),
-            Stamp("a", parse_pattern("x = 2, y = 1, rule = forest_fire:T8,8 p=0.5\nAB!")),
+            StampPattern("a", classic("gosper_glider_gun")),
+            StampPattern("a", classic("glider"), (18, 3), keep_rule=True),
+            StampPattern("a", parse_pattern("x = 2, y = 1, rule = forest_fire:T8,8 p=0.5\nAB!")),
             Extrude("a", BlockPos(0, 0, 0), 3),
             AddTransition("sir", "healthy -> sick if sick >= 1 chance 0.2"),
             AddTransition("forest_fire", "fire -> tree if above is tree chance p"),
@@ -162,10 +162,10 @@ def test_cells_carry_on_under_a_related_rule():
 
 def test_a_pattern_grows_its_panel_and_brings_its_rule():
     sim = showing("sand", size="4x4")
-    sim.apply(Stamp("a", classic("highlife_replicator")))
+    sim.apply(StampPattern("a", classic("highlife_replicator")))
     assert (str(automaton(sim).rule), automaton(sim).population) == ("B36/S23", 12)
     with pytest.raises(RefusalError, match="4,096"):
-        sim.apply(Stamp("a", parse_pattern("4097o!")))
+        sim.apply(StampPattern("a", parse_pattern("4097o!")))
 
 
 def test_transitions_belong_to_one_simulation():

@@ -210,11 +210,11 @@ def test_clearing_the_workbench_changes_no_result(monkeypatch):
             sim.tick(45 if step % 2 else 3)
         return sim
 
-    monkeypatch.setattr(world_module, "_ROOMY_BENCH", 10**6)
+    monkeypatch.setattr(world_module, "_FEW_ACTIVE", 10**6)
     roomy = play()
-    monkeypatch.setattr(world_module, "_ROOMY_BENCH", 4)
+    monkeypatch.setattr(world_module, "_FEW_ACTIVE", 4)
     cramped = play()
-    assert len(cramped.world.workbench.slots) < len(roomy.world.workbench.slots) / 2
+    assert len(cramped.world.active.slots) < len(roomy.world.active.slots) / 2
     assert cramped.digest() == roomy.digest()
 
 
@@ -225,12 +225,12 @@ def test_a_bench_that_reuses_memory_starts_clean():
     dropped.tick(30)
     dropped.digest()
     dropped.tick(30)
-    used = dropped.world.workbench.bench
+    used = dropped.world.active.grid
     assert used.blocks.any() and used.booked.any()
     del dropped
-    bench = Simulation().world.workbench.bench
-    assert bench.blocks is used.blocks
-    assert not bench.blocks.any() and not bench.booked.any()
+    grid = Simulation().world.active.grid
+    assert grid.blocks is used.blocks
+    assert not grid.blocks.any() and not grid.scheduled_kinds.any()
 
 
 def test_a_bench_keeps_all_that_it_holds_as_it_grows(monkeypatch):

@@ -3,7 +3,7 @@
 from game.console.console import Console
 from game.console.tree import command
 from game.errors import RefusalError
-from game.sim.actions.reset_region import Renew
+from game.sim.actions.reset_region import ResetRegion
 from game.sim.blocks.flags import SOLID
 from game.sim.coords import BOTTOM, TOP, Box
 from game.sim.simulation import Simulation
@@ -23,7 +23,7 @@ def gallery(console: Console) -> str:
     new = Simulation("gallery", sim.seed)
     if sim.on_discard:
         sim.on_discard(sim.state.copy(), "gallery")
-    sim.apply(Renew.like(new.state, GROUNDS, "gallery"))
+    sim.apply(ResetRegion.like(new.state, GROUNDS, "gallery"))
     if _is_walled_in(sim):
         sim.player.teleport(new.player.position)
     return "The gallery is as it was. To have your changes back, type undo."

@@ -28,7 +28,7 @@ from game.console.tree import Reply, command
 from game.console.wording import counted
 from game.errors import RefusalError
 from game.sim.actions.automata import AddAutomaton
-from game.sim.actions.drawing import Stamp
+from game.sim.actions.drawing import StampPattern
 from game.sim.actions.panels import (
     AddPanel,
     ClearPanel,
@@ -163,7 +163,7 @@ def add(console: Console, name: str, rule: str, settings: Settings) -> str:
         sim.apply(AddPanel(name, pattern.rule if pattern else rule, settings))
         if pattern:
             sim.apply(ClearPanel(name))
-            sim.apply(Stamp(name, pattern, keep_rule=True))
+            sim.apply(StampPattern(name, pattern, keep_rule=True))
     warm_up_panel(sim.panels[name])
     return describe(sim.panels[name], "Added ", with_place=True)
 

@@ -19,7 +19,7 @@ from game.console.wording import counted
 from game.errors import RefusalError
 from game.graphics.exports import Export, fitting_scale, frame_interval, save_gif, save_png
 from game.graphics.panel_pictures import Picture, picture, with_grid
-from game.sim.actions.drawing import Extrude, Paint, Stamp, stroke
+from game.sim.actions.drawing import Extrude, Paint, StampPattern, stroke
 from game.sim.blocks import BlockState
 from game.sim.coords import BOTTOM, TOP, BlockPos
 from game.sim.panels import AutomatonPanel, Panel
@@ -94,7 +94,7 @@ def stamp(console: Console, name: str, at: Cell | None, text: str) -> str:
     """
     if not at and (placed := re.fullmatch(rf"(.*\S)\s+at={_CELL}", text, re.IGNORECASE)):
         text, at = placed[1], (int(placed[2]), int(placed[3]))
-    console.sim.apply(Stamp(name, _pattern(console, text), at))
+    console.sim.apply(StampPattern(name, _pattern(console, text), at))
     warm_up_panel(console.sim.panels[name])
     return describe(console.sim.panels[name], "Stamped on ")
 

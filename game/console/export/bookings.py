@@ -25,7 +25,7 @@ class Book(Action):
         if kind == BLOCK_TICK and world.handler_at(self.position, Hook.TICK):
             keys = behaviours_of(world.blocks).keys
             kind = block_kind(keys.item(world.block_at(*self.position)), 0)
-        world.workbench.book(world.stored, np.array([[*self.position, kind, self.wait]], np.int32))
+        world.active.schedule(world.stored, np.array([[*self.position, kind, self.wait]], np.int32))
 
     def line(self) -> str:
         return f"book {self.position} {KIND_WORDS[min(self.kind, BLOCK_TICK)]} {self.wait}"

@@ -35,11 +35,11 @@ class Mark(Action):
         fits = world.blocks.matching(self.only)
         for position, part, _ in self.box.chunks():
             if world.holds(position, part, fits):
-                slot = world.workbench.slot(world.stored, position)
-                cells = fits[world.workbench.blocks(slot)[part]]
-                mark_cells(world.workbench, slot, PLANES[self.plane], part, cells)
+                slot = world.active.slot(world.stored, position)
+                cells = fits[world.active.blocks(slot)[part]]
+                mark_cells(world.active, slot, PLANES[self.plane], part, cells)
                 count += int(cells.sum())
-        note_whether_awake(world.workbench)
+        note_whether_awake(world.active)
         return count
 
     def line(self) -> str:
@@ -50,8 +50,8 @@ class Mark(Action):
 class ClearMarks(Action):
     def apply(self, state: State) -> None:
         for plane in PLANES.values():
-            clear(state.world.workbench, plane)
-        note_whether_awake(state.world.workbench)
+            clear(state.world.active, plane)
+        note_whether_awake(state.world.active)
 
     def line(self) -> str:
         return "mark none"

@@ -18,8 +18,8 @@ def block_lines(world: World, wanted: World, within: Box) -> Iterator[str]:
 
 
 def booking_lines(world: World, wanted: World, within: Box) -> Iterator[str]:
-    booked = {tuple(row[:4]) for row in world.bookings().tolist()}
-    for x, y, z, kind, wait in wanted.bookings().tolist():
+    booked = {tuple(row[:4]) for row in world.scheduled_ticks().tolist()}
+    for x, y, z, kind, wait in wanted.scheduled_ticks().tolist():
         if within.holds((x, y, z)) and (x, y, z, kind) not in booked:
             yield Book(BlockPos(x, y, z), kind, wait).line()
 

@@ -74,7 +74,7 @@ class Paint(Action):
 
 
 @dataclass(frozen=True)
-class Stamp(Action):
+class StampPattern(Action):
     """Add a pattern, which brings the rule that it names and grows a panel that is too small.
 
     On an empty panel, the rule's suffix sets the size and edges too.

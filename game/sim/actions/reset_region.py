@@ -22,7 +22,7 @@ from game.sim.state import State
 
 
 @dataclass(frozen=True, eq=False)
-class Renew(Action):
+class ResetRegion(Action):
     """Replace all that is in a box with a model's, and go back to the built-in rules.
 
     The model's blocks must be at rest, and its only entities walkers.
@@ -78,7 +78,7 @@ class Renew(Action):
         ids = np.array([world.id_of(block) for block in self.palette], np.uint16)
         new = ids[np.asarray(self.blocks)]
         changed = world.read(box) != new
-        state.paste(box, new, f"placed by {self.command}", notify=False)
+        state.paste(box, new, f"placed by {self.command}", update=False)
         disturb_box(world, box, changed)
         announce(world, box, changed)
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from game.sim.blocks.flags import EMPTY, ROOMY
-from game.sim.grid.arrays import SLOT_CELLS, Bench
-from game.sim.grid.cells import AIR, beside, block_at, put, traits_at
+from game.sim.grid.arrays import SLOT_CELLS, BlockGrid
+from game.sim.grid.cells import AIR, beside, block_at, flags_at, put
 from game.sim.grid.directions import DOWN, EAST, NORTH, SOUTH, UP, WEST
 from game.sim.grid.reports import DRIFTED, FLOWED
 from game.sim.grid.tasks import ANNOUNCE, push
@@ -15,40 +15,40 @@ _ORDER = np.array([UP, NORTH, SOUTH, WEST, EAST, DOWN])
 
 
 @inner
-def displace_gas(bench: Bench, cell: int, liquid: int, agent: int) -> None:
+def displace_gas(grid: BlockGrid, cell: int, liquid: int, agent: int) -> None:
     """Move the gas out of a cell and the liquid into it, if the gas has somewhere to go.
 
     Liquid that is held back needs no booking, since the gas sends notices when it leaves.
     """
     # A sponge may have taken the liquid since it began to spread, which leaves nothing to push.
-    room = 0 if liquid == AIR else _nearest_air(bench, cell)
+    room = 0 if liquid == AIR else _nearest_air(grid, cell)
     if room:
-        put(bench, room, block_at(bench, cell), DRIFTED, cell, 0)
-        put(bench, cell, liquid, FLOWED, agent, 0)
-        push(bench, ANNOUNCE, room, 0, 0)
-        push(bench, ANNOUNCE, cell, 0, 0)
+        put(grid, room, block_at(grid, cell), DRIFTED, cell, 0)
+        put(grid, cell, liquid, FLOWED, agent, 0)
+        push(grid, ANNOUNCE, room, 0, 0)
+        push(grid, ANNOUNCE, cell, 0, 0)
 
 
 @inline
-def _nearest_air(bench: Bench, start: int) -> int:
+def _nearest_air(grid: BlockGrid, start: int) -> int:
     """Search breadth first through whatever liquid could flow through; 0 if there is no air."""
-    queue = bench.desk[0].frontier
+    queue = grid.shared[0].frontier
     queue[0], index, size = start, 0, 1
     while index < size:
         for direction in range(6):
-            other = beside(bench, queue[index], _ORDER[direction])
-            traits = 0 if other < SLOT_CELLS else traits_at(bench, other)
-            if traits & EMPTY:
+            other = beside(grid, queue[index], _ORDER[direction])
+            flags = 0 if other < SLOT_CELLS else flags_at(grid, other)
+            if flags & EMPTY:
                 return other
-            if traits & ROOMY and size < _MOST_SEARCHED and not _is_queued(bench, other, size):
+            if flags & ROOMY and size < _MOST_SEARCHED and not _is_queued(grid, other, size):
                 queue[size], size = other, size + 1
         index += 1
     return 0
 
 
 @inline
-def _is_queued(bench: Bench, cell: int, size: int) -> bool:
+def _is_queued(grid: BlockGrid, cell: int, size: int) -> bool:
     found = False
     for index in range(size):
-        found |= bench.desk[0].frontier[index] == cell
+        found |= grid.shared[0].frontier[index] == cell
     return found

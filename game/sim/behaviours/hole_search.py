@@ -6,8 +6,8 @@ A set of sides is four bits, in the order of `SIDES`. `liquid` is the trait WATE
 import numpy as np
 
 from game.sim.blocks.flags import ROOMY, SOURCE
-from game.sim.grid.arrays import HOLLOW, SIGHT, Bench
-from game.sim.grid.cells import beside, block_at, is_hollow, offset, row_of, slot_of, traits_at
+from game.sim.grid.arrays import HOLLOW, SIGHT, BlockGrid
+from game.sim.grid.cells import beside, block_at, flags_at, is_hollow, offset, row_of, slot_of
 from game.sim.grid.directions import DOWN, DX, DZ, SIDES
 from worldgen.compile import inline, inner
 
@@ -18,61 +18,61 @@ _SETTLED = 16  # marks a place on the map that was reached in fewer steps
 
 
 @inline
-def is_open(traits: int, liquid: int) -> bool:
-    return traits & ROOMY != 0 and traits & (liquid | SOURCE) != liquid | SOURCE
+def is_open(flags: int, liquid: int) -> bool:
+    return flags & ROOMY != 0 and flags & (liquid | SOURCE) != liquid | SOURCE
 
 
 @inline
-def is_over_hole(bench: Bench, cell: int, liquid: int) -> bool:
-    return traits_at(bench, beside(bench, cell, DOWN)) & (ROOMY | liquid) != 0
+def is_over_hole(grid: BlockGrid, cell: int, liquid: int) -> bool:
+    return flags_at(grid, beside(grid, cell, DOWN)) & (ROOMY | liquid) != 0
 
 
 @inline
-def best_sides(bench: Bench, cell: int, liquid: int, sight: int, open_sides: int) -> int:
+def best_sides(grid: BlockGrid, cell: int, liquid: int, sight: int, open_sides: int) -> int:
     """Those of the open sides from which a hole is the fewest steps away."""
-    if open_sides & (open_sides - 1) == 0 or _floor_is_whole(bench, cell, sight):
+    if open_sides & (open_sides - 1) == 0 or _floor_is_whole(grid, cell, sight):
         return open_sides
-    return _nearest_holes(bench, cell, liquid, sight) or open_sides
+    return _nearest_holes(grid, cell, liquid, sight) or open_sides
 
 
 @inline
-def _floor_is_whole(bench: Bench, cell: int, sight: int) -> bool:
+def _floor_is_whole(grid: BlockGrid, cell: int, sight: int) -> bool:
     """Whether no hole is in sight even through walls, which is far quicker to see than a way."""
     z, hollows = cell & 31, 0
     across = -sight if z < sight else sight if z + sight > 31 else 0  # into the next chunk
     for dx in range(-sight, sight + 1):
         span = sight - abs(dx)
         # The row as 64 bits, with the cell below in the middle of them.
-        row = _hollow_row(bench, offset(bench, cell, dx, -1, 0)) << 31 - z
+        row = _hollow_row(grid, offset(grid, cell, dx, -1, 0)) << 31 - z
         if across:
-            beyond = _hollow_row(bench, offset(bench, cell, dx, -1, across))
+            beyond = _hollow_row(grid, offset(grid, cell, dx, -1, across))
             row |= beyond >> z + 1 if across < 0 else beyond << 63 - z
         hollows |= row >> 31 - span & (2 << 2 * span) - 1
     return hollows == 0
 
 
 @inline
-def _hollow_row(bench: Bench, cell: int) -> int:
+def _hollow_row(grid: BlockGrid, cell: int) -> int:
     """A bit for each cell along z that may be the bottom of a hole."""
-    if not slot_of(bench, cell).surveyed >> (cell >> 10 & 31) & 1:
-        _survey_layer(bench, cell & ~1023)
-    return np.int64(bench.marks[row_of(cell, HOLLOW)])  # type: ignore[return-value]
+    if not slot_of(grid, cell).surveyed >> (cell >> 10 & 31) & 1:
+        _survey_layer(grid, cell & ~1023)
+    return np.int64(grid.dirty[row_of(cell, HOLLOW)])  # type: ignore[return-value]
 
 
 @inline
-def _survey_layer(bench: Bench, first: int) -> None:
+def _survey_layer(grid: BlockGrid, first: int) -> None:
     for row in range(first, first + 1024, 32):
         bits = 0
         for z in range(32):
-            bits |= is_hollow(bench, block_at(bench, row + z)) << z
-        bench.marks[row_of(row, HOLLOW)] = bits
-    slot_of(bench, first).surveyed |= 1 << (first >> 10 & 31)
+            bits |= is_hollow(grid, block_at(grid, row + z)) << z
+        grid.dirty[row_of(row, HOLLOW)] = bits
+    slot_of(grid, first).surveyed |= 1 << (first >> 10 & 31)
 
 
 @inner
-def _nearest_holes(bench: Bench, start: int, liquid: int, sight: int) -> int:
+def _nearest_holes(grid: BlockGrid, start: int, liquid: int, sight: int) -> int:
     """One breadth-first search for all four sides; each place carries the sides that lead to it."""
-    frontier, ways = bench.desk[0].frontier, bench.desk[0].ways
+    frontier, ways = grid.shared[0].frontier, grid.shared[0].ways
     for place in range(len(ways)):
         ways[place] = 0
     frontier[0], ways[_CENTRE] = start << _PLACE_BITS | _CENTRE, _SETTLED
@@ -80,11 +80,11 @@ def _nearest_holes(bench: Bench, start: int, liquid: int, sight: int) -> int:
     for steps in range(sight):
         size = end
         for index in range(first, end):
-            size = _step_from(bench, frontier[index], liquid, steps == 0, size)
+            size = _step_from(grid, frontier[index], liquid, steps == 0, size)
         first, end, best = end, size, 0
         for index in range(first, end):
             place = frontier[index] & 255
-            if is_over_hole(bench, frontier[index] >> _PLACE_BITS, liquid):
+            if is_over_hole(grid, frontier[index] >> _PLACE_BITS, liquid):
                 best |= ways[place]
             ways[place] |= _SETTLED
         if best:
@@ -93,17 +93,17 @@ def _nearest_holes(bench: Bench, start: int, liquid: int, sight: int) -> int:
 
 
 @inline
-def _step_from(bench: Bench, entry: int, liquid: int, is_start: bool, size: int) -> int:
+def _step_from(grid: BlockGrid, entry: int, liquid: int, is_start: bool, size: int) -> int:
     """Add the open cells beside one to the frontier, and return its new size."""
-    frontier, ways = bench.desk[0].frontier, bench.desk[0].ways
+    frontier, ways = grid.shared[0].frontier, grid.shared[0].ways
     cell, place = entry >> _PLACE_BITS, entry & 255
     for side in range(4):
         there = np.uint64(place + DX[SIDES[side]] * _WIDTH + DZ[SIDES[side]])
         if ways[there] & _SETTLED:
             continue
         if ways[there] == 0:
-            other = beside(bench, cell, SIDES[side])
-            if not is_open(traits_at(bench, other), liquid):
+            other = beside(grid, cell, SIDES[side])
+            if not is_open(flags_at(grid, other), liquid):
                 continue
             frontier[size] = other << _PLACE_BITS | np.int64(there)
             size += 1

@@ -18,20 +18,20 @@ from typing import Any
 import numpy as np
 
 from game.sim.blocks.flags import DROPS, SOAKS
-from game.sim.grid.arrays import Bench
+from game.sim.grid.arrays import BlockGrid
 from game.sim.grid.cells import (
     AIR,
     ALL_AROUND,
     beside,
     block_at,
+    chunks_in_reach,
+    flags_at,
     offset,
     put,
-    surroundings,
-    traits_at,
 )
 from game.sim.grid.directions import DOWN, EAST, NORTH, SOUTH, UP, WEST
 from game.sim.grid.reports import ABSORBED, DROPPED, SOAKED, SPONGE_FILLED, SPONGE_TOOK, report
-from game.sim.grid.tasks import NOTIFY, SEARCH, SHAPES_ONLY, push
+from game.sim.grid.tasks import SEARCH, SEND_UPDATES, SHAPES_ONLY, push
 from worldgen.compile import inline, inner
 
 STANDARD, LEGACY, JAVA, CUBE = range(4)  # as in the game rule sponge_model
@@ -41,65 +41,65 @@ _ORDER = np.array([DOWN, UP, NORTH, SOUTH, WEST, EAST])
 
 
 @inline
-def start_search(bench: Bench, sponge: int, is_new: bool) -> None:
-    desk = bench.desk[0]
-    which = OUTER if is_new and not desk.is_handling else INNER
-    search = desk.searchers[which]
+def start_search(grid: BlockGrid, sponge: int, is_new: bool) -> None:
+    shared = grid.shared[0]
+    which = OUTER if is_new and not shared.is_handling else INNER
+    search = shared.searchers[which]
     search.sponge, search.is_new = sponge, is_new
     search.queue[0], search.depths[0] = sponge, 0
     search.front = search.tried = search.taken = 0
     # Minecraft 1.17 goes one step deeper than it means to, and today's counts the sponge itself.
-    search.reach = desk.sponge_reach + (desk.sponge_model == LEGACY)
-    search.capacity = desk.sponge_capacity - (desk.sponge_model == JAVA)
-    push(bench, SEARCH, sponge, which, 0)
+    search.reach = shared.sponge_reach + (shared.sponge_model == LEGACY)
+    search.capacity = shared.sponge_capacity - (shared.sponge_model == JAVA)
+    push(grid, SEARCH, sponge, which, 0)
 
 
 @inner
-def search_step(bench: Bench, which: int) -> None:
+def search_step(grid: BlockGrid, which: int) -> None:
     """Try the next cell and dry it if it is wet, or end the search."""
-    search, is_cube = bench.desk[0].searchers[which], bench.desk[0].sponge_model == CUBE
-    if _cube_is_over(search) if is_cube else _is_over(bench, search):
-        _finish(bench, search, which)
+    search, is_cube = grid.shared[0].searchers[which], grid.shared[0].sponge_model == CUBE
+    if _cube_is_over(search) if is_cube else _is_over(grid, search):
+        _finish(grid, search, which)
         return
-    cell, depth = _next_in_cube(bench, search) if is_cube else _next_neighbour(bench, search)
-    is_wet = traits_at(bench, cell) & SOAKS
+    cell, depth = _next_in_cube(grid, search) if is_cube else _next_neighbour(grid, search)
+    is_wet = flags_at(grid, cell) & SOAKS
     if is_wet:
         search.taken += 1
         search.queue[search.taken], search.depths[search.taken] = cell, depth
-        _dry(bench, search, cell, depth)
+        _dry(grid, search, cell, depth)
     if search.tried == 6 and not is_cube:
         search.front, search.tried = search.front + 1, 0
-    push(bench, SEARCH, search.queue[min(search.front, search.taken)], which, 0)
+    push(grid, SEARCH, search.queue[min(search.front, search.taken)], which, 0)
     if is_wet and which == OUTER:
-        push(bench, NOTIFY, cell, AIR, 0)
+        push(grid, SEND_UPDATES, cell, AIR, 0)
 
 
 @inline
-def _next_neighbour(bench: Bench, search: Any) -> tuple[int, int]:
+def _next_neighbour(grid: BlockGrid, search: Any) -> tuple[int, int]:
     """The next neighbour of the cell at the front of the queue, and its depth."""
     direction = _ORDER[search.tried]
     search.tried += 1
-    return beside(bench, search.queue[search.front], direction), search.depths[search.front] + 1
+    return beside(grid, search.queue[search.front], direction), search.depths[search.front] + 1
 
 
 @inline
-def _is_over(bench: Bench, search: Any) -> bool:
+def _is_over(grid: BlockGrid, search: Any) -> bool:
     if search.front > search.taken or search.depths[search.front] >= search.reach:
         return True
     # Minecraft 1.17 counts only after all six neighbours, and so may take a few too many.
-    counts_now = search.tried == 0 or bench.desk[0].sponge_model != LEGACY
+    counts_now = search.tried == 0 or grid.shared[0].sponge_model != LEGACY
     return counts_now and search.taken >= search.capacity
 
 
 @inline
-def _next_in_cube(bench: Bench, search: Any) -> tuple[int, int]:
+def _next_in_cube(grid: BlockGrid, search: Any) -> tuple[int, int]:
     """Like `_next_neighbour`, for the triple loop that knows nothing of walls."""
     reach, side = search.reach, 2 * search.reach + 1
     x = search.tried // side**2 - reach
     y = search.tried // side % side - reach
     z = search.tried % side - reach
     search.tried += 1
-    return offset(bench, search.sponge, x, y, z), abs(x) + abs(y) + abs(z)
+    return offset(grid, search.sponge, x, y, z), abs(x) + abs(y) + abs(z)
 
 
 @inline
@@ -108,42 +108,42 @@ def _cube_is_over(search: Any) -> bool:
 
 
 @inline
-def _dry(bench: Bench, search: Any, cell: int, depth: int) -> None:
-    desk = bench.desk[0]
-    desk.work += 1
-    if traits_at(bench, cell) & DROPS:
-        report(bench, DROPPED, cell, 0, block_at(bench, cell), 0)
-    if search.sponge == desk.traced:
-        waiting = 0 if desk.sponge_model == CUBE else search.taken - search.front
-        report(bench, SPONGE_TOOK, cell, search.sponge, depth, waiting)
-    put(bench, cell, AIR, ABSORBED, search.sponge, search.taken << 8 | depth)
+def _dry(grid: BlockGrid, search: Any, cell: int, depth: int) -> None:
+    shared = grid.shared[0]
+    shared.work += 1
+    if flags_at(grid, cell) & DROPS:
+        report(grid, DROPPED, cell, 0, block_at(grid, cell), 0)
+    if search.sponge == shared.traced:
+        waiting = 0 if shared.sponge_model == CUBE else search.taken - search.front
+        report(grid, SPONGE_TOOK, cell, search.sponge, depth, waiting)
+    put(grid, cell, AIR, ABSORBED, search.sponge, search.taken << 8 | depth)
 
 
 @inline
-def _finish(bench: Bench, search: Any, which: int) -> None:
+def _finish(grid: BlockGrid, search: Any, which: int) -> None:
     """Make the sponge wet if it took anything, and send out the updates that are still due."""
-    desk, sponge = bench.desk[0], search.sponge
+    shared, sponge = grid.shared[0], search.sponge
     search.sponge = 0
     if search.taken == 0:
         if search.is_new:
-            push(bench, NOTIFY, sponge, block_at(bench, sponge), 0)
+            push(grid, SEND_UPDATES, sponge, block_at(grid, sponge), 0)
         return
-    if put(bench, sponge, desk.wet_sponge, SOAKED, 0, search.taken):
-        report(bench, SPONGE_FILLED, sponge, 0, search.taken, 0)
-        push(bench, NOTIFY, sponge, desk.wet_sponge, SHAPES_ONLY)
+    if put(grid, sponge, shared.wet_sponge, SOAKED, 0, search.taken):
+        report(grid, SPONGE_FILLED, sponge, 0, search.taken, 0)
+        push(grid, SEND_UPDATES, sponge, shared.wet_sponge, SHAPES_ONLY)
     if which == INNER:
         for index in range(search.taken, 0, -1):
-            push(bench, NOTIFY, search.queue[index], AIR, 0)
+            push(grid, SEND_UPDATES, search.queue[index], AIR, 0)
 
 
 @inline
-def ignores_updates(bench: Bench, sponge: int) -> bool:
+def ignores_updates(grid: BlockGrid, sponge: int) -> bool:
     """A sponge does while it is searching, except in today's Minecraft."""
-    desk = bench.desk[0]
-    return desk.searchers[OUTER].sponge == sponge and desk.sponge_model != JAVA
+    shared = grid.shared[0]
+    return shared.searchers[OUTER].sponge == sponge and shared.sponge_model != JAVA
 
 
 @inline
-def search_needs(bench: Bench, cell: int) -> int:
+def search_needs(grid: BlockGrid, cell: int) -> int:
     """The chunks that one step of a search may read."""
-    return ALL_AROUND if bench.desk[0].sponge_model == CUBE else surroundings(cell)
+    return ALL_AROUND if grid.shared[0].sponge_model == CUBE else chunks_in_reach(cell)

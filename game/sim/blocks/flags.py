@@ -24,7 +24,7 @@ EMPTY = 1 << 23  # any kind of air
 
 # These depend on the reactions, so the chemistry adds them.
 REACTS = 1 << 24  # some rule begins with it
-STIRS = 1 << 25  # a write at it or next to it may set a material going
+WAKES = 1 << 25  # a write at it or next to it may set a material going
 EXPLOSIVE = 1 << 26
 
 # These say which hooks its behaviour has, so the list of behaviours adds them.

@@ -11,7 +11,7 @@ from game.sim.coords import BOTTOM
 from game.sim.entities.rows import WALKER, WIDTHS, Rows
 from game.sim.physics.collision import Size, X, Y, Z, move
 from game.sim.physics.currents import immerse, stilled
-from game.sim.physics.nearby_blocks import Surroundings, Vector, flags_near
+from game.sim.physics.nearby_blocks import NearbyBlocks, Vector, flags_near
 from worldgen.compile import inline, inner, kernel
 from worldgen.dice import dice, mix
 
@@ -25,7 +25,7 @@ _WANDERING = 0x57414C4B  # what dice are for
 
 @kernel
 def move_bodies(
-    around: Surroundings, rows: Rows, which: NDArray[np.int64], seed: int, time: int, clock: int
+    around: NearbyBlocks, rows: Rows, which: NDArray[np.int64], seed: int, time: int, clock: int
 ) -> None:
     """Move some of the rows by one tick. `clock` is the time by which they were born."""
     wandering = dice(seed, _WANDERING, time)
@@ -45,7 +45,7 @@ def move_bodies(
 
 @inner
 def _moved(
-    around: Surroundings, row: np.void, start: Vector, velocity: Vector
+    around: NearbyBlocks, row: np.void, start: Vector, velocity: Vector
 ) -> tuple[Vector, Vector]:
     """A body's next position and velocity. Lava burns it up, and a walker turns back at a wall."""
     x, y, z = start

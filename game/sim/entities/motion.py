@@ -10,7 +10,7 @@ from game.sim.entities.pebbles import fly
 from game.sim.entities.rows import PEBBLE, WIDTHS, Rows
 from game.sim.entities.watch import Watch, homes_of
 from game.sim.parts import TickContext
-from game.sim.physics.nearby_blocks import surroundings
+from game.sim.physics.nearby_blocks import nearby_blocks
 
 _ROOM = FASTEST + WIDTHS.max()  # how far from its position a body can touch a block in one tick
 _BOX_WORK = 600  # what reading a box of blocks costs, in the units of `State.work`
@@ -26,7 +26,7 @@ def advance(rows: Rows, state: TickContext, clock: int, watch: Watch) -> None:
     world = state.world
     watch.wake(rows, world)
     for home, which, low, high in _by_chunk(rows, np.flatnonzero(~(pebbles | rows["resting"]))):
-        around = surroundings(world, low, high)
+        around = nearby_blocks(world, low, high)
         move_bodies(around, rows, which, state.seed, state.time, clock)
         state.work += _BOX_WORK
         if rows["resting"][which].any():

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from game.sim.chunks.chunk import chunk_keys
 from game.sim.coords import CHUNK, ChunkPos
 from game.sim.entities.rows import Rows
-from game.sim.physics.nearby_blocks import Surroundings
+from game.sim.physics.nearby_blocks import NearbyBlocks
 from game.sim.world import World
 
 
@@ -22,7 +22,7 @@ class Watch:
     def __init__(self) -> None:
         self._seen: dict[int, dict[ChunkPos, object]] = {}
 
-    def add(self, world: World, home: int, around: Surroundings) -> None:
+    def add(self, world: World, home: int, around: NearbyBlocks) -> None:
         corners = zip(around.origin, around.ids.shape)
         xs, ys, zs = (range(low // CHUNK, (low + side - 1) // CHUNK + 1) for low, side in corners)
         seen = self._seen.setdefault(home, {})

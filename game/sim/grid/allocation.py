@@ -16,15 +16,15 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from game.sim.grid.arrays import (
-    BOOKING,
-    DESK,
+    NODE,
     PLANES,
     REPORT,
     ROWS,
+    SHARED,
     SLOT,
     SLOT_CELLS,
     TASK,
-    Bench,
+    BlockGrid,
 )
 from game.sim.grid.scheduled_ticks import KIND_BITS
 
@@ -36,7 +36,7 @@ _WINDOWS_OUT_OF_MEMORY = (8, 14, 1455, 1450)
 # A forked child must get its own copy. Windows cannot fork, and would charge for the copy as well.
 _ACCESS = mmap.ACCESS_WRITE if sys.platform == "win32" else mmap.ACCESS_COPY
 _LAYER = 32 * 32
-_spare: deque[Bench] = deque(maxlen=1)
+_spare: deque[BlockGrid] = deque(maxlen=1)
 
 
 def zeros(size: int, dtype: DTypeLike) -> NDArray[Any]:
@@ -51,51 +51,53 @@ def zeros(size: int, dtype: DTypeLike) -> NDArray[Any]:
     return np.frombuffer(memory, dtype)
 
 
-def empty_bench() -> Bench:
+def empty_grid() -> BlockGrid:
     try:
         old = _spare.pop()
     except IndexError:
-        blocks, booked = (zeros(_FIRST_SLOTS * SLOT_CELLS, kind) for kind in (np.uint16, np.uint8))
+        blocks, scheduled_kinds = (
+            zeros(_FIRST_SLOTS * SLOT_CELLS, kind) for kind in (np.uint16, np.uint8)
+        )
     else:
-        blocks, booked = old.blocks, old.booked
-        blocks.reshape(-1, _LAYER)[_used_layers(old)] = booked[_booked_cells(old)] = 0
+        blocks, scheduled_kinds = old.blocks, old.scheduled_kinds
+        blocks.reshape(-1, _LAYER)[_used_layers(old)] = scheduled_kinds[_scheduled_cells(old)] = 0
     slots = len(blocks) // SLOT_CELLS
-    return Bench(
+    return BlockGrid(
         blocks,
-        booked,
-        marks=zeros(slots * PLANES * ROWS, np.uint32),
+        scheduled_kinds,
+        dirty=zeros(slots * PLANES * ROWS, np.uint32),
         slots=np.zeros(slots, SLOT),
-        bookings=np.zeros(2**15, BOOKING),
+        nodes=np.zeros(2**15, NODE),
         tasks=np.zeros(256, TASK),
         waiting=np.zeros(256, TASK),
         reports=np.zeros(256, REPORT),
-        desk=zeros(1, DESK),
+        shared=zeros(1, SHARED),
     )
 
 
-def give_back(bench: Bench) -> None:
+def recycle(grid: BlockGrid) -> None:
     """Offer a bench that nothing will touch again. A large one is not worth keeping."""
-    if len(bench.slots) <= _MOST_SPARE_SLOTS:
-        _spare.append(bench)
+    if len(grid.slots) <= _MOST_SPARE_SLOTS:
+        _spare.append(grid)
 
 
-def with_more_slots(bench: Bench) -> Bench:
+def with_more_slots(grid: BlockGrid) -> BlockGrid:
     """Grow fourfold where untouched pages are free, and by a quarter if that much is refused."""
-    slots = len(bench.slots)
+    slots = len(grid.slots)
     if not _IS_CHARGED_AT_ONCE:
         with suppress(MemoryError):
-            return _with_slots(bench, 4 * slots)
-    return _with_slots(bench, slots + max(slots // 4, _FEW_SLOTS))
+            return _with_slots(grid, 4 * slots)
+    return _with_slots(grid, slots + max(slots // 4, _FEW_SLOTS))
 
 
-def _with_slots(bench: Bench, slots: int) -> Bench:
-    bench.slots["surveyed"] = 0
-    marked = np.flatnonzero(bench.slots["marked"])
-    return bench._replace(
-        blocks=_grown(bench.blocks, slots * SLOT_CELLS, _LAYER, _used_layers(bench)),
-        booked=_grown(bench.booked, slots * SLOT_CELLS, 1, _booked_cells(bench)),
-        marks=_grown(bench.marks, slots * PLANES * ROWS, PLANES * ROWS, marked),
-        slots=_grown(bench.slots, slots, 1, slice(len(bench.slots))),
+def _with_slots(grid: BlockGrid, slots: int) -> BlockGrid:
+    grid.slots["surveyed"] = 0
+    marked = np.flatnonzero(grid.slots["marked"])
+    return grid._replace(
+        blocks=_grown(grid.blocks, slots * SLOT_CELLS, _LAYER, _used_layers(grid)),
+        scheduled_kinds=_grown(grid.scheduled_kinds, slots * SLOT_CELLS, 1, _scheduled_cells(grid)),
+        dirty=_grown(grid.dirty, slots * PLANES * ROWS, PLANES * ROWS, marked),
+        slots=_grown(grid.slots, slots, 1, slice(len(grid.slots))),
     )
 
 
@@ -108,11 +110,11 @@ def _grown(
     return new
 
 
-def _used_layers(bench: Bench) -> NDArray[np.intp]:
-    used = (bench.slots["filled"] | bench.slots["written"]).astype("<u4")
+def _used_layers(grid: BlockGrid) -> NDArray[np.intp]:
+    used = (grid.slots["filled"] | grid.slots["written"]).astype("<u4")
     return np.flatnonzero(np.unpackbits(used.view(np.uint8), bitorder="little"))
 
 
-def _booked_cells(bench: Bench) -> NDArray[np.intp]:
+def _scheduled_cells(grid: BlockGrid) -> NDArray[np.intp]:
     """Every cell that holds a booking, and some that did."""
-    return bench.bookings["entry"][: bench.desk["fresh"][0] + 1] >> KIND_BITS
+    return grid.nodes["entry"][: grid.shared["fresh"][0] + 1] >> KIND_BITS

@@ -83,15 +83,18 @@ SLOT = np.dtype(
         ("surveyed", "u4"),  # a bit for each layer whose HOLLOW rows are up to date
         ("marked", "i4"),  # a bit for each plane in which it has a mark
         ("wanted", "i4"),  # a bit for each missing chunk that a kernel has asked for
-        ("next_asker", "i4"),  # the slots that want any form a list, from `desk.lacking`
+        ("next_asker", "i4"),  # the slots that want any form a list, from `shared.lacking`
     ],
     align=True,
 )
-DESK = np.dtype(
+SHARED = np.dtype(
     [
         *[(name, "i8") for name in ("tasks", "reports", "work", "watched", "traced")],
         *[(name, "i8") for name in ("lacking", "wanted_tasks", "disturbed")],
-        *[(name, "i8") for name in ("turn", "lull", "booked", "free", "fresh", "block_ticks")],
+        *[
+            (name, "i8")
+            for name in ("turn", "idle_ticks", "scheduled", "free", "fresh", "block_ticks")
+        ],
         *[(name, "i8") for name in ("waiting", "is_handling", "python_handlers", "states")],
         ("handler", HANDLER),
         *[(name, "i8") for name in ("batch_size", "batch_done", "liquids_wait")],
@@ -105,7 +108,7 @@ DESK = np.dtype(
         ("last", "i4", QUEUES * (WHEEL + 1)),
         ("block_ticks_by_hash", "i4", 2**14),
         ("by_hash", "i4", 2**14),  # the last slot loaded with each hash of a position
-        ("traits", "i8", 2**16),
+        ("flags", "i8", 2**16),
         ("types", "u2", 2**16),  # the first id of the same block
         ("faces", "u1", 2**16),
         ("behaviours", "u2", 2**16),  # the key of each id's behaviour
@@ -118,18 +121,18 @@ DESK = np.dtype(
     ],
     align=True,
 )
-BOOKING = np.dtype([("entry", "i8"), ("next", "i4")])
+NODE = np.dtype([("entry", "i8"), ("next", "i4")])
 TASK = np.dtype([("what", "i8"), ("cell", "i8"), ("block", "i8"), ("detail", "i8")])
 REPORT = np.dtype([("what", "i8"), ("cell", "i8"), ("agent", "i8"), ("a", "i8"), ("b", "i8")])
 
 
-class Bench(NamedTuple):
+class BlockGrid(NamedTuple):
     blocks: NDArray[np.uint16]  # by cell
-    booked: NDArray[np.uint8]  # by cell, a bit for each kind of booking
-    marks: NDArray[np.uint32]  # by slot, plane and row
+    scheduled_kinds: NDArray[np.uint8]  # by cell, a bit for each kind of booking
+    dirty: NDArray[np.uint32]  # by slot, plane and row
     slots: NDArray[Any]
-    bookings: NDArray[Any]
+    nodes: NDArray[Any]
     tasks: NDArray[Any]
     waiting: NDArray[Any]  # tasks that wait for a handler to return; as long as `tasks`
     reports: NDArray[Any]
-    desk: NDArray[Any]  # one record with all that has a fixed size, so one pointer reaches it
+    shared: NDArray[Any]  # one record with all that has a fixed size, so one pointer reaches it

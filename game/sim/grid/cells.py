@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.blocks.flags import ROOMY, WATER
-from game.sim.grid.arrays import PLANES, ROWS, SIGHT, SLOT_BITS, SLOT_CELLS, Bench
+from game.sim.grid.arrays import PLANES, ROWS, SIGHT, SLOT_BITS, SLOT_CELLS, BlockGrid
 from game.sim.grid.directions import DX, DY, DZ
 from game.sim.grid.reports import CHANGED, report
 from worldgen.compile import inline
@@ -18,73 +18,73 @@ _BORDER = _AXIS * (_STEP > 0)  # and what they are when it would leave the chunk
 
 
 @inline
-def block_at(bench: Bench, cell: int) -> int:
+def block_at(grid: BlockGrid, cell: int) -> int:
     # An unsigned index spares numba its test for a negative one.
-    return np.int64(bench.blocks[np.uint64(cell)])  # type: ignore[return-value]
+    return np.int64(grid.blocks[np.uint64(cell)])  # type: ignore[return-value]
 
 
 @inline
-def traits_of(bench: Bench, block: int) -> int:
-    return np.int64(bench.desk[0].traits[np.uint64(block)])  # type: ignore[return-value]
+def flags_of(grid: BlockGrid, block: int) -> int:
+    return np.int64(grid.shared[0].flags[np.uint64(block)])  # type: ignore[return-value]
 
 
 @inline
-def traits_at(bench: Bench, cell: int) -> int:
-    return traits_of(bench, block_at(bench, cell))
+def flags_at(grid: BlockGrid, cell: int) -> int:
+    return flags_of(grid, block_at(grid, cell))
 
 
 @inline
-def is_hollow(bench: Bench, block: int) -> bool:
-    return traits_of(bench, block) & (ROOMY | WATER) != 0
+def is_hollow(grid: BlockGrid, block: int) -> bool:
+    return flags_of(grid, block) & (ROOMY | WATER) != 0
 
 
 @inline
-def slot_of(bench: Bench, cell: int) -> Any:
-    return bench.slots[np.uint64(cell >> SLOT_BITS)]
+def slot_of(grid: BlockGrid, cell: int) -> Any:
+    return grid.slots[np.uint64(cell >> SLOT_BITS)]
 
 
 @inline
-def position_of(bench: Bench, cell: int) -> tuple[int, int, int]:
+def position_of(grid: BlockGrid, cell: int) -> tuple[int, int, int]:
     """Where a cell is in the world."""
-    chunk = slot_of(bench, cell).position
+    chunk = slot_of(grid, cell).position
     x, y, z = cell >> 5 & 31, cell >> 10 & 31, cell & 31
     return chunk[0] * 32 + x, chunk[1] * 32 + y, chunk[2] * 32 + z
 
 
 @inline
-def offset(bench: Bench, cell: int, dx: int, dy: int, dz: int) -> int:
+def offset(grid: BlockGrid, cell: int, dx: int, dy: int, dz: int) -> int:
     """The cell up to 32 away on each axis. It is negative if its chunk is not on the bench."""
     y, x, z = (cell >> 10 & 31) + dy, (cell >> 5 & 31) + dx, (cell & 31) + dz
     if (x | y | z) >> 5 == 0:
         return cell + (dy << 10) + (dx << 5) + dz
-    slot = slot_of(bench, cell).around[np.uint64(13 + 9 * (y >> 5) + 3 * (x >> 5) + (z >> 5))]
+    slot = slot_of(grid, cell).around[np.uint64(13 + 9 * (y >> 5) + 3 * (x >> 5) + (z >> 5))]
     return slot << SLOT_BITS | (y & 31) << 10 | (x & 31) << 5 | z & 31
 
 
 @inline
-def beside(bench: Bench, cell: int, direction: int) -> int:
+def beside(grid: BlockGrid, cell: int, direction: int) -> int:
     """The next cell in a direction, as `offset` gives it but sooner."""
     way = np.uint64(direction)
     if cell & _AXIS[way] != _BORDER[way]:
         return cell + _STEP[way]
-    slot = slot_of(bench, cell).around[np.uint64(13 + 9 * DY[way] + 3 * DX[way] + DZ[way])]
+    slot = slot_of(grid, cell).around[np.uint64(13 + 9 * DY[way] + 3 * DX[way] + DZ[way])]
     return slot << SLOT_BITS | (cell ^ _AXIS[way]) & SLOT_CELLS - 1
 
 
 @inline
-def put(bench: Bench, cell: int, block: int, cause: int, agent: int, detail: int) -> bool:
+def put(grid: BlockGrid, cell: int, block: int, cause: int, agent: int, detail: int) -> bool:
     """Store a block, and say whether that changed the cell. Every kernel writes through here."""
-    old = block_at(bench, cell)
+    old = block_at(grid, cell)
     if cell < SLOT_CELLS or old == block:
         return False
-    slot, layer = slot_of(bench, cell), 1 << (cell >> 10 & 31)
-    if slot.surveyed & layer and is_hollow(bench, old) != is_hollow(bench, block):
+    slot, layer = slot_of(grid, cell), 1 << (cell >> 10 & 31)
+    if slot.surveyed & layer and is_hollow(grid, old) != is_hollow(grid, block):
         slot.surveyed ^= layer
-    bench.blocks[np.uint64(cell)] = block
+    grid.blocks[np.uint64(cell)] = block
     slot.written |= layer
     slot.writes += 1
-    if cell == bench.desk[0].watched:
-        report(bench, CHANGED + cause, cell, agent, block, detail)
+    if cell == grid.shared[0].watched:
+        report(grid, CHANGED + cause, cell, agent, block, detail)
     return True
 
 
@@ -95,9 +95,9 @@ def row_of(cell: int, plane: int) -> np.uint64:
 
 
 @inline
-def mark(bench: Bench, cell: int, plane: int) -> None:
-    bench.marks[row_of(cell, plane)] |= 1 << (cell & 31)
-    slot_of(bench, cell).marked |= 1 << plane
+def mark(grid: BlockGrid, cell: int, plane: int) -> None:
+    grid.dirty[row_of(cell, plane)] |= 1 << (cell & 31)
+    slot_of(grid, cell).marked |= 1 << plane
 
 
 def _nearby(margin: int, stride: int) -> NDArray[np.int64]:
@@ -112,18 +112,18 @@ ALL_AROUND = (1 << 27) - 1
 
 
 @inline
-def surroundings(cell: int) -> int:
+def chunks_in_reach(cell: int) -> int:
     """The bits of the chunks that one task at this cell may read."""
     return _NEAR_Y[cell >> 10 & 31] & _NEAR_XZ[cell & ROWS - 1]
 
 
 @inline
-def has_chunks(bench: Bench, cell: int, around: int) -> bool:
+def has_chunks(grid: BlockGrid, cell: int, around: int) -> bool:
     """Whether these chunks around a cell are on the bench. If not, they are asked for."""
-    slot, desk = slot_of(bench, cell), bench.desk[0]
+    slot, shared = slot_of(grid, cell), grid.shared[0]
     lacking = slot.missing & around
     if lacking:
         if not slot.wanted:
-            slot.next_asker, desk.lacking = desk.lacking, cell >> SLOT_BITS
+            slot.next_asker, shared.lacking = shared.lacking, cell >> SLOT_BITS
         slot.wanted |= lacking
     return lacking == 0

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from game.sim.blocks.flags import LISTENS
 from game.sim.chunks.chunk import LAYERS
-from game.sim.grid.arrays import MISSING, SLOT_BITS, Bench
-from game.sim.grid.cells import beside, traits_at
+from game.sim.grid.arrays import MISSING, SLOT_BITS, BlockGrid
+from game.sim.grid.cells import beside, flags_at
 from worldgen.compile import inline, kernel
 
 Corner = tuple[int, int, int]
@@ -15,48 +15,48 @@ _LOWEST, _HIGHEST = LAYERS[0], LAYERS[-1]
 
 
 @kernel
-def lay_out(
-    bench: Bench, slot: int, x: int, y: int, z: int, chunk: NDArray[np.uint16], is_air: bool
+def load_chunk(
+    grid: BlockGrid, slot: int, x: int, y: int, z: int, chunk: NDArray[np.uint16], is_air: bool
 ) -> None:
     """Copy the chunk at a position into an empty slot, and link it to the slots around it."""
-    record, by_hash, hashed = bench.slots[slot], bench.desk[0].by_hash, _hash(bench, x, y, z)
+    record, by_hash, hashed = grid.slots[slot], grid.shared[0].by_hash, _hash(grid, x, y, z)
     record.position[0], record.position[1], record.position[2] = x, y, z
     record.same_hash, by_hash[hashed] = by_hash[hashed], slot
     for index in range(27):
-        other = _find(bench, x + index // 3 % 3 - 1, y + index // 9 - 1, z + index % 3 - 1)
+        other = _find(grid, x + index // 3 % 3 - 1, y + index // 9 - 1, z + index % 3 - 1)
         record.around[index] = other
         if other == MISSING:
             record.missing |= 1 << index
         elif other:
-            bench.slots[other].around[26 - index] = slot
-            bench.slots[other].missing &= ~(1 << 26 - index)
+            grid.slots[other].around[26 - index] = slot
+            grid.slots[other].missing &= ~(1 << 26 - index)
     if not is_air:
-        _copy_in(bench, slot, chunk)
+        _copy_in(grid, slot, chunk)
 
 
 @inline
-def _find(bench: Bench, x: int, y: int, z: int) -> int:
+def _find(grid: BlockGrid, x: int, y: int, z: int) -> int:
     """The slot of a chunk: 0 above and below the world, and MISSING if it has none."""
     if not _LOWEST <= y <= _HIGHEST:
         return 0
-    slot = bench.desk[0].by_hash[_hash(bench, x, y, z)]
+    slot = grid.shared[0].by_hash[_hash(grid, x, y, z)]
     while slot:
-        at = bench.slots[slot].position
+        at = grid.slots[slot].position
         if at[0] == x and at[1] == y and at[2] == z:
             return slot
-        slot = bench.slots[slot].same_hash
+        slot = grid.slots[slot].same_hash
     return MISSING
 
 
 @inline
-def _hash(bench: Bench, x: int, y: int, z: int) -> int:
-    return (x * 1543 + z * 13 + y) % len(bench.desk[0].by_hash)
+def _hash(grid: BlockGrid, x: int, y: int, z: int) -> int:
+    return (x * 1543 + z * 13 + y) % len(grid.shared[0].by_hash)
 
 
 @inline
-def _copy_in(bench: Bench, slot: int, chunk: NDArray[np.uint16]) -> None:
+def _copy_in(grid: BlockGrid, slot: int, chunk: NDArray[np.uint16]) -> None:
     """Memory that is never written costs nothing, so layers of air are left out."""
-    rows = bench.desk[0].rows
+    rows = grid.shared[0].rows
     for y in range(32):
         for z in range(32):
             rows[y, z] = 0
@@ -69,16 +69,16 @@ def _copy_in(bench: Bench, slot: int, chunk: NDArray[np.uint16]) -> None:
         for z in range(32):
             found |= rows[y, z]
         if found:
-            bench.slots[slot].filled |= 1 << y
+            grid.slots[slot].filled |= 1 << y
             for x in range(32):
                 start = np.uint64(slot << SLOT_BITS | y << 10 | x << 5)
                 for z in range(32):
-                    bench.blocks[start + np.uint64(z)] = chunk[x, y, z]
+                    grid.blocks[start + np.uint64(z)] = chunk[x, y, z]
 
 
 @kernel
-def keep_heard_cells(
-    bench: Bench, chosen: NDArray[np.bool_], corner: Corner, slots: NDArray[np.int64]
+def choose_near_listeners(
+    grid: BlockGrid, chosen: NDArray[np.bool_], corner: Corner, slots: NDArray[np.int64]
 ) -> int:
     """Keep chosen only the cells of a box whose notices could matter; return how many those are.
 
@@ -92,7 +92,7 @@ def keep_heard_cells(
             for k in range(depth):
                 if chosen[i, j, k]:
                     cell = _cell_in_box(slots, corner[0] + i, corner[1] + j, corner[2] + k)
-                    chosen[i, j, k] = cell >= 0 and may_be_heard(bench, cell)
+                    chosen[i, j, k] = cell >= 0 and is_near_listener(grid, cell)
                     count += chosen[i, j, k]
     return count
 
@@ -119,9 +119,9 @@ def _cell_in_box(slots: NDArray[np.int64], x: int, y: int, z: int) -> int:
 
 
 @inline
-def may_be_heard(bench: Bench, cell: int) -> bool:
-    traits = traits_at(bench, cell)
+def is_near_listener(grid: BlockGrid, cell: int) -> bool:
+    flags = flags_at(grid, cell)
     for direction in range(6):
-        other = beside(bench, cell, direction)
-        traits |= LISTENS if other < 0 else traits_at(bench, other)
-    return traits & LISTENS != 0
+        other = beside(grid, cell, direction)
+        flags |= LISTENS if other < 0 else flags_at(grid, other)
+    return flags & LISTENS != 0

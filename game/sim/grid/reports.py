@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from game.sim.grid.arrays import Bench
+from game.sim.grid.arrays import BlockGrid
 from worldgen.compile import inline
 
 # Why a cell was written.
@@ -14,8 +14,8 @@ DROPPED, SPONGE_FILLED, SPONGE_TOOK, SHATTERED, CHANGED = range(5)
 
 
 @inline
-def report(bench: Bench, what: int, cell: int, agent: int, a: int, b: int) -> None:
-    desk = bench.desk[0]
-    row = bench.reports[np.uint64(desk.reports)]
+def report(grid: BlockGrid, what: int, cell: int, agent: int, a: int, b: int) -> None:
+    shared = grid.shared[0]
+    row = grid.reports[np.uint64(shared.reports)]
     row.what, row.cell, row.agent, row.a, row.b = what, cell, agent, a, b
-    desk.reports += 1
+    shared.reports += 1

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from game.sim.grid.arrays import Bench
+from game.sim.grid.arrays import BlockGrid
 from worldgen.compile import inline
 
 # Tasks. Those of the flow come first, but for WRITE, which is last since its cause is added to it.
-RESUME, TICK, UPDATE, FALL, OVERFLOW, ANNOUNCE, NOTIFY = range(7)
+RESUME, TICK, SCHEDULED_TICK, FALL, OVERFLOW, ANNOUNCE, SEND_UPDATES = range(7)
 SEARCH, DISPLACE_GAS, BLOCK_UPDATE, SHAPE_UPDATE, END_OF_HANDLER, SCHEDULE, RETURN = range(7, 14)
 PUT, SET, AFTER_STORE, AFTER_PLACE, BREAK = range(14, 19)
 CALL_ON_PLACE, CALL_ON_UPDATE, CALL_ON_SHAPE_UPDATE = range(19, 22)
@@ -18,9 +18,9 @@ SIDE_BITS, FLAG_BITS = 3, 10  # of a task's detail, where it holds a side or the
 
 
 @inline
-def push(bench: Bench, what: int, cell: int, block: int, detail: int) -> None:
+def push(grid: BlockGrid, what: int, cell: int, block: int, detail: int) -> None:
     """Make this the next task. So of two tasks, push the later one first."""
-    desk = bench.desk[0]
-    task = bench.tasks[np.uint64(desk.tasks)]
+    shared = grid.shared[0]
+    task = grid.tasks[np.uint64(shared.tasks)]
     task.what, task.cell, task.block, task.detail = what, cell, block, detail
-    desk.tasks += 1
+    shared.tasks += 1

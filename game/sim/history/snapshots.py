@@ -14,7 +14,7 @@ SPAN = 10 * 60 * 20  # ticks of history beyond which nothing is kept
 
 _LEAST_WORK = 250_000  # between snapshots; about as much as can be replayed within a frame
 _MOST_WORK = 32 * _LEAST_WORK  # however many chunks change, since the log grows meanwhile
-_CHUNK_WORK, _BOOKING_WORK = 4000, 2  # Snapshots that cost more are taken less often.
+_CHUNK_WORK, _SCHEDULED_WORK = 4000, 2  # Snapshots that cost more are taken less often.
 _PLACE_BYTES = 50  # of one chunk's place in a dict or a set
 _SPARSE = 3  # the work done since a gap is at least this many times the work in it
 
@@ -45,7 +45,7 @@ def is_worth_taking(state: State, last: Snapshot) -> bool:
     if era_of(state)[1] != era_of(last.state)[1]:
         return True
     work, world = state.work - last.state.work, state.world
-    if work < max(_LEAST_WORK, _BOOKING_WORK * world.booked):
+    if work < max(_LEAST_WORK, _SCHEDULED_WORK * world.booked):
         return False
     return work >= _MOST_WORK or work >= _CHUNK_WORK * len(world.changed())
 

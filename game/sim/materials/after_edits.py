@@ -60,30 +60,28 @@ def _finite_cells(replaced: Ids, amounts: NDArray[np.uint8]) -> NDArray[Any]:
 
 
 def _displace(world: World, box: Box, places: NDArray[np.int32], liquid: int, volume: int) -> None:
-    workbench, corners = world.workbench, (box.low[:3], box.high[:3])  # as plain tuples
+    active, corners = world.active, (box.low[:3], box.high[:3])  # as plain tuples
     queue = np.empty(8 * (len(places) + volume // FULL) + _FARTHEST_ROOM, np.int64)
-    queue[: len(places)] = workbench.cells(world.stored, places)
-    workbench.supplied(
+    queue[: len(places)] = active.cells(world.stored, places)
+    active.with_chunks(
         world.stored,
-        lambda: displace(
-            workbench.bench, workbench.labels, queue, len(places), corners, liquid, volume
-        ),
+        lambda: displace(active.grid, active.labels, queue, len(places), corners, liquid, volume),
     )
-    workbench.collect_reports()
+    active.collect_reports()
 
 
 def disturb_box(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
     """Wake the materials at and around the changed cells of a box."""
     around = Box(box.low.offset(-1, -1, -1), box.high.offset(1, 1, 1))
-    stirs = world.chemistry.stirs
-    stirring = {at for at, part, _ in around.chunks() if world.holds(at, part, stirs)}
-    if not stirring:
+    wakes = world.chemistry.wakes
+    waking = {at for at, part, _ in around.chunks() if world.holds(at, part, wakes)}
+    if not waking:
         return
     for (x, y, z), in_chunk, in_box in box.chunks():
-        is_near = any((x + dx, y + dy, z + dz) in stirring for dx, dy, dz in _AROUND)
+        is_near = any((x + dx, y + dy, z + dz) in waking for dx, dy, dz in _AROUND)
         if is_near and changed[in_box].any():
-            slot = world.workbench.slot(world.stored, (x, y, z))
-            mark_cells(world.workbench, slot, DISTURBED, in_chunk, changed[in_box])
+            slot = world.active.slot(world.stored, (x, y, z))
+            mark_cells(world.active, slot, DISTURBED, in_chunk, changed[in_box])
     wake_disturbed(world)
 
 
@@ -128,8 +126,8 @@ def _wake(
         ]
         if fitting:
             ids = world.chunk(position).blocks[part]
-            slot = world.workbench.slot(world.stored, position)
-            mark_cells(world.workbench, slot, NEAR, part, np.any(fitting, axis=0)[ids])
+            slot = world.active.slot(world.stored, position)
+            mark_cells(world.active, slot, NEAR, part, np.any(fitting, axis=0)[ids])
     wake_reactive(world)
 
 

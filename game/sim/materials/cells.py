@@ -7,17 +7,17 @@ import numpy as np
 
 from game.sim.blocks import FULL, NO_BLOCK
 from game.sim.blocks.flags import FINITE, FIRE, GAS, VACANT
-from game.sim.grid.arrays import DISTURBED, SLOT_CELLS, Bench
+from game.sim.grid.arrays import DISTURBED, SLOT_CELLS, BlockGrid
 from game.sim.grid.cells import (
     AIR,
     beside,
     block_at,
+    flags_of,
     has_chunks,
     mark,
     put,
     row_of,
     slot_of,
-    traits_of,
 )
 from game.sim.grid.directions import DX, DY, DZ
 from game.sim.grid.reports import LEFT
@@ -28,56 +28,56 @@ OUTSIDE = 0  # a cell that is not in the world
 
 
 @inline
-def look(bench: Bench, cell: int) -> int:
+def look(grid: BlockGrid, cell: int) -> int:
     """The block in a cell."""
-    return NO_BLOCK if cell < SLOT_CELLS else block_at(bench, cell)
+    return NO_BLOCK if cell < SLOT_CELLS else block_at(grid, cell)
 
 
 @inline
-def feel(bench: Bench, cell: int) -> int:
+def feel(grid: BlockGrid, cell: int) -> int:
     """The traits of a cell."""
-    return traits_of(bench, look(bench, cell))
+    return flags_of(grid, look(grid, cell))
 
 
 @inline
-def reach_for(bench: Bench, cell: int, direction: int) -> int:
+def reach_for(grid: BlockGrid, cell: int, direction: int) -> int:
     """The cell beside one, for a search that may go anywhere: a missing chunk is asked for."""
-    other = beside(bench, cell, direction)
+    other = beside(grid, cell, direction)
     if other >= 0:
         return other
-    has_chunks(bench, cell, 1 << 13 + 9 * DY[direction] + 3 * DX[direction] + DZ[direction])
+    has_chunks(grid, cell, 1 << 13 + 9 * DY[direction] + 3 * DX[direction] + DZ[direction])
     return OUTSIDE
 
 
 @inline
-def change(bench: Bench, cell: int, block: int, cause: int, agent: int, detail: int) -> None:
+def change(grid: BlockGrid, cell: int, block: int, cause: int, agent: int, detail: int) -> None:
     """Write a block. Its notices go out when all of the tick's materials have moved."""
-    if put(bench, cell, block, cause, agent, detail):
-        mark(bench, cell, DISTURBED)
+    if put(grid, cell, block, cause, agent, detail):
+        mark(grid, cell, DISTURBED)
 
 
 @inline
-def move(bench: Bench, cell: int, to: int, left: int, cause: int) -> None:
+def move(grid: BlockGrid, cell: int, to: int, left: int, cause: int) -> None:
     """Move a whole block, and leave another in its place."""
-    change(bench, to, block_at(bench, cell), cause, cell, 0)
-    change(bench, cell, left, LEFT, to, 0)
+    change(grid, to, block_at(grid, cell), cause, cell, 0)
+    change(grid, cell, left, LEFT, to, 0)
 
 
 @inline
-def marks_of(bench: Bench, cell: int, plane: int) -> int:
+def marks_of(grid: BlockGrid, cell: int, plane: int) -> int:
     """The marks of a cell's whole row."""
-    return np.int64(bench.marks[row_of(cell, plane)])  # type: ignore[return-value]
+    return np.int64(grid.dirty[row_of(cell, plane)])  # type: ignore[return-value]
 
 
 @inline
-def is_marked(bench: Bench, cell: int, plane: int) -> bool:
-    return marks_of(bench, cell, plane) >> (cell & 31) & 1 != 0
+def is_marked(grid: BlockGrid, cell: int, plane: int) -> bool:
+    return marks_of(grid, cell, plane) >> (cell & 31) & 1 != 0
 
 
 @inline
-def luck(bench: Bench, dice: int, cell: int) -> int:
+def luck(grid: BlockGrid, dice: int, cell: int) -> int:
     """62 random bits that depend on where a cell is in the world, and not on its slot."""
-    chunk = slot_of(bench, cell).position
+    chunk = slot_of(grid, cell).position
     place = (chunk[0] << 40) + (chunk[2] << 19) + (chunk[1] << 15)
     return np.int64(mix(dice, place + (cell & SLOT_CELLS - 1)) >> np.uint64(2))  # type: ignore[return-value]
 
@@ -93,17 +93,17 @@ def one_of(options: int, bits: int) -> int:
 
 
 @inline
-def density(bench: Bench, block: int) -> int:
-    return np.int64(bench.desk[0].densities[np.uint64(block)])  # type: ignore[return-value]
+def density(grid: BlockGrid, block: int) -> int:
+    return np.int64(grid.shared[0].densities[np.uint64(block)])  # type: ignore[return-value]
 
 
 # A finite liquid is named by the id before its first, so that `liquid + amount` is a block.
 
 
 @inline
-def amount_of(bench: Bench, block: int) -> int:
+def amount_of(grid: BlockGrid, block: int) -> int:
     """How much finite liquid a block is; 0 for any other."""
-    return np.int64(bench.desk[0].amounts[np.uint64(block)])  # type: ignore[return-value]
+    return np.int64(grid.shared[0].amounts[np.uint64(block)])  # type: ignore[return-value]
 
 
 @inline
@@ -112,30 +112,30 @@ def holds(block: int, liquid: int) -> bool:
 
 
 @inline
-def room_for(bench: Bench, block: int, liquid: int) -> int:
+def room_for(grid: BlockGrid, block: int, liquid: int) -> int:
     """How much more of a liquid fits into a cell that holds `block`."""
     if holds(block, liquid):
         return liquid + FULL - block
-    return FULL if traits_of(bench, block) & VACANT else 0
+    return FULL if flags_of(grid, block) & VACANT else 0
 
 
 @inline
-def is_lighter(bench: Bench, block: int, liquid: int) -> bool:
+def is_lighter(grid: BlockGrid, block: int, liquid: int) -> bool:
     """Whether a liquid sinks through a block."""
-    traits = traits_of(bench, block)
-    if traits & FINITE:
-        return density(bench, block) < density(bench, liquid + 1)
-    return traits & (GAS | FIRE) != 0
+    flags = flags_of(grid, block)
+    if flags & FINITE:
+        return density(grid, block) < density(grid, liquid + 1)
+    return flags & (GAS | FIRE) != 0
 
 
 @inline
-def gives_way(bench: Bench, block: int, liquid: int) -> bool:
+def gives_way(grid: BlockGrid, block: int, liquid: int) -> bool:
     """Whether a liquid above this block would fall."""
-    return room_for(bench, block, liquid) > 0 or is_lighter(bench, block, liquid)
+    return room_for(grid, block, liquid) > 0 or is_lighter(grid, block, liquid)
 
 
 @inner
-def pour(bench: Bench, cell: int, liquid: int, amount: int, cause: int, agent: int) -> None:
+def pour(grid: BlockGrid, cell: int, liquid: int, amount: int, cause: int, agent: int) -> None:
     """Add liquid to a cell that has the room, or with a negative amount take some out."""
-    total = amount_of(bench, block_at(bench, cell)) + amount
-    change(bench, cell, liquid + total if total else AIR, cause, agent, 0)
+    total = amount_of(grid, block_at(grid, cell)) + amount
+    change(grid, cell, liquid + total if total else AIR, cause, agent, 0)

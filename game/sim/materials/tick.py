@@ -15,7 +15,7 @@ from game.sim.materials.dirty_cells import (
     with_surroundings,
 )
 from game.sim.materials.gases import move_gases
-from game.sim.materials.liquids.bodies import BODY, LINK, NODE, TALLY, Survey, survey_bodies
+from game.sim.materials.liquids.bodies import BODY, LINK, NODE, TALLY, BodyMap, survey_bodies
 from game.sim.materials.liquids.level_solver import Offers
 from game.sim.materials.liquids.levelling import PERIOD, level_bodies
 from game.sim.materials.liquids.spreading import move_liquids
@@ -33,56 +33,56 @@ _MOST_NODES = 6 * (2 * MOST_VISITS + 4096)
 
 def tick_materials(world: World, time: int) -> tuple[int, list[Event]]:
     """Visit the awake cells. Return how many were visited or levelled, and the events."""
-    seed, workbench = world.land.seed, world.workbench
+    seed, active = world.land.seed, world.active
     cells = _take_round(world, _dice(seed, SWEEP, time))
     events = react(world, cells, _dice(seed, REACTIONS, time))
-    present = move_powders(workbench.bench, cells, _dice(seed, POWDERS, time))
+    present = move_powders(active.grid, cells, _dice(seed, POWDERS, time))
     if present & FINITE:
-        move_liquids(workbench.bench, cells, workbench.scratch("gifts", MOST_VISITS))
-        clear(workbench, FALLING)
+        move_liquids(active.grid, cells, active.scratch("gifts", MOST_VISITS))
+        clear(active, FALLING)
     if present & GAS:
-        move_gases(workbench.bench, cells, _dice(seed, GASES, time))
+        move_gases(active.grid, cells, _dice(seed, GASES, time))
     visits = len(cells)
-    if time % PERIOD == 0 and len(workbench.marked_in(UNLEVEL)):
+    if time % PERIOD == 0 and len(active.marked_in(UNLEVEL)):
         visits += _level(world, _dice(seed, LEVELS, time))
-    workbench.collect_reports()
+    active.collect_reports()
     announce_disturbed(world)
     return visits, events
 
 
 def _take_round(world: World, bits: int) -> Cells:
     """The cells to visit. If more are awake than a tick may visit, the rest come before any new."""
-    workbench = world.workbench
-    plane = DUE if len(workbench.marked_in(DUE)) else AWAKE
+    active = world.active
+    plane = DUE if len(active.marked_in(DUE)) else AWAKE
     with_surroundings(world, plane)
-    cells = take_cells(workbench, plane, "visits", bits)
+    cells = take_cells(active, plane, "visits", bits)
     if plane == AWAKE:
-        for slot in workbench.marked_in(AWAKE):
-            workbench.add_marks(slot, DUE, workbench.marks[slot, AWAKE])
-        clear(workbench, AWAKE)
+        for slot in active.marked_in(AWAKE):
+            active.add_marks(slot, DUE, active.dirty[slot, AWAKE])
+        clear(active, AWAKE)
     return cells
 
 
 def _level(world: World, bits: int) -> int:
-    workbench = world.workbench
-    seeds, scratch = take_cells(workbench, UNLEVEL, "visits", bits), workbench.scratch
+    active = world.active
+    seeds, scratch = take_cells(active, UNLEVEL, "visits", bits), active.scratch
 
-    def attempt() -> Survey:
-        survey = Survey(
-            workbench.labels,
+    def attempt() -> BodyMap:
+        survey = BodyMap(
+            active.labels,
             scratch("nodes", _MOST_NODES, NODE),
             scratch("links", _MOST_NODES, LINK),
             scratch("bodies", MOST_VISITS, BODY),
             scratch("tally", 1, TALLY),
         )
-        survey_bodies(workbench.bench, survey, seeds, MOST_VISITS)
+        survey_bodies(active.grid, survey, seeds, MOST_VISITS)
         return survey
 
-    survey = workbench.supplied(world.stored, attempt)
-    forget_empty(workbench, UNLEVEL)
+    survey = active.with_chunks(world.stored, attempt)
+    forget_empty(active, UNLEVEL)
     columns = scratch("offers", 8 * _MOST_NODES, np.int32).reshape(2, 4, -1)
     gives, takes = (Offers(*each) for each in columns)
-    level_bodies(workbench.bench, survey, gives, takes, scratch("queue", _MOST_NODES), bits)
+    level_bodies(active.grid, survey, gives, takes, scratch("queue", _MOST_NODES), bits)
     return int(survey.tally["cells"][0])
 
 

@@ -4,20 +4,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.blocks.flags import FINITE, LISTENS, LOOSE, POWDER, REACTS, VACANT
-from game.sim.grid.arrays import AWAKE, DISTURBED, NEAR, SLOT_BITS, SLOT_CELLS, UNLEVEL, Bench
+from game.sim.grid.arrays import AWAKE, DISTURBED, NEAR, SLOT_BITS, SLOT_CELLS, UNLEVEL, BlockGrid
 from game.sim.grid.cells import (
     beside,
     block_at,
+    flags_at,
+    flags_of,
     has_chunks,
     mark,
     offset,
     row_of,
     slot_of,
-    traits_at,
-    traits_of,
 )
 from game.sim.grid.directions import UP
-from game.sim.grid.loading import may_be_heard
+from game.sim.grid.loading import is_near_listener
 from game.sim.materials.cells import look, marks_of, reach_for
 from worldgen.compile import inline, inner, kernel
 from worldgen.compile.bits import highest_bit, lowest_bit
@@ -31,28 +31,28 @@ _MARGIN = 2  # how far from a marked cell the kernels read
 
 
 @kernel
-def ask_for_chunks(bench: Bench, slots: Slots, plane: int) -> None:
+def ask_for_chunks(grid: BlockGrid, slots: Slots, plane: int) -> None:
     """Ask for the chunks that lie close to the box around each slot's marks."""
     for slot in slots:
-        if bench.slots[slot].missing:
+        if grid.slots[slot].missing:
             xs = ys = zs = 0
             for y in range(32):
                 layer = slot << SLOT_BITS | y << 10
-                bits = _layer_marks(bench, layer, plane)
+                bits = _layer_marks(grid, layer, plane)
                 if bits:
                     ys |= 1 << y
                     zs |= bits
                     for x in range(_MARGIN):
-                        xs |= marks_of(bench, layer | x << 5, plane) != 0
-                        xs |= (marks_of(bench, layer | 31 - x << 5, plane) != 0) << 31
-            has_chunks(bench, slot << SLOT_BITS, chunks_near(xs, ys, zs, _MARGIN))
+                        xs |= marks_of(grid, layer | x << 5, plane) != 0
+                        xs |= (marks_of(grid, layer | 31 - x << 5, plane) != 0) << 31
+            has_chunks(grid, slot << SLOT_BITS, chunks_near(xs, ys, zs, _MARGIN))
 
 
 @inline
-def _layer_marks(bench: Bench, layer: int, plane: int) -> int:
+def _layer_marks(grid: BlockGrid, layer: int, plane: int) -> int:
     """The marks of all the rows in a layer, ORed."""
     first = np.int64(row_of(layer, plane))
-    pairs = np.int64(union(load_few(bench.marks, first) | load_few(bench.marks, first + 16)))
+    pairs = np.int64(union(load_few(grid.dirty, first) | load_few(grid.dirty, first + 16)))
     return (pairs | pairs >> 32) & _ROW  # type: ignore[return-value]
 
 
@@ -66,32 +66,32 @@ def chunks_near(xs: int, ys: int, zs: int, margin: int) -> int:
 
 
 @kernel
-def take(bench: Bench, slots: Slots, plane: int, flips: tuple[int, int], cells: Cells) -> int:
+def take(grid: BlockGrid, slots: Slots, plane: int, flips: tuple[int, int], cells: Cells) -> int:
     """Turn marks into a list of cells, bottom-up, until it is full; return its length.
 
     The slots are sorted by height. A flip is 0, or 31 to run backwards along x or z.
     """
     count = first = 0
     while first < len(slots):
-        end, height = first + 1, bench.slots[slots[first]].position[1]
-        while end < len(slots) and bench.slots[slots[end]].position[1] == height:
+        end, height = first + 1, grid.slots[slots[first]].position[1]
+        while end < len(slots) and grid.slots[slots[end]].position[1] == height:
             end += 1
         for y in range(32):
             for index in range(first, end):
-                for in_order in _rows_to_scan(bench, slots[index] << SLOT_BITS | y << 10, plane):
+                for in_order in _rows_to_scan(grid, slots[index] << SLOT_BITS | y << 10, plane):
                     row = in_order ^ flips[0] << 5
-                    if bench.marks[row_of(row, plane)]:
+                    if grid.dirty[row_of(row, plane)]:
                         if count + 32 > len(cells):
                             return count
-                        count = _take_row(bench, row, plane, flips[1], cells, count)
+                        count = _take_row(grid, row, plane, flips[1], cells, count)
         first = end
     return count
 
 
 @inline
-def _take_row(bench: Bench, row: int, plane: int, flip: int, cells: Cells, count: int) -> int:
-    bits = marks_of(bench, row, plane)
-    bench.marks[row_of(row, plane)] = 0
+def _take_row(grid: BlockGrid, row: int, plane: int, flip: int, cells: Cells, count: int) -> int:
+    bits = marks_of(grid, row, plane)
+    grid.dirty[row_of(row, plane)] = 0
     while bits:
         z = highest_bit(bits) if flip else lowest_bit(bits)
         cells[np.uint64(count)], count, bits = row | z, count + 1, bits ^ 1 << z
@@ -99,32 +99,32 @@ def _take_row(bench: Bench, row: int, plane: int, flip: int, cells: Cells, count
 
 
 @kernel
-def keep_heard(bench: Bench, cells: Cells) -> int:
+def keep_near_listeners(grid: BlockGrid, cells: Cells) -> int:
     """Move to the front the cells whose notices could matter to the flow; return how many."""
     count = 0
     for cell in cells:
         cells[count] = cell
-        count += may_be_heard(bench, cell)
+        count += is_near_listener(grid, cell)
     return count
 
 
 @kernel
-def wake_stacks(bench: Bench, disturbed: Slots) -> None:
+def wake_stacks(grid: BlockGrid, disturbed: Slots) -> None:
     """Wake all the powder and liquid stacked on each emptied cell, so that it falls as one."""
     for slot in disturbed:
         for row in range(slot << SLOT_BITS, slot + 1 << SLOT_BITS, 32):
-            bits = marks_of(bench, row, DISTURBED)
+            bits = marks_of(grid, row, DISTURBED)
             while bits:
                 cell, bits = row | lowest_bit(bits), bits & bits - 1
-                if traits_at(bench, cell) & VACANT:
-                    cell = reach_for(bench, cell, UP)
-                    while traits_at(bench, cell) & (POWDER | FINITE):
-                        mark(bench, cell, AWAKE)
-                        cell = reach_for(bench, cell, UP)
+                if flags_at(grid, cell) & VACANT:
+                    cell = reach_for(grid, cell, UP)
+                    while flags_at(grid, cell) & (POWDER | FINITE):
+                        mark(grid, cell, AWAKE)
+                        cell = reach_for(grid, cell, UP)
 
 
 @kernel
-def rouse(bench: Bench, disturbed: Slots, slots: int) -> bool:
+def wake_around(grid: BlockGrid, disturbed: Slots, slots: int) -> bool:
     """Wake the materials at and around the disturbed cells; say if water or the like is there too.
 
     Around means beside, and above or below a cell that is beside. With no disturbed slots, only the
@@ -132,75 +132,75 @@ def rouse(bench: Bench, disturbed: Slots, slots: int) -> bool:
     """
     for slot in disturbed:
         for layer in range(slot << SLOT_BITS, slot + 1 << SLOT_BITS, 1024):
-            for row in _rows_to_scan(bench, layer, DISTURBED):
-                if bench.marks[row_of(row, DISTURBED)]:
-                    _mark_near(bench, row)
+            for row in _rows_to_scan(grid, layer, DISTURBED):
+                if grid.dirty[row_of(row, DISTURBED)]:
+                    _mark_near(grid, row)
     seen, loose = 0, LOOSE if len(disturbed) else 0
     for slot in range(1, slots):
-        if bench.slots[slot].marked >> NEAR & 1:
-            bench.slots[slot].marked ^= 1 << NEAR
+        if grid.slots[slot].marked >> NEAR & 1:
+            grid.slots[slot].marked ^= 1 << NEAR
             for layer in range(slot << SLOT_BITS, slot + 1 << SLOT_BITS, 1024):
-                for row in _rows_to_scan(bench, layer, NEAR):
-                    if bench.marks[row_of(row, NEAR)]:
-                        seen |= _wake_row(bench, row, loose)
+                for row in _rows_to_scan(grid, layer, NEAR):
+                    if grid.dirty[row_of(row, NEAR)]:
+                        seen |= _wake_row(grid, row, loose)
     return seen & LISTENS != 0
 
 
 @inline
-def _rows_to_scan(bench: Bench, layer: int, plane: int) -> range:
-    return range(layer, layer + (1024 if _layer_marks(bench, layer, plane) else 0), 32)
+def _rows_to_scan(grid: BlockGrid, layer: int, plane: int) -> range:
+    return range(layer, layer + (1024 if _layer_marks(grid, layer, plane) else 0), 32)
 
 
 @inline
-def _mark_near(bench: Bench, row: int) -> None:
-    bits = marks_of(bench, row, DISTURBED)
+def _mark_near(grid: BlockGrid, row: int) -> None:
+    bits = marks_of(grid, row, DISTURBED)
     wide = (bits | bits << 1 | bits >> 1) & _ROW
     if 0 < row >> 10 & 31 < 31 and 0 < row >> 5 & 31 < 31 and not bits & (1 | 1 << 31):
         for layer in range(row - 1024, row + 2048, 1024):  # All of it is in this slot.
             at = row_of(layer, NEAR)
-            bench.marks[at - np.uint64(1)] |= bits
-            bench.marks[at] |= wide
-            bench.marks[at + np.uint64(1)] |= bits
-        slot_of(bench, row).marked |= 1 << NEAR
+            grid.dirty[at - np.uint64(1)] |= bits
+            grid.dirty[at] |= wide
+            grid.dirty[at + np.uint64(1)] |= bits
+        slot_of(grid, row).marked |= 1 << NEAR
         return
     for dy in range(-1, 2):
-        _mark_row(bench, offset(bench, row, 0, dy, 0), NEAR, wide)
-        _mark_row(bench, offset(bench, row, -1, dy, 0), NEAR, bits)
-        _mark_row(bench, offset(bench, row, 1, dy, 0), NEAR, bits)
-        _mark_row(bench, offset(bench, row, 0, dy, -1), NEAR, (bits & 1) << 31)
-        _mark_row(bench, offset(bench, row, 0, dy, 32), NEAR, bits >> 31)
+        _mark_row(grid, offset(grid, row, 0, dy, 0), NEAR, wide)
+        _mark_row(grid, offset(grid, row, -1, dy, 0), NEAR, bits)
+        _mark_row(grid, offset(grid, row, 1, dy, 0), NEAR, bits)
+        _mark_row(grid, offset(grid, row, 0, dy, -1), NEAR, (bits & 1) << 31)
+        _mark_row(grid, offset(grid, row, 0, dy, 32), NEAR, bits >> 31)
 
 
 @inline
-def _mark_row(bench: Bench, row: int, plane: int, bits: int) -> None:
+def _mark_row(grid: BlockGrid, row: int, plane: int, bits: int) -> None:
     if bits and row >= SLOT_CELLS:
-        bench.marks[row_of(row, plane)] |= bits
-        slot_of(bench, row).marked |= 1 << plane
+        grid.dirty[row_of(row, plane)] |= bits
+        slot_of(grid, row).marked |= 1 << plane
 
 
 @inline
-def _wake_row(bench: Bench, row: int, loose: int) -> int:
+def _wake_row(grid: BlockGrid, row: int, loose: int) -> int:
     """Wake those of a row's NEAR cells that are loose or might react; return all their traits."""
-    near = marks_of(bench, row, NEAR)
-    bench.marks[row_of(row, NEAR)] = seen = awake = liquid = 0
+    near = marks_of(grid, row, NEAR)
+    grid.dirty[row_of(row, NEAR)] = seen = awake = liquid = 0
     while near:
         z, bit = lowest_bit(near), near & -near
         near ^= bit
-        traits = traits_of(bench, block_at(bench, row | z))
-        seen |= traits
-        liquid |= bit if traits & loose & FINITE else 0
-        awake |= bit if traits & loose else 0
-        if traits & (loose | REACTS) == REACTS and might_react(bench, row | z):
+        flags = flags_of(grid, block_at(grid, row | z))
+        seen |= flags
+        liquid |= bit if flags & loose & FINITE else 0
+        awake |= bit if flags & loose else 0
+        if flags & (loose | REACTS) == REACTS and might_react(grid, row | z):
             awake |= bit
-    _mark_row(bench, row, AWAKE, awake)
-    _mark_row(bench, row, UNLEVEL, liquid)
+    _mark_row(grid, row, AWAKE, awake)
+    _mark_row(grid, row, UNLEVEL, liquid)
     return seen
 
 
 @inline
-def might_react(bench: Bench, cell: int) -> bool:
+def might_react(grid: BlockGrid, cell: int) -> bool:
     """Whether a cell has the neighbour that one of its rules needs. It errs towards yes."""
-    desk, partners = bench.desk[0], np.uint64(0)
+    shared, partners = grid.shared[0], np.uint64(0)
     for direction in range(6):
-        partners |= desk.partner_in[np.uint64(look(bench, beside(bench, cell, direction)))]
-    return partners & desk.subject_of[np.uint64(block_at(bench, cell))] != 0
+        partners |= shared.partner_in[np.uint64(look(grid, beside(grid, cell, direction)))]
+    return partners & shared.subject_of[np.uint64(block_at(grid, cell))] != 0

@@ -10,7 +10,7 @@ from game.automata.making import blank
 from game.automata.rule import spelled_colour
 from game.errors import RefusalError, unknown
 from game.sim.panels.panel import AutomatonPanel, Panel
-from game.sim.panels.places import Hit, Vector
+from game.sim.panels.places import PanelHit, Vector
 from game.sim.panels.settings import SLICE, new_panel, new_slice, settings_of
 from game.sim.parts import TickContext
 
@@ -57,7 +57,7 @@ class Panels(Mapping[str, Panel]):
         """Every automaton that is written as transitions, as it now stands, by name."""
         return built_in_rules() | self.own_rules
 
-    def aimed_at(self, origin: Vector, direction: Vector) -> tuple[Panel, Hit] | None:
+    def aimed_at(self, origin: Vector, direction: Vector) -> tuple[Panel, PanelHit] | None:
         """The nearest panel that a ray with a unit direction meets, and where."""
         hits = [(panel, hit) for panel in self.values() if (hit := panel.hit(origin, direction))]
         return min(hits, key=lambda pair: pair[1].distance, default=None)

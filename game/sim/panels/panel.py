@@ -10,7 +10,7 @@ from game.automata.colours import OWN, palette
 from game.automata.rule import Colour
 from game.errors import RefusalError
 from game.sim.coords import BlockPos
-from game.sim.panels.places import Cell, Face, Hit, Section, Vector, standing_face
+from game.sim.panels.places import Cell, Face, PanelHit, Section, Vector, standing_face
 
 MOST_SIDE = 4096
 SAMPLES_KEPT = 600
@@ -48,7 +48,7 @@ class Panel(ABC):
         width, height = (self.blocks * side / max(self.size) for side in self.size)
         return standing_face(self.at, self.facing, width, height)
 
-    def hit(self, origin: Vector, direction: Vector) -> Hit | None:
+    def hit(self, origin: Vector, direction: Vector) -> PanelHit | None:
         """The cell that a ray with a unit direction meets, and how far away."""
         return self.face.hit(origin, direction, *self.size)
 

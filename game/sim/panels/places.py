@@ -19,7 +19,7 @@ RIGHTWARD = {
 PLANES = ("xy", "zy", "xz")
 
 
-class Hit(NamedTuple):
+class PanelHit(NamedTuple):
     distance: float
     cell: Cell
 
@@ -33,7 +33,7 @@ class Face(NamedTuple):
     width: float  # in blocks
     height: float
 
-    def hit(self, origin: Vector, direction: Vector, columns: int, rows: int) -> Hit | None:
+    def hit(self, origin: Vector, direction: Vector, columns: int, rows: int) -> PanelHit | None:
         """Where a ray with a unit direction meets the front of the picture."""
         start = [at - corner for at, corner in zip(origin, self.corner)]
         ahead, closing = _dot(start, self.normal), -_dot(direction, self.normal)
@@ -44,7 +44,7 @@ class Face(NamedTuple):
         across, down = _dot(point, self.right) / self.width, 1 - point[1] / self.height
         if not (0 <= across < 1 and 0 <= down < 1):
             return None
-        return Hit(distance, (math.floor(across * columns), math.floor(down * rows)))
+        return PanelHit(distance, (math.floor(across * columns), math.floor(down * rows)))
 
 
 def standing_face(at: BlockPos, facing: str, width: float, height: float) -> Face:

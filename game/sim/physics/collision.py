@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from game.sim.physics.nearby_blocks import Cell, Surroundings, Vector, obstacle_at
+from game.sim.physics.nearby_blocks import Cell, NearbyBlocks, Vector, obstacle_at
 from worldgen.compile import inline, inner
 
 X, Y, Z = range(3)
@@ -20,7 +20,7 @@ class Size(NamedTuple):
 
 
 @inner
-def move(around: Surroundings, position: Vector, size: Size, motion: Vector) -> Vector:
+def move(around: NearbyBlocks, position: Vector, size: Size, motion: Vector) -> Vector:
     """Where a body ends up: it goes along y, then the longer way, then the shorter, sliding."""
     longer = Z if abs(motion[Z]) > abs(motion[X]) else X
     for axis in (Y, longer, X + Z - longer):
@@ -30,7 +30,7 @@ def move(around: Surroundings, position: Vector, size: Size, motion: Vector) -> 
 
 
 @inner
-def _travel(around: Surroundings, position: Vector, size: Size, axis: int, step: float) -> float:
+def _travel(around: NearbyBlocks, position: Vector, size: Size, axis: int, step: float) -> float:
     """Every collision box on the way is tried, so no speed gets a body through one.
 
     Boxes that it already overlaps do not count, and so it can walk out of them.
@@ -50,7 +50,7 @@ def _travel(around: Surroundings, position: Vector, size: Size, axis: int, step:
 
 
 @inner
-def fits(around: Surroundings, position: Vector, size: Size) -> bool:
+def fits(around: NearbyBlocks, position: Vector, size: Size) -> bool:
     """Whether a body there overlaps no collision box."""
     return _nearest_face(around, corners(position, size, SKIN), Y, 1, -math.inf) == math.inf
 
@@ -69,7 +69,7 @@ def cell_of(point: Vector) -> Cell:
 
 
 @inner
-def _nearest_face(around: Surroundings, space: Space, axis: int, way: int, start: float) -> float:
+def _nearest_face(around: NearbyBlocks, space: Space, axis: int, way: int, start: float) -> float:
     """Where a body meets the first box in a space, going one way from `start`; else infinity."""
     low, high, nearest = cell_of(space[0]), cell_of(space[1]), math.inf
     first_box = around.table.first_box
@@ -87,7 +87,7 @@ def _nearest_face(around: Surroundings, space: Space, axis: int, way: int, start
 
 
 @inline
-def _corner(around: Surroundings, box: int, end: int, x: int, y: int, z: int) -> Vector:
+def _corner(around: NearbyBlocks, box: int, end: int, x: int, y: int, z: int) -> Vector:
     """The low (0) or high (1) corner of a collision box of the block in a cell."""
     within = around.table.boxes[box, end]
     return x + float(within[X]), y + float(within[Y]), z + float(within[Z])

@@ -6,14 +6,14 @@ from game.sim.blocks.flags import FALLING, FINITE, HOLDS_LIQUID, LAVA, SOLID, WA
 from game.sim.coords import BlockPos
 from game.sim.physics.collision import Size, X, Y, Z, cell_of, corners
 from game.sim.physics.nearby_blocks import (
+    NearbyBlocks,
     Readable,
-    Surroundings,
     Vector,
     flags_near,
     height_at,
     liquid_near,
+    nearby_blocks,
     surface_at,
-    surroundings,
 )
 from worldgen.compile import inline, inner
 
@@ -26,11 +26,11 @@ _INSET = 0.001
 
 def current(world: Readable, position: BlockPos) -> Vector:
     """The unit vector along which water or lava runs in a cell, or zeros."""
-    return current_at(surroundings(world, position, position), *position)
+    return current_at(nearby_blocks(world, position, position), *position)
 
 
 @inner
-def current_at(around: Surroundings, x: int, y: int, z: int) -> Vector:
+def current_at(around: NearbyBlocks, x: int, y: int, z: int) -> Vector:
     """Liquid runs towards lower neighbours, and down a wall that it is falling beside."""
     liquid, own = liquid_near(around, x, y, z), height_at(around, x, y, z)
     if liquid != WATER and liquid != LAVA:
@@ -51,7 +51,7 @@ def current_at(around: Surroundings, x: int, y: int, z: int) -> Vector:
 
 @inner
 def immerse(
-    around: Surroundings, position: Vector, size: Size, velocity: Vector
+    around: NearbyBlocks, position: Vector, size: Size, velocity: Vector
 ) -> tuple[float, float, Vector]:
     """A body's depth in water or finite liquid, its depth in lava, and its velocity once pushed."""
     cool = hot = 0.0
@@ -64,7 +64,7 @@ def immerse(
 
 @inner
 def _mean_current(
-    around: Surroundings, position: Vector, size: Size, liquid: int
+    around: NearbyBlocks, position: Vector, size: Size, liquid: int
 ) -> tuple[float, Vector]:
     """A body's depth in one liquid, and the mean current of the cells of it that reach the body."""
     lowest, highest = corners(position, size, _INSET)

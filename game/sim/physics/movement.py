@@ -6,7 +6,7 @@ from typing import NamedTuple
 from game.sim.coords import BOTTOM, TOP
 from game.sim.physics.collision import Size, X, Y, Z, fits, move
 from game.sim.physics.currents import SHALLOW, immerse, stilled
-from game.sim.physics.nearby_blocks import Readable, Surroundings, Vector, surroundings
+from game.sim.physics.nearby_blocks import NearbyBlocks, Readable, Vector, nearby_blocks
 from game.sim.physics.player import POSES, WIDTH, Player
 from game.sim.physics.trigonometry import hypot, sin_cos
 
@@ -31,7 +31,7 @@ class Controls(NamedTuple):
     sprint: bool = False
 
 
-class Medium(NamedTuple):
+class MotionRules(NamedTuple):
     """How a body moves in something: `thrust` comes before the move, and the rest after."""
 
     thrust: float
@@ -64,14 +64,14 @@ def step(player: Player, world: Readable, controls: Controls) -> None:
     _keep_in_bounds(player)
 
 
-def _within_a_step(world: Readable, position: Vector, velocity: Vector) -> Surroundings:
+def _within_a_step(world: Readable, position: Vector, velocity: Vector) -> NearbyBlocks:
     """All the blocks that the body can touch, whatever keys are held."""
     low = [at - abs(speed) - 1 for at, speed in zip(position, velocity)]
     high = [at + abs(speed) + room for at, speed, room in zip(position, velocity, (1, 3, 1))]
-    return surroundings(world, low, high)
+    return nearby_blocks(world, low, high)
 
 
-def _choose_gait(player: Player, around: Surroundings, controls: Controls, water: float) -> None:
+def _choose_gait(player: Player, around: NearbyBlocks, controls: Controls, water: float) -> None:
     """A sprint lasts while the player goes forward. Under a low roof they stoop, or crawl."""
     sneaking = controls.sneak and not player.flying
     held_back = controls.forward <= 0 or (sneaking and not water)
@@ -102,18 +102,22 @@ def _rise_or_sink(player: Player, controls: Controls, water: float, lava: float)
     player.velocity = vx, vy, vz
 
 
-def _medium(player: Player, water: float, lava: float) -> Medium:
+def _medium(player: Player, water: float, lava: float) -> MotionRules:
     fast = player.sprinting
     if player.flying:
-        return Medium(0.1 if fast else 0.05, 0.91, 0.6, 0.0)
+        return MotionRules(0.1 if fast else 0.05, 0.91, 0.6, 0.0)
     if water:
-        return Medium(0.02, 0.9, 0.8, 0.0) if fast else Medium(0.02, 0.8, 0.8, 0.005)
+        return MotionRules(0.02, 0.9, 0.8, 0.0) if fast else MotionRules(0.02, 0.8, 0.8, 0.005)
     if lava:
-        return Medium(0.02, 0.5, 0.5, 0.02) if lava > SHALLOW else Medium(0.02, 0.5, 0.8, 0.025)
+        return (
+            MotionRules(0.02, 0.5, 0.5, 0.02)
+            if lava > SHALLOW
+            else MotionRules(0.02, 0.5, 0.8, 0.025)
+        )
     if player.on_ground:
         grip = 0.216 / (SLIP * SLIP * SLIP)
-        return Medium((0.13 if fast else 0.1) * grip, 0.91 * SLIP, 0.98, 0.98 * GRAVITY)
-    return Medium(0.026 if fast else 0.02, 0.91, 0.98, 0.98 * GRAVITY)
+        return MotionRules((0.13 if fast else 0.1) * grip, 0.91 * SLIP, 0.98, 0.98 * GRAVITY)
+    return MotionRules(0.026 if fast else 0.02, 0.91, 0.98, 0.98 * GRAVITY)
 
 
 def _accelerate(player: Player, controls: Controls, thrust: float, crawling: bool) -> None:
@@ -132,7 +136,7 @@ def _towards(yaw: float, forward: float, right: float) -> tuple[float, float]:
     return -sin * forward - cos * right, cos * forward - sin * right
 
 
-def _advance(player: Player, around: Surroundings, sneaking: bool) -> bool:
+def _advance(player: Player, around: NearbyBlocks, sneaking: bool) -> bool:
     """Move, lose the speed that a block stopped, and say whether a wall was in the way."""
     start, size, motion = player.position, _SIZES[player.pose], player.velocity
     if sneaking and player.on_ground and not player.flying and motion[Y] <= 0:
@@ -148,7 +152,7 @@ def _advance(player: Player, around: Surroundings, sneaking: bool) -> bool:
     return hypot(vx, vz) < 0.99 * hypot(motion[X], motion[Z])
 
 
-def _short_of_the_edge(around: Surroundings, start: Vector, size: Size, motion: Vector) -> Vector:
+def _short_of_the_edge(around: NearbyBlocks, start: Vector, size: Size, motion: Vector) -> Vector:
     """The motion, shortened until it leaves something within a step's height under the feet."""
 
     def drops(dx: float, dz: float) -> bool:
@@ -169,7 +173,7 @@ def _short_of_the_edge(around: Surroundings, start: Vector, size: Size, motion: 
 
 
 def _stepped_up(
-    around: Surroundings, start: Vector, size: Size, motion: Vector, end: Vector
+    around: NearbyBlocks, start: Vector, size: Size, motion: Vector, end: Vector
 ) -> Vector:
     """Where the move ends if taken a step higher, when that gets farther than `end`."""
     dx, _, dz = motion
@@ -180,7 +184,7 @@ def _stepped_up(
     return max(end, landed, key=lambda at: hypot(at[X] - start[X], at[Z] - start[Z]))
 
 
-def _bank_is_low(player: Player, around: Surroundings, rise: float) -> bool:
+def _bank_is_low(player: Player, around: NearbyBlocks, rise: float) -> bool:
     """Whether a step higher the swimmer would be clear of both blocks and liquid."""
     x, _, z = player.position
     higher, size = (x, player.previous[Y] + rise + STEP_HEIGHT, z), _SIZES[player.pose]

@@ -18,8 +18,8 @@ from game.sim.physics.nearby_blocks import (
     flags_near,
     id_at,
     liquid_near,
+    nearby_blocks,
     surface_at,
-    surroundings,
 )
 
 REACH = 5.0  # blocks from the eyes, as in Minecraft's creative mode
@@ -57,7 +57,7 @@ def first_hit(
 ) -> Hit | None:
     """The first block whose id `stops` a ray, within `reach` times the length of `direction`."""
     end = [at + reach * along for at, along in zip(start, direction)]
-    around = surroundings(world, map(min, start, end), map(max, start, end))
+    around = nearby_blocks(world, map(min, start, end), map(max, start, end))
     own, *ahead = cells_along(start, direction, reach)
     # The plant that one's head is in would otherwise hide everything else.
     for hit in [own, *ahead] if flags_near(around, *own.block) & SOLID else [*ahead, own]:
@@ -81,7 +81,7 @@ def cells_along(start: Vector, direction: Vector, reach: float) -> Iterator[Hit]
 
 def liquid_at(world: Readable, point: Vector) -> str | None:
     """The name of the liquid that a point, such as the eyes, is under the surface of."""
-    around = surroundings(world, point, point)
+    around = nearby_blocks(world, point, point)
     x, y, z = map(math.floor, point)
     if not liquid_near(around, x, y, z) or point[1] >= surface_at(around, x, y, z):
         return None

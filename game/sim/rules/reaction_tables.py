@@ -15,7 +15,7 @@ RULE = np.dtype(
 CONDITION = np.dtype([("side", "i8"), ("counts", "i8")])  # a bit for each count that satisfies it
 
 
-class Tables(NamedTuple):
+class ReactionTables(NamedTuple):
     """The rules, a row each, the last rule first. An axis of ids ends with one for no block."""
 
     rules: NDArray[Any]

@@ -19,8 +19,8 @@ from game.sim.blocks.flags import (
     FLOWS,
     LOOSE,
     REACTS,
-    STIRS,
     VACANT,
+    WAKES,
 )
 from game.sim.blocks.table import table_of
 from game.sim.grid.directions import DOWN, EAST, NORTH, SOUTH, UP, WEST
@@ -31,7 +31,7 @@ from game.sim.rules.reaction_tables import (
     NEIGHBOUR,
     RULE,
     SUBJECT,
-    Tables,
+    ReactionTables,
 )
 
 Fits = NDArray[np.bool_]  # as [row, id]
@@ -105,7 +105,7 @@ class Chemistry:
         return tuple(reaction.warning for reaction in self.reactions if reaction.stopped_at)
 
     @cached_property
-    def rules(self) -> Tables:
+    def rules(self) -> ReactionTables:
         rows = list(self._rows())
         becomes = np.full((len(rows), 2, len(self.blocks.states) + 1), NO_BLOCK, np.uint16)
         records, conditions = [], list[Condition]()
@@ -120,7 +120,7 @@ class Chemistry:
         for row, condition in zip(members, conditions):
             row[:-1] = self.blocks.unchecked_matching(condition.subject)
         ids, by_id = np.nonzero(becomes[:, SUBJECT].T != NO_BLOCK)
-        return Tables(
+        return ReactionTables(
             np.array(records, RULE),
             becomes,
             np.array(list(map(_condition, conditions)), CONDITION),
@@ -133,39 +133,39 @@ class Chemistry:
     @cached_property
     def tables(self) -> dict[str, NDArray[Any]]:
         """What the desk of a bench holds for each id."""
-        traits, fits = table_of(self.blocks).flags, self.rules.becomes[..., :-1] != NO_BLOCK
+        flags, fits = table_of(self.blocks).flags, self.rules.becomes[..., :-1] != NO_BLOCK
         subjects, partners = fits[:, SUBJECT], fits[:, NEIGHBOUR]
         bits = (np.uint64(1) << np.arange(len(fits), dtype=np.uint64) % np.uint64(64))[:, None]
         return {
-            "traits": traits | self._reaction_traits(subjects, partners),
-            "amounts": table_of(self.blocks).amount * (traits & FINITE != 0),
+            "flags": flags | self._reaction_flags(subjects, partners),
+            "amounts": table_of(self.blocks).amount * (flags & FINITE != 0),
             "densities": np.array([block.density for block in self.blocks.type_by_id]),
             "subject_of": np.bitwise_or.reduce(bits * subjects, axis=0),
             "partner_in": np.bitwise_or.reduce(bits * partners, axis=0),
         }
 
     @cached_property
-    def stirs(self) -> NDArray[np.bool_]:
+    def wakes(self) -> NDArray[np.bool_]:
         """For each id, whether a write at it or next to it may wake something."""
-        return self.tables["traits"] & STIRS != 0
+        return self.tables["flags"] & WAKES != 0
 
     @cached_property
     def _families(self) -> NDArray[np.int64]:
         """For each id, the first id of its block."""
         return table_of(self.blocks).block.astype(np.int64)
 
-    def _reaction_traits(self, subjects: Fits, partners: Fits) -> NDArray[Any]:
-        traits, rules = table_of(self.blocks).flags, self.rules.rules
+    def _reaction_flags(self, subjects: Fits, partners: Fits) -> NDArray[Any]:
+        flags, rules = table_of(self.blocks).flags, self.rules.rules
         is_pair = rules["is_pair"] != 0
         # To notice a plain pair it is enough to watch for either half. Watching the half that is
         # not air, water or lava leaves the flow undisturbed.
-        is_common = (partners & (traits & (FLOWS | VACANT) != 0)).any(axis=1)
+        is_common = (partners & (flags & (FLOWS | VACANT) != 0)).any(axis=1)
         by_partner = is_pair & (rules["first"] == rules["end"]) & ~is_common
         is_watched = np.where(by_partner[:, None], partners, subjects).any(axis=0)
         is_fuse = is_pair & (rules["radius"] > 0) & partners[:, self.blocks.ids["fire"]]
         return (
             REACTS * subjects.any(axis=0)
-            | STIRS * (is_watched | (traits & LOOSE != 0))
+            | WAKES * (is_watched | (flags & LOOSE != 0))
             | EXPLOSIVE * subjects[is_fuse].any(axis=0)
         )
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from game.sim.behaviours.contract import USUAL, Handler, Hook, WorldAccess
 from game.sim.behaviours.registry import BUILT_IN
-from game.sim.grid.arrays import WHEEL, Bench
-from game.sim.grid.cells import AIR, beside, block_at, traits_of
-from game.sim.grid.scheduled_ticks import FIRST_PRIORITY, block_kind, is_block_booked
+from game.sim.grid.arrays import WHEEL, BlockGrid
+from game.sim.grid.cells import AIR, beside, block_at, flags_of
+from game.sim.grid.scheduled_ticks import FIRST_PRIORITY, block_kind, is_block_scheduled
 from game.sim.grid.tasks import (
     BLOCK_UPDATE,
     BREAK,
@@ -44,43 +44,45 @@ class NeedsPythonError(Exception):
 class CompiledAccess(NamedTuple):
     """The `WorldAccess` of a compiled handler."""
 
-    bench: Bench
+    grid: BlockGrid
 
     def get(self, at: int) -> int:
-        return _read(self.bench, at)
+        return _read(self.grid, at)
 
     def flags_at(self, at: int) -> int:
-        return traits_of(self.bench, _read(self.bench, at))
+        return flags_of(self.grid, _read(self.grid, at))
 
     def is_sturdy(self, at: int, side: int) -> bool:
-        return self.bench.desk[0].faces[_read(self.bench, at)] >> side & 1 != 0
+        return self.grid.shared[0].faces[_read(self.grid, at)] >> side & 1 != 0
 
     def beside(self, at: int, side: int) -> int:
-        other = beside(self.bench, at, side)
+        other = beside(self.grid, at, side)
         _require(other >= 0)
         return other
 
     def is_scheduled(self, at: int) -> bool:
-        desk = self.bench.desk[0]
-        _require(desk.tasks == desk.handler.first_effect)
-        return is_block_booked(self.bench, at, block_kind(desk.behaviours[desk.handler.block], 0))
+        shared = self.grid.shared[0]
+        _require(shared.tasks == shared.handler.first_effect)
+        return is_block_scheduled(
+            self.grid, at, block_kind(shared.behaviours[shared.handler.block], 0)
+        )
 
     def set(self, at: int, block: int, flags: int = USUAL) -> None:
-        desk = self.bench.desk[0]
-        _require(are_valid_to_set(block, flags, desk.states))
-        _note(self.bench, SET, at, block, desk.handler.cell << FLAG_BITS | flags)
+        shared = self.grid.shared[0]
+        _require(are_valid_to_set(block, flags, shared.states))
+        _note(self.grid, SET, at, block, shared.handler.cell << FLAG_BITS | flags)
 
     def break_block(self, at: int) -> None:
-        _note(self.bench, BREAK, at, 0, 0)
+        _note(self.grid, BREAK, at, 0, 0)
 
     def update(self, at: int, side: int) -> None:
-        _note(self.bench, BLOCK_UPDATE, at, 0, side)
+        _note(self.grid, BLOCK_UPDATE, at, 0, side)
 
     def schedule(self, at: int, delay: int, priority: int = 0) -> None:
-        desk = self.bench.desk[0]
+        shared = self.grid.shared[0]
         _require(are_valid_to_schedule(delay, priority))
-        kind = block_kind(desk.behaviours[desk.handler.block], priority)
-        _note(self.bench, SCHEDULE, at, kind, delay)
+        kind = block_kind(shared.behaviours[shared.handler.block], priority)
+        _note(self.grid, SCHEDULE, at, kind, delay)
 
 
 @inline
@@ -100,17 +102,17 @@ def _require(condition: bool) -> None:
 
 
 @inline
-def _read(bench: Bench, cell: int) -> int:
-    _require(not bench.desk[0].handler.has_written)
-    return block_at(bench, cell)
+def _read(grid: BlockGrid, cell: int) -> int:
+    _require(not grid.shared[0].handler.has_written)
+    return block_at(grid, cell)
 
 
 @inline
-def _note(bench: Bench, what: int, cell: int, block: int, detail: int) -> None:
-    desk = bench.desk[0]
-    _require(desk.tasks - desk.handler.first_effect < MOST_EFFECTS)
-    desk.handler.has_written |= what != SCHEDULE
-    push(bench, what, cell, block, detail)
+def _note(grid: BlockGrid, what: int, cell: int, block: int, detail: int) -> None:
+    shared = grid.shared[0]
+    _require(shared.tasks - shared.handler.first_effect < MOST_EFFECTS)
+    shared.handler.has_written |= what != SCHEDULE
+    push(grid, what, cell, block, detail)
 
 
 @inline
@@ -171,49 +173,49 @@ _dispatch = _dispatcher(_compiled_handlers())
 
 
 @inner
-def call_handler(bench: Bench, hook: int, cell: int, block: int, detail: int) -> bool:
-    """Call a block's handler for a hook. False if Python has to, as `desk.handler` describes."""
-    desk = bench.desk[0]
+def call_handler(grid: BlockGrid, hook: int, cell: int, block: int, detail: int) -> bool:
+    """Call a block's handler for a hook. False if Python has to, as `shared.handler` describes."""
+    shared = grid.shared[0]
     if hook in (CALL_ON_UPDATE, CALL_ON_SHAPE_UPDATE):
-        desk.is_handling = 1
-        push(bench, END_OF_HANDLER, 0, 0, 0)
-    call = desk.handler
+        shared.is_handling = 1
+        push(grid, END_OF_HANDLER, 0, 0, 0)
+    call = shared.handler
     call.hook, call.cell, call.block, call.detail = hook, cell, block, detail
-    call.first_effect, call.has_written = desk.tasks, 0
-    number, side = desk.behaviours[block] << _HOOK_BITS | hook, detail & (1 << SIDE_BITS) - 1
-    wanted = _dispatch(CompiledAccess(bench), number, cell, block, side)
+    call.first_effect, call.has_written = shared.tasks, 0
+    number, side = shared.behaviours[block] << _HOOK_BITS | hook, detail & (1 << SIDE_BITS) - 1
+    wanted = _dispatch(CompiledAccess(grid), number, cell, block, side)
     if wanted == _NOT_COMPILED:
         return False
     if wanted != block:
-        _require(are_valid_to_set(wanted, 0, desk.states))
-        push(bench, *shape_task(cell, wanted, detail))
-    _reverse(bench, call.first_effect, desk.tasks - 1)
+        _require(are_valid_to_set(wanted, 0, shared.states))
+        push(grid, *shape_task(cell, wanted, detail))
+    _reverse(grid, call.first_effect, shared.tasks - 1)
     return True
 
 
 @inline
-def _reverse(bench: Bench, low: int, high: int) -> None:
+def _reverse(grid: BlockGrid, low: int, high: int) -> None:
     """Turn the noted effects round, since a stack runs its last task first."""
     while low < high:
-        a, b = bench.tasks[low], bench.tasks[high]
+        a, b = grid.tasks[low], grid.tasks[high]
         a.what, a.cell, b.what, b.cell = b.what, b.cell, a.what, a.cell
         a.block, a.detail, b.block, b.detail = b.block, b.detail, a.block, a.detail
         low, high = low + 1, high - 1
 
 
 @inline
-def hold_back(bench: Bench, what: int, cell: int, block: int, detail: int) -> None:
+def hold_back(grid: BlockGrid, what: int, cell: int, block: int, detail: int) -> None:
     """Keep an update until the handler that asked for it has returned."""
-    task = bench.waiting[bench.desk[0].waiting]
+    task = grid.waiting[grid.shared[0].waiting]
     task.what, task.cell, task.block, task.detail = what, cell, block, detail
-    bench.desk[0].waiting += 1
+    grid.shared[0].waiting += 1
 
 
 @inner
-def end_handler(bench: Bench) -> None:
+def end_handler(grid: BlockGrid) -> None:
     """Let the updates that waited run next, in the order in which they were asked for."""
-    desk = bench.desk[0]
-    for index in range(desk.waiting - 1, -1, -1):
-        task = bench.waiting[index]
-        push(bench, task.what, task.cell, task.block, task.detail)
-    desk.waiting = desk.is_handling = 0
+    shared = grid.shared[0]
+    for index in range(shared.waiting - 1, -1, -1):
+        task = grid.waiting[index]
+        push(grid, task.what, task.cell, task.block, task.detail)
+    shared.waiting = shared.is_handling = 0

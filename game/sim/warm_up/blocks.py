@@ -7,4 +7,4 @@ def warm_up() -> None:
     sim = Simulation()
     sim.fill((0, 0, 0), (1, 0, 0), "water")
     sim.copy().tick()
-    sim.world.workbench.busy_chunks()
+    sim.world.active.busy_chunks()

@@ -133,7 +133,7 @@ def _borders(here: BlockPos) -> Rows:
 
 def _booked(sim: Simulation) -> Rows:
     """The nearest cells with an update booked, coloured by how soon it is due."""
-    rows = sim.world.bookings()
+    rows = sim.world.scheduled_ticks()
     far = np.linalg.norm(rows[:, :3] - sim.player.position, axis=1)
     rows = rows[np.argsort(far)[:MOST_MARKERS][::-1]]
     colors = np.array([depth_color(ticks) for ticks in range(1, 6)])

@@ -7,7 +7,7 @@ import numpy as np
 
 from game.automata import Pattern, classics, parse_pattern
 from game.sim.actions.action import Action
-from game.sim.actions.drawing import Paint, Stamp, stroke
+from game.sim.actions.drawing import Paint, StampPattern, stroke
 from game.sim.actions.panels import ClearPanel, RandomisePanel, ResetPanel, SetPanel, StepPanel
 from game.sim.panels import AutomatonPanel, Panel
 from game.sim.panels.places import Cell
@@ -125,7 +125,9 @@ class Drawing(Screen):
             self._stroke = button, cell
         elif button == "mouse1":
             fits = pattern.width <= self.lens.size[0] and pattern.height <= self.lens.size[1]
-            self._apply(Stamp(self.name, pattern, self._corner(pattern, cell) if fits else None))
+            self._apply(
+                StampPattern(self.name, pattern, self._corner(pattern, cell) if fits else None)
+            )
             self.session.hints.did("draw")
         else:
             self.pen.pattern = None

@@ -53,13 +53,14 @@ import sys
 from pathlib import Path
 from unittest.mock import patch
 
-import game.sim.ticking.active_chunks as workbench
+from game.sim.ticking import active_chunks
 from game import Simulation
 from game.sim.behaviours import probe
 from tests.sim.behaviours.comparing import compare
 
 assert Path(probe.__file__).is_relative_to(Path.cwd())
-with patch.object(workbench, "call_python_handler", wraps=workbench.call_python_handler) as python:
+real = active_chunks.call_python_handler
+with patch.object(active_chunks, "call_python_handler", wraps=real) as python:
     sim = Simulation("flat")
     sim.set((0, 0, 0), "pump")
     sim.tick(10)

@@ -94,8 +94,8 @@ def with_other_chunks_loaded_first(sim, path):
     twin = sim.copy()
     awake, twin.world._parked_awake = twin.world.awake(), twin.world.awake()[:0]
     for x, y, z, _ in awake[::-1, :4].tolist():
-        twin.world.workbench.slot(twin.world.stored, (x + 1, y, z + 1))
-    twin.world.workbench.wake(twin.world.stored, awake[::-1])
+        twin.world.active.slot(twin.world.stored, (x + 1, y, z + 1))
+    twin.world.active.wake(twin.world.stored, awake[::-1])
     return twin
 
 
@@ -139,11 +139,11 @@ def test_clearing_the_workbench_changes_no_result():
     sim.tick(2)
     twin = sim.copy()
     for x in range(2000):
-        twin.world.workbench.slot(twin.world.stored, (x, 0, 99))
-    crowded = twin.world.workbench
+        twin.world.active.slot(twin.world.stored, (x, 0, 99))
+    crowded = twin.world.active
     sim.tick(20)
     twin.tick(20)
-    assert twin.world.workbench is not crowded
+    assert twin.world.active is not crowded
     assert twin.digest() == sim.digest()
 
 

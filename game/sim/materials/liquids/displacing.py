@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.blocks.flags import FINITE, ROOMY, WATER
-from game.sim.grid.arrays import SLOT_CELLS, Bench
+from game.sim.grid.arrays import SLOT_CELLS, BlockGrid
 from game.sim.grid.cells import position_of
 from game.sim.grid.reports import DISPLACED
 from game.sim.materials.cells import feel, look, luck, pour, reach_for, room_for
@@ -15,7 +15,7 @@ Corner = tuple[int, int, int]
 
 @kernel
 def displace(
-    bench: Bench,
+    grid: BlockGrid,
     seen: NDArray[np.int32],
     queue: NDArray[np.int64],
     size: int,
@@ -34,42 +34,44 @@ def displace(
     while True:
         end, last_room = size, 0
         for index in range(first, end):
-            last_room += room_for(bench, look(bench, queue[index]), liquid)
+            last_room += room_for(grid, look(grid, queue[index]), liquid)
         room += last_room
         if room >= volume or first == end or size + 6 * (end - first) > len(queue):
             break
         for index in range(first, end):
             for direction in range(6):
-                other = reach_for(bench, queue[index], direction)
-                if not seen[other] and _lets_through(bench, other, box):
+                other = reach_for(grid, queue[index], direction)
+                if not seen[other] and _lets_through(grid, other, box):
                     seen[other], queue[size], size = 1, other, size + 1
         first = end
     for index in range(size):
         seen[queue[index]] = 0
-    if not bench.desk[0].lacking:
+    if not grid.shared[0].lacking:
         for index in range(first):
-            amount = room_for(bench, look(bench, queue[index]), liquid)
+            amount = room_for(grid, look(grid, queue[index]), liquid)
             if amount:
-                pour(bench, queue[index], liquid, amount, DISPLACED, queue[0])
-        _share(bench, queue[first:size], liquid, min(volume, room) - room + last_room, queue[0])
+                pour(grid, queue[index], liquid, amount, DISPLACED, queue[0])
+        _share(grid, queue[first:size], liquid, min(volume, room) - room + last_room, queue[0])
 
 
 @inline
-def _lets_through(bench: Bench, cell: int, box: tuple[Corner, Corner]) -> bool:
-    (x, y, z), (low, high) = position_of(bench, cell), box
+def _lets_through(grid: BlockGrid, cell: int, box: tuple[Corner, Corner]) -> bool:
+    (x, y, z), (low, high) = position_of(grid, cell), box
     is_inside = low[0] <= x <= high[0] and low[1] <= y <= high[1] and low[2] <= z <= high[2]
-    return feel(bench, cell) & (ROOMY | FINITE | WATER) != 0 or (is_inside and cell >= SLOT_CELLS)
+    return feel(grid, cell) & (ROOMY | FINITE | WATER) != 0 or (is_inside and cell >= SLOT_CELLS)
 
 
 @inline
-def _share(bench: Bench, cells: NDArray[np.int64], liquid: int, volume: int, origin: int) -> None:
+def _share(
+    grid: BlockGrid, cells: NDArray[np.int64], liquid: int, volume: int, origin: int
+) -> None:
     """Pour a volume, evenly, into cells that have the room for it."""
-    start = luck(bench, 0, origin) >> 2
+    start = luck(grid, 0, origin) >> 2
     while volume:
         each = max(volume // len(cells), 1)
         for index in range(len(cells)):
             cell = cells[(start + index) % len(cells)]
-            amount = min(each, volume, room_for(bench, look(bench, cell), liquid))
+            amount = min(each, volume, room_for(grid, look(grid, cell), liquid))
             if amount:
-                pour(bench, cell, liquid, amount, DISPLACED, origin)
+                pour(grid, cell, liquid, amount, DISPLACED, origin)
                 volume -= amount

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.blocks import FULL
-from game.sim.grid.arrays import Bench
+from game.sim.grid.arrays import BlockGrid
 from game.sim.grid.cells import block_at
 from game.sim.grid.reports import FELL, LEVELLED
 from game.sim.materials.cells import amount_of, holds, luck, move, pour, room_for
-from game.sim.materials.liquids.bodies import COLUMN, DRAIN, GAP, LIGHTER, Survey
+from game.sim.materials.liquids.bodies import COLUMN, DRAIN, GAP, LIGHTER, BodyMap
 from game.sim.materials.liquids.level_solver import STEP, Offers, best_of, part_of, trade
 from worldgen.compile import inline, inner, kernel
 
@@ -27,34 +27,40 @@ Queue = NDArray[np.int64]
 
 @kernel
 def level_bodies(
-    bench: Bench, survey: Survey, gives: Offers, takes: Offers, queue: Queue, dice: int
+    grid: BlockGrid, survey: BodyMap, gives: Offers, takes: Offers, queue: Queue, dice: int
 ) -> None:
     """One pass over every body of a survey. The offers and the queue have room for each node."""
     for index in range(survey.tally[0].bodies):
-        _level_body(bench, survey, survey.bodies[index], gives, takes, queue, dice)
+        _level_body(grid, survey, survey.bodies[index], gives, takes, queue, dice)
 
 
 @inner
 def _level_body(
-    bench: Bench, survey: Survey, body: Any, gives: Offers, takes: Offers, queue: Queue, dice: int
+    grid: BlockGrid,
+    survey: BodyMap,
+    body: Any,
+    gives: Offers,
+    takes: Offers,
+    queue: Queue,
+    dice: int,
 ) -> None:
     nodes = survey.nodes[body.first : body.end]
     giving, taking = part_of(gives, 0, len(nodes)), part_of(takes, 0, len(nodes))
-    bits = luck(bench, dice, nodes[0].cell)
+    bits = luck(grid, dice, nodes[0].cell)
     if body.kinds >> LIGHTER & 1:
         _offer_places(nodes, giving, taking)
         trade(giving, taking, bits)
-        _change_places(bench, nodes, body.liquid, giving, taking)
+        _change_places(grid, nodes, body.liquid, giving, taking)
     if body.kinds >> DRAIN & 1:
         _search(survey, body, queue, _beside_drains(survey, body, queue))
-    _offer_liquid(bench, nodes, body.liquid, giving, taking)
+    _offer_liquid(grid, nodes, body.liquid, giving, taking)
     if trade(giving, taking, bits) > _THROUGH_A_FACE:
         neck = part_of(takes, len(nodes), len(nodes) + 1)
         _throttle(survey, body, giving, taking, neck, queue, bits)
     for at in range(len(nodes)):
         gain = taking.share[at] - giving.share[at]
         if gain:
-            pour(bench, nodes[at].cell, body.liquid, gain, LEVELLED, 0)
+            pour(grid, nodes[at].cell, body.liquid, gain, LEVELLED, 0)
 
 
 @inline
@@ -68,7 +74,7 @@ def _offer_places(nodes: NDArray[Any], gives: Offers, takes: Offers) -> None:
 
 @inline
 def _change_places(
-    bench: Bench, nodes: NDArray[Any], liquid: int, gives: Offers, takes: Offers
+    grid: BlockGrid, nodes: NDArray[Any], liquid: int, gives: Offers, takes: Offers
 ) -> None:
     lighter = -1
     for at in range(len(nodes)):
@@ -78,19 +84,19 @@ def _change_places(
                 lighter += 1
             cell, to = nodes[at].cell, nodes[lighter].cell
             # The bodies before this one have moved since the survey.
-            if holds(block_at(bench, cell), liquid) and not holds(block_at(bench, to), liquid):
-                move(bench, cell, to, block_at(bench, to), FELL)
+            if holds(block_at(grid, cell), liquid) and not holds(block_at(grid, to), liquid):
+                move(grid, cell, to, block_at(grid, to), FELL)
 
 
 @inline
 def _offer_liquid(
-    bench: Bench, nodes: NDArray[Any], liquid: int, gives: Offers, takes: Offers
+    grid: BlockGrid, nodes: NDArray[Any], liquid: int, gives: Offers, takes: Offers
 ) -> None:
     """Of equally high columns the farthest from a drain gives first, so no film is cut off."""
     for at in range(len(nodes)):
         node = nodes[at]
-        block = block_at(bench, node.cell)
-        amount = amount_of(bench, block) if holds(block, liquid) else 0
+        block = block_at(grid, node.cell)
+        amount = amount_of(grid, block) if holds(block, liquid) else 0
         height = node.y * FULL + amount
         gives.best[at] = height * STEP + min(max(node.steps, 0), STEP - 1)
         gives.units[at] = min(amount, _MOST_TRADED) if node.kind == COLUMN else 0
@@ -98,11 +104,11 @@ def _offer_liquid(
         takes.is_flat[at] = node.kind == DRAIN
         takes.best[at] = 1 - STEP * (node.y * FULL + 1 if takes.is_flat[at] else height + 2)
         takes_any = node.kind == COLUMN or GAP <= node.kind <= DRAIN
-        takes.units[at] = min(room_for(bench, block, liquid), _MOST_TRADED) if takes_any else 0
+        takes.units[at] = min(room_for(grid, block, liquid), _MOST_TRADED) if takes_any else 0
 
 
 @inline
-def _beside_drains(survey: Survey, body: Any, queue: Queue) -> int:
+def _beside_drains(survey: BodyMap, body: Any, queue: Queue) -> int:
     """List the columns that touch a drain, and return how many."""
     count = 0
     for index in range(body.first, body.end):
@@ -116,7 +122,7 @@ def _beside_drains(survey: Survey, body: Any, queue: Queue) -> int:
 
 @inline
 def _throttle(
-    survey: Survey, body: Any, gives: Offers, takes: Offers, neck: Offers, queue: Queue, bits: int
+    survey: BodyMap, body: Any, gives: Offers, takes: Offers, neck: Offers, queue: Queue, bits: int
 ) -> None:
     """Hold what the high columns give to what can pass the narrowest place on its way.
 
@@ -136,7 +142,7 @@ def _throttle(
 
 
 @inline
-def _narrowest(survey: Survey, body: Any, takes: Offers, queue: Queue, size: int) -> int:
+def _narrowest(survey: BodyMap, body: Any, takes: Offers, queue: Queue, size: int) -> int:
     """The least, over the rings of a search, of what is taken inside one and what can cross it."""
     least, taken, faces = 1 << 60, 0, 0
     for index in range(size):
@@ -154,7 +160,7 @@ def _narrowest(survey: Survey, body: Any, takes: Offers, queue: Queue, size: int
 
 
 @inner
-def _search(survey: Survey, body: Any, queue: Queue, size: int) -> int:
+def _search(survey: BodyMap, body: Any, queue: Queue, size: int) -> int:
     """Count each column's steps from those in the queue, and queue it. Other nodes get -1."""
     for index in range(body.first, body.end):
         survey.nodes[index].steps = -1

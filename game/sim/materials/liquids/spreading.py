@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.blocks import FULL
-from game.sim.grid.arrays import FALLING, Bench
+from game.sim.grid.arrays import FALLING, BlockGrid
 from game.sim.grid.cells import AIR, beside, block_at, mark
 from game.sim.grid.directions import DOWN, SIDES
 from game.sim.grid.reports import FELL, LEFT, SEEPED
@@ -26,63 +26,63 @@ _GIFT_BITS = 4
 
 
 @kernel
-def move_liquids(bench: Bench, cells: NDArray[np.int64], gifts: NDArray[np.int64]) -> None:
+def move_liquids(grid: BlockGrid, cells: NDArray[np.int64], gifts: NDArray[np.int64]) -> None:
     """Move the liquid among cells listed bottom-up. All gifts are worked out before any is made."""
     for cell in cells:
-        if amount_of(bench, block_at(bench, cell)):
-            _fall(bench, cell)
+        if amount_of(grid, block_at(grid, cell)):
+            _fall(grid, cell)
     count = 0
     for cell in cells:
-        given = _gifts(bench, cell) if amount_of(bench, block_at(bench, cell)) else 0
+        given = _gifts(grid, cell) if amount_of(grid, block_at(grid, cell)) else 0
         gifts[count] = cell << 4 * _GIFT_BITS | given
         count += given != 0
     for index in range(count):
-        _give(bench, gifts[index] >> 4 * _GIFT_BITS, gifts[index])
+        _give(grid, gifts[index] >> 4 * _GIFT_BITS, gifts[index])
 
 
 @inline
-def _fall(bench: Bench, cell: int) -> None:
-    block, below = block_at(bench, cell), beside(bench, cell, DOWN)
-    amount, beneath = amount_of(bench, block), look(bench, below)
+def _fall(grid: BlockGrid, cell: int) -> None:
+    block, below = block_at(grid, cell), beside(grid, cell, DOWN)
+    amount, beneath = amount_of(grid, block), look(grid, below)
     liquid = block - amount
-    room = room_for(bench, beneath, liquid)
+    room = room_for(grid, beneath, liquid)
     if room:
         fallen = min(room, amount)
-        change(bench, below, liquid + FULL - room + fallen, FELL, cell, 0)
-        change(bench, cell, block - fallen if fallen < amount else AIR, LEFT, below, 0)
-    elif is_lighter(bench, beneath, liquid):
-        move(bench, cell, below, beneath, FELL)
+        change(grid, below, liquid + FULL - room + fallen, FELL, cell, 0)
+        change(grid, cell, block - fallen if fallen < amount else AIR, LEFT, below, 0)
+    elif is_lighter(grid, beneath, liquid):
+        move(grid, cell, below, beneath, FELL)
     else:
         return
-    if _is_aloft(bench, below, liquid):
-        mark(bench, below, FALLING)
+    if _is_aloft(grid, below, liquid):
+        mark(grid, below, FALLING)
 
 
 @inline
-def _is_aloft(bench: Bench, cell: int, liquid: int) -> bool:
-    below = beside(bench, cell, DOWN)
-    return gives_way(bench, look(bench, below), liquid) or is_marked(bench, below, FALLING)
+def _is_aloft(grid: BlockGrid, cell: int, liquid: int) -> bool:
+    below = beside(grid, cell, DOWN)
+    return gives_way(grid, look(grid, below), liquid) or is_marked(grid, below, FALLING)
 
 
 @inline
-def _gifts(bench: Bench, cell: int) -> int:
+def _gifts(grid: BlockGrid, cell: int) -> int:
     """What a cell gives to each of its sides, packed."""
-    block = block_at(bench, cell)
-    amount = amount_of(bench, block)
+    block = block_at(grid, cell)
+    amount = amount_of(grid, block)
     liquid, gifts = block - amount, 0
-    if amount < _SHARE or _is_aloft(bench, cell, liquid):
+    if amount < _SHARE or _is_aloft(grid, cell, liquid):
         return 0
     for side in range(4):
-        there = FULL - room_for(bench, look(bench, beside(bench, cell, SIDES[side])), liquid)
+        there = FULL - room_for(grid, look(grid, beside(grid, cell, SIDES[side])), liquid)
         gifts |= max(amount - there, 0) // _SHARE << _GIFT_BITS * side
     return gifts
 
 
 @inline
-def _give(bench: Bench, cell: int, gifts: int) -> None:
-    liquid = block_at(bench, cell) - amount_of(bench, block_at(bench, cell))
+def _give(grid: BlockGrid, cell: int, gifts: int) -> None:
+    liquid = block_at(grid, cell) - amount_of(grid, block_at(grid, cell))
     for side in range(4):
-        gift, other = gifts >> _GIFT_BITS * side & 15, beside(bench, cell, SIDES[side])
-        if gift and room_for(bench, look(bench, other), liquid):  # Another may have come first.
-            pour(bench, other, liquid, gift, SEEPED, cell)
-            pour(bench, cell, liquid, -gift, LEFT, other)
+        gift, other = gifts >> _GIFT_BITS * side & 15, beside(grid, cell, SIDES[side])
+        if gift and room_for(grid, look(grid, other), liquid):  # Another may have come first.
+            pour(grid, other, liquid, gift, SEEPED, cell)
+            pour(grid, cell, liquid, -gift, LEFT, other)

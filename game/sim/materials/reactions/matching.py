@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from game.sim.blocks import NO_BLOCK
 from game.sim.blocks.flags import FIRE, GAS, REACTS
-from game.sim.grid.arrays import AWAKE, SLOT_BITS, SPENT, Bench
-from game.sim.grid.cells import beside, block_at, mark, traits_at, traits_of
+from game.sim.grid.arrays import AWAKE, SLOT_BITS, SPENT, BlockGrid
+from game.sim.grid.cells import beside, block_at, flags_at, flags_of, mark
 from game.sim.grid.reports import REACTED
 from game.sim.materials.cells import change, is_marked, look, luck
 from game.sim.materials.waking import might_react
-from game.sim.rules.reaction_tables import CERTAIN, COUNTED, NEIGHBOUR, SUBJECT, Tables
+from game.sim.rules.reaction_tables import CERTAIN, COUNTED, NEIGHBOUR, SUBJECT, ReactionTables
 from worldgen.compile import inline, inner, kernel
 from worldgen.dice import mix
 
@@ -29,7 +29,7 @@ _ROW_SHIFT = 54
 BLAST = np.dtype([(name, "i8") for name in ("cell", "radius", "rule")])
 
 
-class Ledger(NamedTuple):
+class ReactionCounts(NamedTuple):
     """What the reactions of one tick have done."""
 
     used: NDArray[np.int64]  # by family: how many cells reactions have used up, less those made
@@ -41,46 +41,50 @@ class Ledger(NamedTuple):
 
 @kernel
 def propose(
-    bench: Bench, tables: Tables, cells: NDArray[np.int64], proposals: NDArray[np.int64], dice: int
+    grid: BlockGrid,
+    tables: ReactionTables,
+    cells: NDArray[np.int64],
+    proposals: NDArray[np.int64],
+    dice: int,
 ) -> int:
     """List the reactions whose chance has come up, and keep awake each cell that had a chance."""
     count = 0
     for index in range(len(cells)):
         cell = cells[np.uint64(index)]
-        if traits_at(bench, cell) & REACTS and might_react(bench, cell):
+        if flags_at(grid, cell) & REACTS and might_react(grid, cell):
             for direction in range(_ALONE + 1):
-                proposal = _proposal(bench, tables, cell, direction, dice)
+                proposal = _proposal(grid, tables, cell, direction, dice)
                 proposals[count] = proposal | index << 3 | direction
                 count += proposal >= 0
     return count
 
 
 @inline
-def _proposal(bench: Bench, tables: Tables, cell: int, direction: int, dice: int) -> int:
+def _proposal(grid: BlockGrid, tables: ReactionTables, cell: int, direction: int, dice: int) -> int:
     """The top bits of the proposal for a cell and one neighbour, or itself alone; -1 if none."""
-    block, is_pair = block_at(bench, cell), direction != _ALONE
-    other = _index(tables, look(bench, beside(bench, cell, direction))) if is_pair else block
+    block, is_pair = block_at(grid, cell), direction != _ALONE
+    other = _index(tables, look(grid, beside(grid, cell, direction))) if is_pair else block
     for at in range(tables.starts[block], tables.starts[block + 1]):
         row = tables.rows[at]
         rule, made = tables.rules[row], tables.becomes[row, NEIGHBOUR, other]
-        if rule.is_pair != is_pair or made == NO_BLOCK or not _is_met(bench, tables, rule, cell):
+        if rule.is_pair != is_pair or made == NO_BLOCK or not _is_met(grid, tables, rule, cell):
             continue
         acts = tables.becomes[row, SUBJECT, block] != block or made != other or rule.radius != 0
         if acts:
-            mark(bench, cell, AWAKE)
-        bits = np.int64(mix(luck(bench, dice, cell), rule.number << 3 | direction))
+            mark(grid, cell, AWAKE)
+        bits = np.int64(mix(luck(grid, dice, cell), rule.number << 3 | direction))
         if bits & CERTAIN - 1 < rule.chance:  # One that changes nothing still beats the earlier.
             return row << _ROW_SHIFT | (bits & 0xFFFFFFFF) << INDEX_BITS + 3 if acts else -1
     return -1
 
 
 @inline
-def _is_met(bench: Bench, tables: Tables, rule: Any, cell: int) -> bool:
+def _is_met(grid: BlockGrid, tables: ReactionTables, rule: Any, cell: int) -> bool:
     for index in range(rule.first, rule.end):
         condition, count = tables.conditions[index], 0
         for direction in range(6):
             if condition.side == COUNTED or condition.side == direction:
-                other = look(bench, beside(bench, cell, direction))
+                other = look(grid, beside(grid, cell, direction))
                 count += tables.members[index, _index(tables, other)]
         if not condition.counts >> count & 1:
             return False
@@ -88,15 +92,15 @@ def _is_met(bench: Bench, tables: Tables, rule: Any, cell: int) -> bool:
 
 
 @inline
-def _index(tables: Tables, block: int) -> int:
+def _index(tables: ReactionTables, block: int) -> int:
     return min(block, len(tables.families))
 
 
 @kernel
 def carry_out(
-    bench: Bench,
-    tables: Tables,
-    ledger: Ledger,
+    grid: BlockGrid,
+    tables: ReactionTables,
+    counted: ReactionCounts,
     cells: NDArray[np.int64],
     proposals: NDArray[np.int64],
     limits: tuple[int, int],
@@ -109,41 +113,43 @@ def carry_out(
     for proposal in proposals:
         row, direction = proposal >> _ROW_SHIFT, proposal & 7
         rule, cell = tables.rules[row], cells[proposal >> 3 & (1 << INDEX_BITS) - 1]
-        other = cell if direction == _ALONE else beside(bench, cell, direction)
+        other = cell if direction == _ALONE else beside(grid, cell, direction)
         size = (2 * rule.radius + 1) ** 3 if rule.radius else 0
-        if is_marked(bench, cell, SPENT) or is_marked(bench, other, SPENT) or size > room:
+        if is_marked(grid, cell, SPENT) or is_marked(grid, other, SPENT) or size > room:
             continue
-        old, old_other = block_at(bench, cell), block_at(bench, other)
+        old, old_other = block_at(grid, cell), block_at(grid, other)
         new = tables.becomes[row, SUBJECT, old]
         new_other = tables.becomes[row, NEIGHBOUR, old_other]
-        is_refused = _is_used_up(tables, ledger, old, new, most_used)
-        if is_refused or _is_used_up(tables, ledger, old_other, new_other, most_used):
-            ledger.refused[row] += 1
+        is_refused = _is_used_up(tables, counted, old, new, most_used)
+        if is_refused or _is_used_up(tables, counted, old_other, new_other, most_used):
+            counted.refused[row] += 1
             continue
         for side in range(2):  # With no neighbour, the first write changes nothing.
             at, made, agent = (cell, new, other) if side else (other, new_other, cell)
-            mark(bench, at, SPENT)
-            convert(bench, tables, ledger, at, made, REACTED, agent, rule.number)
-        ledger.fired[row] += 1
-        ledger.touched[cell >> SLOT_BITS] |= rule.is_own != 0
+            mark(grid, at, SPENT)
+            convert(grid, tables, counted, at, made, REACTED, agent, rule.number)
+        counted.fired[row] += 1
+        counted.touched[cell >> SLOT_BITS] |= rule.is_own != 0
         if size:
-            blast = ledger.blasts[blasts]
+            blast = counted.blasts[blasts]
             blast.cell, blast.radius, blast.rule = cell, rule.radius, rule.number
             blasts, room = blasts + 1, room - size
     return blasts
 
 
 @inline
-def _is_used_up(tables: Tables, ledger: Ledger, old: int, new: int, most: int) -> bool:
+def _is_used_up(
+    tables: ReactionTables, counted: ReactionCounts, old: int, new: int, most: int
+) -> bool:
     family = tables.families[old]
-    return family != tables.families[new] and ledger.used[family] >= most
+    return family != tables.families[new] and counted.used[family] >= most
 
 
 @inner
 def convert(
-    bench: Bench,
-    tables: Tables,
-    ledger: Ledger,
+    grid: BlockGrid,
+    tables: ReactionTables,
+    counted: ReactionCounts,
     cell: int,
     block: int,
     cause: int,
@@ -151,7 +157,7 @@ def convert(
     rule: int,
 ) -> None:
     """Write what a reaction makes, and keep count. Gas and fire may always be used up."""
-    old = block_at(bench, cell)
-    ledger.used[tables.families[old]] += traits_of(bench, old) & (GAS | FIRE) == 0
-    ledger.used[tables.families[block]] -= traits_of(bench, block) & (GAS | FIRE) == 0
-    change(bench, cell, block, cause, agent, rule)
+    old = block_at(grid, cell)
+    counted.used[tables.families[old]] += flags_of(grid, old) & (GAS | FIRE) == 0
+    counted.used[tables.families[block]] -= flags_of(grid, block) & (GAS | FIRE) == 0
+    change(grid, cell, block, cause, agent, rule)

@@ -7,7 +7,13 @@ from game.sim.events import Event
 from game.sim.grid.arrays import SPENT
 from game.sim.materials.dirty_cells import MOST_VISITS, Cells, clear
 from game.sim.materials.reactions.blasts import explode
-from game.sim.materials.reactions.matching import BLAST, MOST_PROPOSALS, Ledger, carry_out, propose
+from game.sim.materials.reactions.matching import (
+    BLAST,
+    MOST_PROPOSALS,
+    ReactionCounts,
+    carry_out,
+    propose,
+)
 from game.sim.rules.growth import (
     CELL_LIMIT,
     CHUNK_LIMIT,
@@ -24,50 +30,48 @@ _SMALLEST_BLAST = 27  # cells
 
 def react(world: World, cells: Cells, dice: int) -> list[Event]:
     """Let some cells react, and return what is worth showing."""
-    workbench, tables = world.workbench, world.chemistry.rules
-    proposals = workbench.scratch("proposals", MOST_PROPOSALS * MOST_VISITS)
-    proposals = proposals[: propose(workbench.bench, tables, cells, proposals, dice)]
+    active, tables = world.active, world.chemistry.rules
+    proposals = active.scratch("proposals", MOST_PROPOSALS * MOST_VISITS)
+    proposals = proposals[: propose(active.grid, tables, cells, proposals, dice)]
     if not len(proposals):
         return []
     proposals.sort()
-    ledger, limits = _open_ledger(world), (MOST_USED, MOST_VISITS)
-    count = carry_out(workbench.bench, tables, ledger, cells, proposals, limits)
-    clear(workbench, SPENT)
+    counted, limits = _start_counts(world), (MOST_USED, MOST_VISITS)
+    count = carry_out(active.grid, tables, counted, cells, proposals, limits)
+    clear(active, SPENT)
     if count:
         fire = world.blocks.ids["fire"]
-        workbench.supplied(
-            world.stored, lambda: explode(workbench.bench, tables, ledger, count, fire)
-        )
-    shown = ledger.blasts[: min(count, _MOST_SHOWN)].tolist()
-    events = [Event("blast", workbench.position(cell), size=radius) for cell, radius, _ in shown]
-    if message := _close_ledger(world, ledger):
-        events.append(Event("message", workbench.position(int(cells[0])), message))
+        active.with_chunks(world.stored, lambda: explode(active.grid, tables, counted, count, fire))
+    shown = counted.blasts[: min(count, _MOST_SHOWN)].tolist()
+    events = [Event("blast", active.position(cell), size=radius) for cell, radius, _ in shown]
+    if message := _finish_counts(world, counted):
+        events.append(Event("message", active.position(int(cells[0])), message))
     return events
 
 
-def _open_ledger(world: World) -> Ledger:
-    workbench, chemistry = world.workbench, world.chemistry
+def _start_counts(world: World) -> ReactionCounts:
+    active, chemistry = world.active, world.chemistry
     used = np.zeros(len(world.blocks.states), np.int64)
     for name, count in world.growth.used.items():
         used[world.first_id(name)] = count
     fired, refused = np.zeros((2, len(chemistry.rules.rules)), np.int64)
-    blasts = workbench.scratch("blasts", MOST_VISITS // _SMALLEST_BLAST, BLAST)
-    return Ledger(used, fired, refused, np.zeros(len(workbench.positions), np.bool_), blasts)
+    blasts = active.scratch("blasts", MOST_VISITS // _SMALLEST_BLAST, BLAST)
+    return ReactionCounts(used, fired, refused, np.zeros(len(active.positions), np.bool_), blasts)
 
 
-def _close_ledger(world: World, ledger: Ledger) -> str:
+def _finish_counts(world: World, counted: ReactionCounts) -> str:
     """Note the growth. If it has reached a limit, stop the rule to blame and return the message."""
-    states, positions = world.blocks.states, world.workbench.positions
-    used = {states[at].name: int(ledger.used[at]) for at in np.flatnonzero(ledger.used).tolist()}
+    states, positions = world.blocks.states, world.active.positions
+    used = {states[at].name: int(counted.used[at]) for at in np.flatnonzero(counted.used).tolist()}
     chunks = world.growth.chunks
-    if new := {positions[slot] for slot in np.flatnonzero(ledger.touched).tolist()} - chunks:
+    if new := {positions[slot] for slot in np.flatnonzero(counted.touched).tolist()} - chunks:
         chunks |= new
     world.growth = Growth(used, chunks)
-    if ledger.refused.any():
-        return _stop_busiest(world, ledger.refused, CELL_LIMIT)
+    if counted.refused.any():
+        return _stop_busiest(world, counted.refused, CELL_LIMIT)
     if new and len(chunks) > MOST_CHUNKS:
         is_own = world.chemistry.rules.rules["is_own"]
-        return _stop_busiest(world, ledger.fired * is_own, CHUNK_LIMIT)
+        return _stop_busiest(world, counted.fired * is_own, CHUNK_LIMIT)
     return ""
 
 

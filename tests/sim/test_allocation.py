@@ -27,9 +27,9 @@ def test_where_a_mapping_is_charged_at_once_it_is_little_larger_than_what_is_use
     usual = springs(330).digest()
     monkeypatch.setattr(bench_memory, "_IS_CHARGED_AT_ONCE", True)
     sim = springs(330)
-    workbench = sim.world.workbench
-    assert 330 < len(workbench.positions) <= len(workbench.bench.slots)
-    assert len(workbench.bench.slots) <= 1.25 * len(workbench.positions)
+    active = sim.world.active
+    assert 330 < len(active.positions) <= len(active.grid.slots)
+    assert len(active.grid.slots) <= 1.25 * len(active.positions)
     assert sim.digest() == usual
 
 
