@@ -218,7 +218,7 @@ def test_clearing_the_workbench_changes_no_result(monkeypatch):
     assert cramped.digest() == roomy.digest()
 
 
-def test_a_bench_that_reuses_memory_starts_clean():
+def test_a_grid_that_reuses_memory_starts_clean():
     dropped = Simulation("hills")
     dropped.fill((0, 100, 0), (9, 109, 9), "water")
     dropped.set((EDGE, 0, 0), "lava")
@@ -226,7 +226,7 @@ def test_a_bench_that_reuses_memory_starts_clean():
     dropped.digest()
     dropped.tick(30)
     used = dropped.world.active.grid
-    assert used.blocks.any() and used.booked.any()
+    assert used.blocks.any() and used.scheduled_kinds.any()
     del dropped
     grid = Simulation().world.active.grid
     assert grid.blocks is used.blocks

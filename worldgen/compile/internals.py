@@ -16,7 +16,8 @@ from worldgen.compile.stamp import stamp_of
 
 __all__ = ["make_direct", "make_inner", "make_intrinsic", "make_kernel"]
 
-_CUT_SHORT = (EOFError, pickle.UnpicklingError)  # as a power cut may leave a file
+# A power cut may leave a file cut short, and an older release one that names a class since moved.
+_UNREADABLE = (EOFError, pickle.UnpicklingError, ImportError, AttributeError)
 
 
 def make_kernel(function: Callable[..., Any]) -> Any:
@@ -55,12 +56,12 @@ class _StampedFiles(IndexDataCacheFile):  # type: ignore[misc]
     def load(self, key: Any) -> Any:
         try:
             entry = super().load(key)
-        except _CUT_SHORT:
+        except _UNREADABLE:
             return None
         return entry[2] if entry and entry[:2] == (self._source_stamp, key) else None
 
     def _load_index(self) -> Any:
         try:
             return super()._load_index()
-        except _CUT_SHORT:
+        except _UNREADABLE:
             return {}
