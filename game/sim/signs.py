@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 from game.errors import RefusalError, unknown
 from game.sim.coords import BlockPos, checked
-from game.sim.panels.places import RIGHTWARD
+from game.sim.panels.geometry import RIGHTWARD
 from game.sim.parts import Arrays, TickContext
 
 LONGEST = {"name": 40, "title": 60, "text": 600, "command": 200}  # characters that fit a board

@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
-from game.sim.panels.places import Face, standing_face
+from game.sim.panels.geometry import Face, standing_face
 from game.sim.physics.player import Vector
 from game.sim.signs import Sign
 

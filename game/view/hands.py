@@ -10,7 +10,7 @@ from game.sim.blocks import BlockType
 from game.sim.blocks.flags import EMPTY, LIQUID_BLOCK, OPAQUE, REPLACEABLE, SOLID, SPONGE
 from game.sim.coords import BlockPos, in_world
 from game.sim.panels import Panel
-from game.sim.panels.places import Face
+from game.sim.panels.geometry import Face
 from game.sim.physics.raycast import REACH, Hit, cells_along, first_hit, target
 from game.sim.signs import Sign
 from game.sim.simulation import Simulation

@@ -11,7 +11,7 @@ from game.automata.kernels.headings import STYLES
 from game.errors import RefusalError
 from game.sim.actions.entities import MOST_PEBBLES, MOST_WALKERS, Kill, Shoot, Summon
 from game.sim.entities import Entities, motion
-from game.sim.entities.table import MOST_ITEMS
+from game.sim.entities.collection import MOST_ITEMS
 from game.sim.simulation import Simulation
 
 HOME = (0.5, 0.0, 0.5)

@@ -41,7 +41,7 @@ from game.sim.actions.panels import (
 )
 from game.sim.coords import BOTTOM, EDGE, TOP, BlockPos
 from game.sim.panels import AutomatonPanel, Panel
-from game.sim.panels.places import PLANES, RIGHTWARD
+from game.sim.panels.geometry import PLANES, RIGHTWARD
 from game.sim.panels.settings import AUTOMATON_KEYS, SLICE, SLICE_KEYS, settings_of, spell
 
 MOST_STEPS = 10**10

@@ -23,7 +23,7 @@ from game.sim.actions.drawing import Extrude, Paint, StampPattern, stroke
 from game.sim.blocks import BlockState
 from game.sim.coords import BOTTOM, TOP, BlockPos
 from game.sim.panels import AutomatonPanel, Panel
-from game.sim.panels.places import Cell
+from game.sim.panels.geometry import Cell
 
 USUAL_STEPS = 100  # of a GIF or a CSV
 

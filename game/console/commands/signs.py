@@ -8,7 +8,7 @@ from game.console.reader import Reader
 from game.console.tree import Reply, command
 from game.sim.actions.signs import AddSign, RemoveSign
 from game.sim.coords import BlockPos
-from game.sim.panels.places import RIGHTWARD
+from game.sim.panels.geometry import RIGHTWARD
 from game.sim.signs import LONGEST, Sign
 
 

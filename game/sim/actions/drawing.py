@@ -15,8 +15,8 @@ from game.sim.actions.panels import charge
 from game.sim.blocks import NO_BLOCK, BlockState, nearest_concrete
 from game.sim.coords import BlockPos, Box
 from game.sim.panels.collection import WORK_UNIT
+from game.sim.panels.geometry import Cell
 from game.sim.panels.panel import MOST_SIDE, AutomatonPanel, Panel, SlicePanel
-from game.sim.panels.places import Cell
 from game.sim.panels.settings import with_rule
 from game.sim.state import State
 

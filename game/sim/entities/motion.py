@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from game.sim.entities.bodies import FASTEST, move_bodies
 from game.sim.entities.pebbles import fly
+from game.sim.entities.resting import Watch, homes_of
 from game.sim.entities.rows import PEBBLE, WIDTHS, Rows
-from game.sim.entities.watch import Watch, homes_of
 from game.sim.parts import TickContext
 from game.sim.physics.nearby_blocks import nearby_blocks
 

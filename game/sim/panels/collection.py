@@ -9,8 +9,8 @@ from game.automata.families.custom import built_in_rules
 from game.automata.making import blank
 from game.automata.rule import spelled_colour
 from game.errors import RefusalError, unknown
+from game.sim.panels.geometry import PanelHit, Vector
 from game.sim.panels.panel import AutomatonPanel, Panel
-from game.sim.panels.places import PanelHit, Vector
 from game.sim.panels.settings import SLICE, new_panel, new_slice, settings_of
 from game.sim.parts import TickContext
 

@@ -10,7 +10,7 @@ from game.automata.colours import OWN, palette
 from game.automata.rule import Colour
 from game.errors import RefusalError
 from game.sim.coords import BlockPos
-from game.sim.panels.places import Cell, Face, PanelHit, Section, Vector, standing_face
+from game.sim.panels.geometry import Cell, Face, PanelHit, Section, Vector, standing_face
 
 MOST_SIDE = 4096
 SAMPLES_KEPT = 600

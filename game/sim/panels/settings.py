@@ -15,8 +15,8 @@ from game.automata.rule import choice, number, whole
 from game.automata.spelling import Bounds
 from game.errors import RefusalError, unknown
 from game.sim.coords import BOTTOM, TOP, BlockPos, checked
+from game.sim.panels.geometry import PLANES, RIGHTWARD, Section
 from game.sim.panels.panel import MOST_SIDE, AutomatonPanel, Panel, SlicePanel
-from game.sim.panels.places import PLANES, RIGHTWARD, Section
 
 Settings = Mapping[str, str]
 SomePanel = TypeVar("SomePanel", bound=Panel)

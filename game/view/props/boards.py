@@ -6,7 +6,7 @@ import numpy as np
 from panda3d.core import BoundingSphere, Mat4, NodePath, SamplerState
 from PIL import Image
 
-from game.sim.panels.places import Face
+from game.sim.panels.geometry import Face
 from game.view.engine import shader
 from game.view.faces import middle_of, radius_of
 from game.view.meshes import SQUARE, Mesh, new_texture, upload_image

@@ -4,7 +4,7 @@ import math
 from time import perf_counter
 
 from game.sim.panels import AutomatonPanel, Panel
-from game.sim.panels.places import Face
+from game.sim.panels.geometry import Face
 from game.sim.simulation import Simulation
 from game.sim.world import World
 from game.view.faces import Cone, middle_of

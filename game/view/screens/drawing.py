@@ -10,7 +10,7 @@ from game.sim.actions.action import Action
 from game.sim.actions.drawing import Paint, StampPattern, stroke
 from game.sim.actions.panels import ClearPanel, RandomisePanel, ResetPanel, SetPanel, StepPanel
 from game.sim.panels import AutomatonPanel, Panel
-from game.sim.panels.places import Cell
+from game.sim.panels.geometry import Cell
 from game.view.keys import Key, action_of
 from game.view.screens.blocks import BlockList
 from game.view.screens.console import ConsoleBox, opens_console

@@ -12,6 +12,7 @@ from game.automata.kernels.headings import STYLES
 from game.errors import RefusalError
 from game.sim.coords import EDGE
 from game.sim.entities.motion import advance
+from game.sim.entities.resting import Watch
 from game.sim.entities.rows import (
     DECISIVE,
     ITEM,
@@ -23,7 +24,6 @@ from game.sim.entities.rows import (
     Rows,
     new_rows,
 )
-from game.sim.entities.watch import Watch
 from game.sim.parts import TickContext
 from game.sim.physics.nearby_blocks import Vector
 
