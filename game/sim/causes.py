@@ -1,4 +1,4 @@
-"""Why a cell changed, in words."""
+"""Turns the cause that a kernel reports for a change into the words of `why`."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Writing a whole box at once: first every block, and then the notices."""
+"""Writes a whole box at once: first every block, and then the block updates."""
 
 from math import prod
 from typing import Any
@@ -19,12 +19,12 @@ from game.sim.world import World
 
 Filter = NDArray[np.bool_] | None  # for each id, whether it may be replaced
 
-# Up to this size a box is written on the workbench, so that many small ones share a copied chunk.
+# Up to this size a box is written in the active chunks, so that many small ones share a copy.
 _SMALL = 8192
-# That one write may set in motion. Each needs room on the workbench, however little of it moves.
+# One write may set this many in motion. Each must be active, however little of it moves.
 MOST_MOVING_CHUNKS = 40_000
-_SLAB_CELLS = 2**20  # Notices go out a slab of the box at a time, to keep their list short.
-# On the workbench, and once more in a snapshot and in a save.
+_SLAB_CELLS = 2**20  # Updates go out a slab of the box at a time, to keep their list short.
+# These are taken in the grid, and once more in a snapshot and in a save.
 _BYTES_A_SLOT, _BYTES_A_TICK = 5 * CHUNK**3, 12 + 20 + 20
 
 
@@ -33,7 +33,7 @@ class TooMuchMotionError(RefusalError):
 
 
 def paste(world: World, box: Box, new: Ids | int, only: Filter = None) -> Ids:
-    """Write ids, or one id, over a box with no notices; return the ids that were replaced.
+    """Write ids, or one id, over a box with no updates; return the ids that were replaced.
 
     Both arrays have NO_BLOCK for a cell that is left alone.
     """
@@ -60,7 +60,7 @@ def paste(world: World, box: Box, new: Ids | int, only: Filter = None) -> Ids:
 
 
 def check_motion(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
-    """Refuse a write, just made, whose notices would bring too many chunks onto the workbench."""
+    """Refuse a write, just made, whose updates would make too many chunks active."""
     if prod(side + 2 for side in box.chunk_shape) <= MOST_MOVING_CHUNKS:
         return
     moves = _listeners(world) | world.chemistry.wakes
@@ -71,13 +71,13 @@ def check_motion(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
             moving.update(near)
         if len(moving) > MOST_MOVING_CHUNKS:
             raise TooMuchMotionError(
-                f"That would stir liquid or loose blocks in more chunks than the limit of "
-                f"{MOST_MOVING_CHUNKS:,}. Write less at a time, or with no notices (strict)."
+                f"That would set liquid or loose blocks moving in more chunks than the limit of "
+                f"{MOST_MOVING_CHUNKS:,}. Write less at a time, or with no block updates (strict)."
             )
 
 
 def memory_for_updates(world: World, box: Box, changed: NDArray[np.bool_]) -> int:
-    """About how many bytes the notices of a write, just made, will take until all is at rest."""
+    """About how many bytes the updates of a write, just made, will take until all is at rest."""
     if box.volume <= _SLAB_CELLS:
         return 0
     moves, flows, total = _listeners(world) | world.chemistry.wakes, world.table.having(FLOWS), 0
@@ -90,26 +90,26 @@ def memory_for_updates(world: World, box: Box, changed: NDArray[np.bool_]) -> in
 
 
 def announce(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
-    """Send the notices of each changed cell of a box, x outermost and z innermost."""
+    """Send the updates of each changed cell of a box, x outermost and z innermost."""
     listens = _listeners(world)
-    # All are chosen before any is loaded, since a chunk on the workbench passes for a listener.
-    heard = [
+    # All are chosen before any is loaded, since any active chunk is taken to hold a listener.
+    listening = [
         (index, position)
         for index, (position, in_chunk, in_box) in enumerate(box.chunks())
         if changed[in_box].any() and _has_listener(world, listens, position, in_chunk)
     ]
-    if not heard:
+    if not listening:
         return
     active, slots = world.active, np.full(box.chunk_shape, MISSING, np.int64)
-    for index, position in heard:
+    for index, position in listening:
         slots.flat[index] = active.slot(world.stored, position)
     x, y, z = (at % CHUNK for at in box.low)
-    # A notice can change a cell, so all that are heard are found before the first goes out.
-    is_heard = changed.copy()
-    active.reserve_nodes(choose_near_listeners(active.grid, is_heard, (x, y, z), slots))
-    thickness = max(_SLAB_CELLS // is_heard[0].size, 1)
-    for start in range(0, len(is_heard), thickness):
-        slab = is_heard[start : start + thickness]
+    # An update can change a cell, so all that matter are found before the first goes out.
+    matters = changed.copy()
+    active.reserve_nodes(choose_near_listeners(active.grid, matters, (x, y, z), slots))
+    thickness = max(_SLAB_CELLS // matters[0].size, 1)
+    for start in range(0, len(matters), thickness):
+        slab = matters[start : start + thickness]
         cells = np.empty(np.count_nonzero(slab), np.int64)
         list_cells(slab, (x + start, y, z), slots, cells)
         active.announce(world.stored, cells)
@@ -164,7 +164,7 @@ def _overwrite(target: Ids, new: Ids | int, only: Filter) -> tuple[Ids, bool]:
 def _has_listener(
     world: World, listens: NDArray[np.bool_], position: ChunkPos, part: Slices
 ) -> bool:
-    """Whether a block that hears notices may lie in or beside a part of a chunk."""
+    """Whether a block that listens for updates may lie in or beside a part of a chunk."""
     near = _touched(position, part)
     return any(world.slot(at) or listens[world.stored(at).present].any() for at in near)
 

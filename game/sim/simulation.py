@@ -140,7 +140,7 @@ class Simulation:
 
     @property
     def booked(self) -> int:
-        """How many block and liquid updates are booked."""
+        """How many ticks of blocks and liquids are scheduled."""
         return self.world.booked
 
     @property
@@ -181,7 +181,7 @@ class Simulation:
     def set(
         self, position: Position, block: str, update: bool = True, mode: str = "replace"
     ) -> bool:
-        """Write one block, with no notices unless `update`, and say whether that changed it."""
+        """Write one block, with block updates if `update`, and say whether that changed it."""
         state = self.world.blocks.state(block)
         return self.history.apply(SetBlock(checked(position), state, mode, bool(update)))
 
@@ -194,7 +194,7 @@ class Simulation:
         mode: str = "replace",
         only: str | None = None,
     ) -> int:
-        """Write a box, or `only` some blocks in it, all before any notice; count the changes."""
+        """Write a box, or `only` some blocks in it, all before any update; count the changes."""
         box, state = Box.between(corner, opposite), self.blocks.state(block)
         return self.apply(Fill(box, state, mode, only, bool(update)))
 

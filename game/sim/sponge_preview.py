@@ -1,4 +1,4 @@
-"""What a sponge would take, found by placing one in a copy of the world."""
+"""Finds what a sponge would take, by placing one in a copy of the world."""
 
 from typing import NamedTuple
 

@@ -143,7 +143,7 @@ class State:
     def paste(
         self, box: Box, new: Ids | int, cause: str, update: bool = True, only: Filter = None
     ) -> int:
-        """Write a box, all before any notice, and return how many cells changed.
+        """Write a box, all before any block update, and return how many cells changed.
 
         `new` is one id, or ids as [x, y, z] with NO_BLOCK for a cell to leave alone.
         """

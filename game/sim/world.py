@@ -1,4 +1,4 @@
-"""The endless world of blocks: untouched land, the chunks that were edited, and a workbench."""
+"""The endless world of blocks: untouched land, the chunks that were edited, and the active ones."""
 
 from collections.abc import Iterator, Mapping
 from itertools import takewhile
@@ -22,16 +22,16 @@ from game.sim.rules.growth import NO_GROWTH, Growth
 from game.sim.rules.reactions import Chemistry, Reaction, built_in_chemistry
 from game.sim.ticking.active_chunks import ActiveChunks, Awake, KernelReport, ScheduledTicks
 
-_FEW_ACTIVE = 384  # chunks that the workbench may hold however few of them are busy
+_FEW_ACTIVE = 384  # chunks that may stay active however few of them are busy
 _NONE_AWAKE = np.empty((0, 4 + ROWS), np.int32)
 
 
 class World:
-    """Blocks, the rules that move them, and the updates that are booked.
+    """Blocks, the rules that move them, and the ticks that are scheduled.
 
-    A chunk's present state is on the workbench if it is there, else among the edited chunks, else
-    in the land. Chunks never change, so a copy of the world shares them all; it gets a workbench of
-    its own when it first needs one.
+    A chunk is looked for first among the active chunks, then among the edited ones, and last in the
+    land. Only active chunks change, so a copy of the world shares all the others. It gets active
+    chunks of its own when it first needs them.
     """
 
     def __init__(
@@ -215,7 +215,7 @@ class World:
             self._active.set_rules(self.chemistry, self.gamerules)
 
     def write(self, position: BlockPos, block: int, update: bool = True) -> int:
-        """Write one block, run what its notices set off, and return the id that was there."""
+        """Write one block, run what its updates set off, and return the id that was there."""
         active = self.active
         cell = active.cell(self.stored, *position)
         old = active.grid.blocks.item(cell)
@@ -231,7 +231,7 @@ class World:
         active.run(self.stored, int(hook), active.cell(self.stored, *position), block)
 
     def tick(self) -> int:
-        """Run one tick's booked updates, and return how much work they were."""
+        """Run the scheduled ticks that are due, and return how much work they were."""
         if not self.booked:
             return 0
         active = self.active
@@ -276,13 +276,13 @@ class World:
         return self._active
 
     def tidy(self, now: bool = False) -> None:
-        """Clear the workbench if it has filled up with chunks that are at rest.
+        """Let go of the active chunks if most of them are at rest.
 
-        Unless told to look `now`, it looks only after the bench has grown by a good part.
+        Unless told to look `now`, it looks only after their number has grown by a quarter.
         """
         active = self._active
         if active and len(active.slots) > (_FEW_ACTIVE if now else self._crowded):
-            # Twice the size of an all busy bench, so that a great flood is not cleared often.
+            # A busy chunk needs the 27 around it. Twice that spares a great flood frequent loads.
             if len(active.slots) > max(_FEW_ACTIVE, 2 * 27 * active.busy_chunks()):
                 self._commit()
                 self._parked, self._parked_awake = active.scheduled_ticks(), active.awake()
@@ -291,11 +291,11 @@ class World:
                 self._crowded = len(active.slots) * 5 // 4
 
     def drop_active_chunks(self) -> None:
-        """Lose what is on the workbench. Only a world that is being thrown away may."""
+        """Lose the active chunks. Only a world that is being thrown away may."""
         self._active = None
 
     def slot(self, position: ChunkPos) -> int:
-        """Where a chunk is on the workbench, or 0."""
+        """The slot of an active chunk, or 0."""
         return self._active.slots.get(position, 0) if self._active else 0
 
     def stored(self, position: ChunkPos) -> Chunk:

@@ -1,4 +1,4 @@
-"""Making a part of the world what it is in another: how the gallery is put back."""
+"""Resets the gallery by copying its area from a freshly built world."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -73,7 +73,7 @@ class ResetRegion(Action):
         return panels
 
     def _write_blocks(self, state: State) -> None:
-        """Write over finite liquid, which an ordinary write would push aside; then send notices."""
+        """Write over finite liquid, which an ordinary write would push aside; then send updates."""
         world, box = state.world, self.box
         ids = np.array([world.id_of(block) for block in self.palette], np.uint16)
         new = ids[np.asarray(self.blocks)]

@@ -1,4 +1,4 @@
-"""What blocks do. Each file here is one behaviour; `contract.py` says how to write one.
+"""What blocks do. `contract.py` says how to write a behaviour, and `plants.py` is an example.
 
 Water, lava and sponges (`flow.py`, `hole_search.py`, `gas_pushing.py`, `sponge.py`) do most of the
 game's work, so the tick loop calls their kernels directly.

@@ -1,7 +1,10 @@
-"""Water and lava: a cell's update follows its neighbours, then falls, then spreads.
+"""How water and lava spread.
 
-The notices of each write run before the next stage, so the stages are separate tasks. They carry
-the block that the cell held, even if a sponge has taken it meanwhile.
+When a cell's scheduled tick is due, it takes the level that its neighbours give it (`follow`), then
+fills the cell below if it can (`fall`), and otherwise flows sideways (`spread`).
+
+The block updates of each write run before the next stage, so the stages are separate tasks. Each
+carries the block that the cell held, even if a sponge has taken it meanwhile.
 """
 
 from typing import Any
@@ -77,7 +80,11 @@ def spread(grid: BlockGrid, cell: int, block: int) -> None:
 
 @inline
 def wanted(grid: BlockGrid, cell: int, liquid: int) -> int:
-    """The block that a cell's neighbours would make of it: a source, falling, flowing or air."""
+    """The block that a cell's neighbours would make of it.
+
+    With two sources beside it and a solid or a source below, it becomes a source. With the same
+    liquid above, it falls. Otherwise it is one step weaker than its strongest neighbour, or air.
+    """
     rules = _rules(grid, liquid)
     sources, most = _sides(grid, cell, liquid)
     if sources >= 2 and rules.renews:
@@ -120,7 +127,7 @@ def _sides(grid: BlockGrid, cell: int, liquid: int) -> tuple[int, int]:
 
 @inline
 def _accepts(grid: BlockGrid, cell: int, flags: int, liquid: int) -> bool:
-    """Whether a liquid may replace a cell, but for lava that falls on water."""
+    """Whether a liquid may replace a cell. Lava that falls on water is dealt with in `fall`."""
     if liquid == WATER and flags & LAVA:
         deep = flags & AMOUNT >= _LAVA_THAT_ACCEPTS
         return deep or flags_at(grid, beside(grid, cell, UP)) & LAVA != 0

@@ -18,7 +18,7 @@ _ORDER = np.array([UP, NORTH, SOUTH, WEST, EAST, DOWN])
 def displace_gas(grid: BlockGrid, cell: int, liquid: int, agent: int) -> None:
     """Move the gas out of a cell and the liquid into it, if the gas has somewhere to go.
 
-    Liquid that is held back needs no booking, since the gas sends notices when it leaves.
+    Liquid that is held back needs no scheduled tick, since the gas updates it on leaving.
     """
     # A sponge may have taken the liquid since it began to spread, which leaves nothing to push.
     room = 0 if liquid == AIR else _nearest_air(grid, cell)

@@ -1,6 +1,6 @@
 """Which way a liquid spreads: towards the nearest hole, or every way if none is in sight.
 
-A set of sides is four bits, in the order of `SIDES`. `liquid` is the trait WATER or LAVA.
+A set of sides is four bits, in the order of `SIDES`. `liquid` is the flag WATER or LAVA.
 """
 
 import numpy as np

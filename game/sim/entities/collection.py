@@ -12,7 +12,7 @@ from game.automata.kernels.headings import STYLES
 from game.errors import RefusalError
 from game.sim.coords import EDGE
 from game.sim.entities.motion import advance
-from game.sim.entities.resting import Watch
+from game.sim.entities.resting import RestingChunks
 from game.sim.entities.rows import (
     DECISIVE,
     ITEM,
@@ -52,7 +52,7 @@ class Entities:
         self._dropped: list[tuple[int, Vector]] = []  # a flood drops many, so they join together
         self._clock = 0  # ticks that there has been something to move
         self._asleep_until = 0  # if all rest, the clock at which the first of them expires
-        self._watch = Watch()
+        self._watch = RestingChunks()
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -128,7 +128,7 @@ class Entities:
     def copy(self) -> Self:
         twin = copy(self)
         twin._names, twin._dropped = dict(self._names), list(self._dropped)
-        twin._watch = Watch()
+        twin._watch = RestingChunks()
         return twin
 
     def dump(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from game.sim.entities.bodies import FASTEST, move_bodies
 from game.sim.entities.pebbles import fly
-from game.sim.entities.resting import Watch, homes_of
+from game.sim.entities.resting import RestingChunks, homes_of
 from game.sim.entities.rows import PEBBLE, WIDTHS, Rows
 from game.sim.parts import TickContext
 from game.sim.physics.nearby_blocks import nearby_blocks
@@ -16,7 +16,7 @@ _ROOM = FASTEST + WIDTHS.max()  # how far from its position a body can touch a b
 _BOX_WORK = 600  # what reading a box of blocks costs, in the units of `State.work`
 
 
-def advance(rows: Rows, state: TickContext, clock: int, watch: Watch) -> None:
+def advance(rows: Rows, state: TickContext, clock: int, watch: RestingChunks) -> None:
     """Move the rows in place, and mark those that are gone."""
     rows["previous"] = rows["position"]
     pebbles = rows["kind"] == PEBBLE

@@ -1,7 +1,6 @@
-"""Which resting entities may go on resting.
+"""Notes where entities rest, so that they are not moved until a block near them changes.
 
-Resting is only a shortcut, as a tick would leave such an entity just as it is, and so it is always
-safe to wake one.
+A tick would leave a resting entity just as it is, so it is always safe to wake one.
 """
 
 from itertools import product
@@ -16,7 +15,7 @@ from game.sim.physics.nearby_blocks import NearbyBlocks
 from game.sim.world import World
 
 
-class Watch:
+class RestingChunks:
     """For each chunk in which entities rest, the chunks around as they were at the time."""
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""What is known about one entity."""
+"""The columns that describe an entity. Each entity is one row of an array."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray

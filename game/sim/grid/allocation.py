@@ -1,7 +1,7 @@
-"""The memory of a bench. The system provides a page when it is first touched, and that is slow.
+"""Allocates a grid. The system provides a page when it is first touched, and that is slow.
 
-So only the parts in use are ever copied or cleared, and a dropped bench's pages serve the next.
-Windows counts a whole mapping against its commit limit at once, touched or not, so there a bench
+So only the parts in use are ever copied or cleared, and a dropped grid's pages serve the next.
+Windows counts a whole mapping against its commit limit at once, touched or not, so there a grid
 starts small and grows in small steps.
 """
 
@@ -76,7 +76,7 @@ def empty_grid() -> BlockGrid:
 
 
 def recycle(grid: BlockGrid) -> None:
-    """Offer a bench that nothing will touch again. A large one is not worth keeping."""
+    """Offer a grid that nothing will touch again. A large one is not worth keeping."""
     if len(grid.slots) <= _MOST_SPARE_SLOTS:
         _spare.append(grid)
 
@@ -116,5 +116,5 @@ def _used_layers(grid: BlockGrid) -> NDArray[np.intp]:
 
 
 def _scheduled_cells(grid: BlockGrid) -> NDArray[np.intp]:
-    """Every cell that holds a booking, and some that did."""
+    """Every cell that has a scheduled tick, and some that did."""
     return grid.nodes["entry"][: grid.shared["fresh"][0] + 1] >> KIND_BITS

@@ -1,13 +1,8 @@
-"""The bench: the arrays that the block kernels work on, and the few words they use to reach them.
+"""The layout of the grid: the arrays that the block kernels work on.
 
-Chunks near any activity are copied onto the bench, each into a *slot*. A *cell* is one integer,
-slot, y, x and z packed in that order, so a level layer is contiguous. Slot 0 is the air above and
-below the world, which ignores writes.
-
-A kernel cannot load a chunk or grow an array. So whatever is left to do stands on a stack of small
-*tasks*; before each, the kernel checks that it has the chunks and the room, and if not returns to
-Python, which provides them and lets it resume. The kernels of materials have no tasks: they ask for
-their chunks before they change anything, and are run again.
+Each chunk near any activity is copied into a *slot* of the grid, and is then *active*. A *cell* is
+one integer, with slot, y, x and z packed in that order, so a level layer lies together in memory.
+Slot 0 is the air above and below the world, which ignores writes.
 """
 
 from typing import Any, NamedTuple
@@ -19,9 +14,9 @@ from game.sim.gamerules import FARTHEST_SIGHT, LONGEST_DELAY, MOST_ABSORBED
 
 SLOT_BITS = 15
 SLOT_CELLS = 1 << SLOT_BITS
-MISSING = -1  # a neighbouring chunk that is not on the bench
+MISSING = -1  # a neighbouring chunk that is not active
 
-# Planes of marks, each with one bit for every cell. Only the first three outlast a tick or a write.
+# Planes of dirty bits, each with one for every cell. Only the first three outlast a tick or write.
 AWAKE = 0  # to be visited in the next round, which is the next tick unless very many are awake
 DUE = 1  # left over from the present round
 UNLEVEL = 2  # finite liquid whose body is to be levelled
@@ -29,7 +24,7 @@ DISTURBED = 3  # written, and the cells around it not yet woken
 SPENT = 4  # has reacted in this tick
 FALLING = 5  # liquid that has fallen in this tick and has not landed
 NEAR = 6  # close to a disturbed cell
-HOLLOW = 7  # no marks but a cache, layer by layer, of the cells that may be the bottom of a hole
+HOLLOW = 7  # a cache, layer by layer, of the cells that may be the bottom of a hole
 PLANES = 8
 ROWS = 32 * 32  # of a plane in one slot; a row is one word, and its bits run along z
 
@@ -40,6 +35,11 @@ SIGHT = FARTHEST_SIGHT  # the farthest that a liquid can look for a hole
 QUEUE = MOST_ABSORBED + 8  # the largest sponge, and the most by which the legacy search overshoots
 PRIORITIES = 7  # of block ticks, from -3 to 3
 QUEUES = PRIORITIES + 1  # of scheduled ticks; the last is the liquids'
+
+
+def _integers(*names: str) -> list[tuple[str, str]]:
+    return [(name, "i8") for name in names]
+
 
 LIQUID = np.dtype(
     [
@@ -66,7 +66,7 @@ SEARCHER = np.dtype(
 )
 HANDLER = np.dtype(
     [
-        *[(name, "i8") for name in ("hook", "cell", "block", "detail")],  # what it was called with
+        *_integers("hook", "cell", "block", "detail"),  # what it was called with
         ("first_effect", "i8"),  # where on the stack its tasks begin
         ("has_written", "i8"),  # whether any of those may change a block
     ]
@@ -89,25 +89,33 @@ SLOT = np.dtype(
 )
 SHARED = np.dtype(
     [
-        *[(name, "i8") for name in ("tasks", "reports", "work", "watched", "traced")],
-        *[(name, "i8") for name in ("lacking", "wanted_tasks", "disturbed")],
-        *[
-            (name, "i8")
-            for name in ("turn", "idle_ticks", "scheduled", "free", "fresh", "block_ticks")
-        ],
-        *[(name, "i8") for name in ("waiting", "is_handling", "python_handlers", "states")],
+        # How much of the stack and the other lists is in use, and how much work has been done.
+        *_integers("tasks", "waiting", "reports", "work"),
+        # The cell that `why` asks about, and the sponge whose search is being previewed.
+        *_integers("watched", "traced"),
+        # What Python is asked for: chunks, a longer stack, and the waking of materials.
+        *_integers("lacking", "wanted_tasks", "disturbed"),
+        # The scheduled ticks. `free` and `fresh` lead to unused nodes.
+        *_integers("turn", "idle_ticks", "scheduled", "block_ticks", "free", "fresh"),
+        # Whether an update's handler is running, and how many handlers Python is in the middle of.
+        *_integers("is_handling", "python_handlers"),
         ("handler", HANDLER),
-        *[(name, "i8") for name in ("batch_size", "batch_done", "liquids_wait")],
-        *[(name, "i8") for name in ("stone", "cobblestone", "obsidian", "wet_sponge")],
-        *[(name, "i8") for name in ("sponge_model", "sponge_reach", "sponge_capacity")],
+        # The ticks that were taken out to run, and whether the liquids' turn is still to come.
+        *_integers("batch_size", "batch_done", "liquids_wait"),
+        # The number of block ids, a few of them, and the game rules.
+        *_integers("states", "stone", "cobblestone", "obsidian", "wet_sponge"),
+        *_integers("sponge_model", "sponge_reach", "sponge_capacity"),
         ("liquids", LIQUID, 2),
+        # Scratch for the search for holes, and for loading a chunk.
         ("frontier", "i8", (2 * SIGHT + 1) ** 2),
         ("ways", "u1", (2 * SIGHT + 2) ** 2),
-        ("rows", "u2", (32, 32)),  # of the chunk being loaded: a layer's rows, all ORed
+        ("rows", "u2", (32, 32)),
+        # The ends of each list of scheduled ticks, and hash tables of block ticks and of slots.
         ("first", "i4", QUEUES * (WHEEL + 1)),
         ("last", "i4", QUEUES * (WHEEL + 1)),
         ("block_ticks_by_hash", "i4", 2**14),
-        ("by_hash", "i4", 2**14),  # the last slot loaded with each hash of a position
+        ("by_hash", "i4", 2**14),
+        # Columns with a row for each block id, which `ticking/kernel_tables.py` fills in.
         ("flags", "i8", 2**16),
         ("types", "u2", 2**16),  # the first id of the same block
         ("faces", "u1", 2**16),
@@ -128,11 +136,11 @@ REPORT = np.dtype([("what", "i8"), ("cell", "i8"), ("agent", "i8"), ("a", "i8"),
 
 class BlockGrid(NamedTuple):
     blocks: NDArray[np.uint16]  # by cell
-    scheduled_kinds: NDArray[np.uint8]  # by cell, a bit for each kind of booking
+    scheduled_kinds: NDArray[np.uint8]  # by cell, a bit for each kind of scheduled liquid tick
     dirty: NDArray[np.uint32]  # by slot, plane and row
     slots: NDArray[Any]
-    nodes: NDArray[Any]
-    tasks: NDArray[Any]
+    nodes: NDArray[Any]  # of the linked lists of scheduled ticks
+    tasks: NDArray[Any]  # the stack of the tick loop
     waiting: NDArray[Any]  # tasks that wait for a handler to return; as long as `tasks`
     reports: NDArray[Any]
     shared: NDArray[Any]  # one record with all that has a fixed size, so one pointer reaches it

@@ -53,7 +53,7 @@ def position_of(grid: BlockGrid, cell: int) -> tuple[int, int, int]:
 
 @inline
 def offset(grid: BlockGrid, cell: int, dx: int, dy: int, dz: int) -> int:
-    """The cell up to 32 away on each axis. It is negative if its chunk is not on the bench."""
+    """The cell up to 32 away on each axis. It is negative if its chunk is not active."""
     y, x, z = (cell >> 10 & 31) + dy, (cell >> 5 & 31) + dx, (cell & 31) + dz
     if (x | y | z) >> 5 == 0:
         return cell + (dy << 10) + (dx << 5) + dz
@@ -90,7 +90,7 @@ def put(grid: BlockGrid, cell: int, block: int, cause: int, agent: int, detail: 
 
 @inline
 def row_of(cell: int, plane: int) -> np.uint64:
-    """The index in `marks` of the row that holds a cell's mark."""
+    """The index in `grid.dirty` of the row that holds a cell's bit."""
     return np.uint64(((cell >> SLOT_BITS) * PLANES + plane) * ROWS + (cell >> 5 & ROWS - 1))
 
 
@@ -119,7 +119,7 @@ def chunks_in_reach(cell: int) -> int:
 
 @inline
 def has_chunks(grid: BlockGrid, cell: int, around: int) -> bool:
-    """Whether these chunks around a cell are on the bench. If not, they are asked for."""
+    """Whether these chunks around a cell are active. If not, they are asked for."""
     slot, shared = slot_of(grid, cell), grid.shared[0]
     lacking = slot.missing & around
     if lacking:

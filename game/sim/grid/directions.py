@@ -4,7 +4,7 @@ import numpy as np
 
 from worldgen.compile import inline
 
-# Directions, in the order in which notices go out.
+# This is also the order in which block updates go out.
 WEST, EAST, DOWN, UP, NORTH, SOUTH = range(6)
 DX, DY, DZ = np.array([[-1, 1, 0, 0, 0, 0], [0, 0, -1, 1, 0, 0], [0, 0, 0, 0, -1, 1]])
 SIDES = np.array([NORTH, SOUTH, WEST, EAST])  # the order in which liquid spreads

@@ -1,4 +1,4 @@
-"""Putting chunks on the bench, and finding which cells of a bulk write have anyone to tell."""
+"""Copies chunks into the grid and, after a fill, finds the cells that need block updates."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,7 +80,7 @@ def _copy_in(grid: BlockGrid, slot: int, chunk: NDArray[np.uint16]) -> None:
 def choose_near_listeners(
     grid: BlockGrid, chosen: NDArray[np.bool_], corner: Corner, slots: NDArray[np.int64]
 ) -> int:
-    """Keep chosen only the cells of a box whose notices could matter; return how many those are.
+    """Keep chosen only the cells of a box whose updates could matter; return how many those are.
 
     `corner` is where the box starts in its first chunk. `slots` holds those of its chunks, with
     MISSING for each that is known to hold no listener.

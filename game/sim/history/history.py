@@ -1,4 +1,4 @@
-"""What the timeline makes possible: rewinding, undoing with the consequences, and asking why."""
+"""Rewind, undo, redo and `why`. All of them replay the timeline."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

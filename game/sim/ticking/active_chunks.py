@@ -1,4 +1,4 @@
-"""The Python side of the bench: it loads what the kernels ask for and hands back what they did."""
+"""The Python side of the grid: it runs the loop, gives it what it asks for, and reads the result."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, partial
@@ -9,11 +9,10 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from game.sim.behaviours.registry import behaviours_of
-from game.sim.blocks import NO_BLOCK, Blocks, Ids
+from game.sim.blocks import NO_BLOCK, Ids
 from game.sim.blocks.table import table_of
 from game.sim.chunks.chunk import SHAPE, Chunk, beyond_edge, chunk_keys
 from game.sim.coords import BOTTOM, TOP, BlockPos, ChunkPos
-from game.sim.gamerules import SPONGE_MODELS
 from game.sim.grid.allocation import empty_grid, recycle, with_more_slots, zeros
 from game.sim.grid.arrays import BATCH, PLANES, ROWS, SHARED, SLOT_BITS, SLOT_CELLS
 from game.sim.grid.loading import load_chunk
@@ -28,6 +27,7 @@ from game.sim.grid.scheduled_ticks import (
 from game.sim.grid.tasks import RESUME
 from game.sim.rules.reactions import Chemistry
 from game.sim.ticking.compiled_handlers import NeedsPythonError
+from game.sim.ticking.kernel_tables import fill_tables
 from game.sim.ticking.loop import (
     DONE,
     HEADROOM,
@@ -41,7 +41,7 @@ from game.sim.ticking.python_handlers import LoopControls, call_python_handler
 from worldgen.compile import direct
 
 ScheduledTicks = NDArray[np.int32]  # rows of x, y, z, kind and ticks until due, in running order
-Awake = NDArray[np.int32]  # rows of a chunk's x, y and z, a plane, and then that plane's marks
+Awake = NDArray[np.int32]  # rows of a chunk's x, y and z, a plane, and then that plane's bits
 ChunkSource = Callable[[ChunkPos], Chunk]
 Result = TypeVar("Result")
 
@@ -64,9 +64,9 @@ class KernelReport(NamedTuple):
 
 
 class ActiveChunks:
-    """Writable copies of the chunks in use, and the updates booked in them.
+    """Writable copies of the chunks in use, and the ticks scheduled in them.
 
-    `source` arguments give a chunk that is not here yet. The workbench keeps no reference to its
+    `source` arguments give a chunk that is not here yet. This object keeps no reference to its
     world, so that both are freed the moment they are dropped.
     """
 
@@ -76,7 +76,7 @@ class ActiveChunks:
         self.slots: dict[ChunkPos, int] = {}
         self.positions: list[ChunkPos] = [(0, 0, 0)]
         self.reports: list[KernelReport] = []
-        self.is_awake = False  # whether any slot has a mark
+        self.is_awake = False  # whether any slot has a dirty cell
         self._serial = next(_serials)
         self._scratch: dict[str, NDArray[Any]] = {}
         self._view_slots()
@@ -85,20 +85,8 @@ class ActiveChunks:
         recycle(self.grid)
 
     def set_rules(self, chemistry: Chemistry, gamerules: Mapping[str, Any]) -> None:
-        shared, blocks = self.grid.shared[0], chemistry.blocks
-        for name, table in chemistry.tables.items():
-            shared[name][: len(table)] = table
-        self._table, self._behaviours = table_of(blocks), behaviours_of(blocks)
-        shared["states"] = states = len(blocks.states)
-        shared["flags"][:states] |= self._behaviours.flags
-        shared["behaviours"][:states] = self._behaviours.keys
-        shared["types"][:states], shared["faces"][:states] = self._table.block, self._table.faces
-        for name in ("stone", "cobblestone", "obsidian", "wet_sponge"):
-            shared[name] = blocks.ids[name]
-        shared["liquids"] = [_liquid(name, blocks, gamerules) for name in ("water", "lava")]
-        shared["sponge_model"] = SPONGE_MODELS.index(gamerules["sponge_model"])
-        shared["sponge_reach"] = gamerules["sponge_reach"]
-        shared["sponge_capacity"] = gamerules["sponge_capacity"]
+        self._blocks = chemistry.blocks
+        fill_tables(self.grid, chemistry, gamerules)
 
     def run(
         self, source: ChunkSource, what: int, cell: int = 0, block: int = 0, detail: int = 0
@@ -132,8 +120,8 @@ class ActiveChunks:
             cell_at=lambda x, y, z: self.cell(source, x, y, z) if BOTTOM <= y <= TOP else 0,
             position_of=self.position,
             is_scheduled=lambda cell, kind: has_block_tick(self.grid, cell, kind),
-            table=self._table,
-            behaviours=self._behaviours,
+            table=table_of(self._blocks),
+            behaviours=behaviours_of(self._blocks),
         )
         shared.tasks = call.first_effect  # whatever a compiled attempt noted is thrown away
         shared.python_handlers += 1
@@ -156,7 +144,7 @@ class ActiveChunks:
 
     @property
     def marked(self) -> NDArray[np.int32]:
-        """For each slot, a bit for each plane in which it has a mark."""
+        """For each slot, a bit for each plane in which it has a dirty cell."""
         return self._marked[: len(self.positions)]
 
     @property
@@ -165,7 +153,7 @@ class ActiveChunks:
         return self.scratch("labels", len(self.grid.blocks), np.int32)
 
     def announce(self, source: ChunkSource, cells: NDArray[np.int64]) -> None:
-        """Send out the notices of cells that were written without them."""
+        """Send out the updates of cells that were written without them."""
         for start in range(0, len(cells), BATCH):
             batch = cells[start : start + BATCH]
             self.grid.shared["batch"][0, : len(batch)] = batch << KIND_BITS | NEW_BLOCK
@@ -224,13 +212,13 @@ class ActiveChunks:
         return rows
 
     def busy_chunks(self) -> int:
-        """How many chunks hold a booking, and how many an awake cell, added up."""
+        """How many chunks have a scheduled tick, and how many an awake cell, added up."""
         has_ticks = np.zeros(len(self.positions), np.bool_)
         find_scheduled_slots(self.grid, has_ticks)
         return int(np.count_nonzero(has_ticks) + np.count_nonzero(self.marked))
 
     def marked_in(self, plane: int) -> NDArray[np.int64]:
-        """The slots that have marks in a plane."""
+        """The slots that have dirty cells in a plane."""
         return (self.marked & 1 << plane).nonzero()[0]
 
     def add_marks(self, slot: int, plane: int, rows: NDArray[np.uint32]) -> None:
@@ -238,7 +226,7 @@ class ActiveChunks:
         self.marked[slot] |= 1 << plane
 
     def awake(self) -> Awake:
-        """All the marks, in an order that depends on nothing but where they are."""
+        """All the dirty cells, in an order that depends on nothing but where they are."""
         planes = range(PLANES * self.is_awake)
         found = [(plane, slot) for plane in planes for slot in self.marked_in(plane).tolist()]
         found.sort(key=lambda each: (self.positions[each[1]], each[0]))
@@ -248,18 +236,18 @@ class ActiveChunks:
         return awake
 
     def wake(self, source: ChunkSource, awake: Awake) -> None:
-        """Take on the marks that another workbench listed."""
+        """Take on the dirty cells that `awake` listed."""
         for row in awake:
             x, y, z, plane = row[:4].tolist()
             self.add_marks(self.slot(source, (x, y, z)), plane, row[4:].view(np.uint32))
             self.is_awake = True
 
     def schedule(self, source: ChunkSource, rows: ScheduledTicks) -> None:
-        """Take on the bookings that another workbench listed."""
+        """Take on the ticks that `scheduled_ticks` listed."""
         self.reserve_nodes(len(rows) + int(np.count_nonzero(rows[:, 3] >= BLOCK_TICK)))
         for start in range(0, len(rows), BATCH):  # so that the working arrays stay small
             some = rows[start : start + BATCH]
-            cells = self.cells(source, some[:, :3])  # It may replace the bench.
+            cells = self.cells(source, some[:, :3])  # It may replace the grid.
             schedule_again(self.grid, cells, some.astype(np.int64))
 
     def reserve_nodes(self, more: int) -> None:
@@ -293,7 +281,7 @@ class ActiveChunks:
         return slot
 
     def _view_slots(self) -> None:
-        """The marks as [slot, plane, row], and the columns of the slots that are read often."""
+        """The dirty bits as [slot, plane, row], and the columns of the slots that are read often."""
         self.dirty = self.grid.dirty.reshape(-1, PLANES, ROWS)
         slots = self.grid.slots
         self._marked, self._writes = slots["marked"], slots["writes"]
@@ -319,19 +307,3 @@ class ActiveChunks:
 def _steps(around: int) -> list[tuple[int, ...]]:
     """The steps to the chunks that some bits of a slot's `around` stand for."""
     return [step for index, step in enumerate(_AROUND) if around >> index & 1]
-
-
-def _liquid(name: str, blocks: Blocks, gamerules: Mapping[str, Any]) -> tuple[int, ...]:
-    """One liquid's rules as the kernels read them."""
-    reach = gamerules[f"{name}_reach"]
-    # There are seven flowing levels. Where the reach does not divide them, the last go unused.
-    loss = 7 // reach
-    least = max(1, 9 - (reach + 1) * loss)
-    return (
-        blocks.ids[f"{name}[level=0]"],
-        gamerules[f"{name}_delay"],
-        loss,
-        least,
-        gamerules[f"{name}_sight"],
-        gamerules[f"{name}_source_conversion"],
-    )

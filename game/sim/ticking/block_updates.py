@@ -1,4 +1,4 @@
-"""Block updates and shape updates: how the neighbours of a written block hear of it."""
+"""Tells the neighbours of a written block, by block updates and then by shape updates."""
 
 import numpy as np
 

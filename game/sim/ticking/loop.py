@@ -1,4 +1,12 @@
-"""The loop that runs every block rule: tasks first, then the batch, then the liquids' queue."""
+"""The compiled loop that runs one tick of the blocks, or one write and all that follows from it.
+
+A kernel cannot load a chunk, grow an array or call Python. So whatever is left to do stands on a
+stack of small tasks. Before each, the loop checks that it has the chunks and the room. If not, it
+returns to Python (`active_chunks.py`), which provides them and lets it resume.
+
+When the stack is empty, the loop takes the next of the scheduled ticks that are due: first those of
+blocks, and then those of liquids.
+"""
 
 import numpy as np
 
