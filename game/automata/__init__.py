@@ -2,14 +2,14 @@
 
 from game.automata.automaton import Automaton
 from game.automata.errors import PatternError, RuleError
+from game.automata.factory import create, warm_up, warm_up_life
 from game.automata.families.custom import CustomRule
-from game.automata.making import create, warm_up, warm_up_life
 from game.automata.patterns.classics import classic, classics
 from game.automata.patterns.pattern import Pattern
 from game.automata.patterns.reading import parse_pattern, read_pattern
 from game.automata.patterns.rle import write_rle
 from game.automata.rule import Rule
-from game.automata.spelling import parse_rule, rule_names
+from game.automata.rule_strings import parse_rule, rule_names
 
 __all__ = [
     "Automaton",

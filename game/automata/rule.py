@@ -16,7 +16,7 @@ Colour = tuple[int, int, int]
 WHITE, BLACK, RED = (255, 255, 255), (0, 0, 0), (224, 32, 32)
 
 
-class State(NamedTuple):
+class CellState(NamedTuple):
     name: str
     colour: Colour
 
@@ -35,7 +35,7 @@ class Rule(ABC):
 
     @property
     @abstractmethod
-    def states(self) -> tuple[State, ...]:
+    def states(self) -> tuple[CellState, ...]:
         """The name and colour of each state, from 0."""
 
     @property
@@ -112,7 +112,7 @@ def parse_colour(text: str) -> Colour:
     return red, green, blue
 
 
-def spelled_colour(colour: Colour) -> str:
+def format_colour(colour: Colour) -> str:
     return "#" + bytes(colour).hex()
 
 
@@ -130,8 +130,8 @@ def gradient(count: int, *stops: Colour) -> list[Colour]:
     return colours
 
 
-def living_states(count: int) -> tuple[State, ...]:
+def living_states(count: int) -> tuple[CellState, ...]:
     """Dead, alive, and the states of dying that bring the total to `count`."""
     dying = gradient(count - 2, (40, 90, 200), (200, 225, 250))
-    ages = (State(f"dying{age}", colour) for age, colour in enumerate(dying, 1))
-    return State("dead", WHITE), State("alive", BLACK), *ages
+    ages = (CellState(f"dying{age}", colour) for age, colour in enumerate(dying, 1))
+    return CellState("dead", WHITE), CellState("alive", BLACK), *ages

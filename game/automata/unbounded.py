@@ -9,10 +9,10 @@ from math import ceil
 from typing import NamedTuple, Self
 
 from game.automata.automaton import MOST_GENERATIONS, MOST_SIDE, Automaton, Window
+from game.automata.factory import blank, middle
 from game.automata.families.custom import CustomRule
 from game.automata.families.larger import LargerRule
 from game.automata.families.walk import WalkRule
-from game.automata.making import blank, middle
 from game.automata.patterns.pattern import Pattern
 from game.automata.patterns.rle import rle_text
 from game.automata.rule import Rule

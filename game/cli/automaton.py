@@ -78,7 +78,7 @@ def automaton(
     tidecell automaton gun.rle --steps 120 --out gun.gif
     """
     from game.automata.colours import checked_scheme, palette
-    from game.automata.patterns.finding import find_pattern
+    from game.automata.patterns.lookup import find_pattern
     from game.automata.unbounded import Unbounded
     from game.console.files import destination, writing
     from game.graphics.exports import Export, run
@@ -116,8 +116,8 @@ def _started(
 ) -> tuple["Automaton[Rule]", int]:
     """A rule's usual start, and the steps. An elementary rule fills its picture by default."""
     from game.automata import create
-    from game.automata.making import USUAL_SIDE
-    from game.automata.spelling import parse_bounded_rule
+    from game.automata.factory import USUAL_SIDE
+    from game.automata.rule_strings import parse_bounded_rule
 
     rule, bounds = parse_bounded_rule(text)
     is_elementary = rule.family == "elementary"
@@ -136,9 +136,9 @@ def _holding(
     pattern: "Pattern", size: Size | None, steps: int, edges: str | None, seed: int
 ) -> "Runnable":
     """The pattern in the middle of the grid that is asked for, or else with no edge in reach."""
+    from game.automata.factory import blank, middle
     from game.automata.families.elementary import ElementaryRule
-    from game.automata.making import blank, middle
-    from game.automata.spelling import parse_bounded_rule
+    from game.automata.rule_strings import parse_bounded_rule
     from game.automata.unbounded import Unbounded, endless
 
     rule, bounds = parse_bounded_rule(pattern.rule)

@@ -13,7 +13,7 @@ from game.automata.automaton import Window
 from game.automata.rule import Colour
 from game.automata.unbounded import Unbounded
 from game.errors import RefusalError
-from game.graphics.panel_pictures import Picture, automaton_picture, with_grid
+from game.graphics.panel_pictures import IndexedPicture, automaton_picture, with_grid
 
 MOST_PIXELS_A_SIDE = 16_384
 MOST_GIF_PIXELS = 2**29  # in all frames together, as the encoder holds them all
@@ -84,7 +84,7 @@ class Export:
             trial.check_finite()
         return window
 
-    def _picture(self, automaton: Runnable, window: Window) -> Picture:
+    def _picture(self, automaton: Runnable, window: Window) -> IndexedPicture:
         scale = self._scale_of(window)
         cells = automaton.reframed(window) if isinstance(automaton, Unbounded) else automaton
         shown = automaton_picture(cells, self.colours, scale)
@@ -136,11 +136,11 @@ def frame_interval(steps: int, wanted: int | None, pixels: int) -> int:
     return every
 
 
-def save_png(picture: Picture, path: Path) -> None:
+def save_png(picture: IndexedPicture, path: Path) -> None:
     _image(picture).save(path, "PNG", compress_level=3)
 
 
-def save_gif(pictures: Iterable[Picture], path: Path) -> None:
+def save_gif(pictures: Iterable[IndexedPicture], path: Path) -> None:
     frames = map(_image, pictures)
     next(frames).save(
         path,
@@ -171,7 +171,7 @@ def _size(window: Window) -> tuple[int, int]:
     return columns.stop - columns.start, rows.stop - rows.start
 
 
-def _image(picture: Picture) -> Image.Image:
+def _image(picture: IndexedPicture) -> Image.Image:
     image = Image.fromarray(picture.pixels)
     image.putpalette(picture.palette.tobytes())
     return image

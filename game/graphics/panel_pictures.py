@@ -23,13 +23,13 @@ _ROOMY = 720  # pixels up to which a picture is enlarged to show an arrow, a bal
 _MOST_SCALE = 8
 
 
-class Picture(NamedTuple):
+class IndexedPicture(NamedTuple):
     pixels: Pixels  # [row, column], row 0 on top: indices into the palette
     palette: Pixels  # [256, 3]
     scale: int  # pixels along each side of a cell
 
 
-def picture(panel: Panel, world: World, scale: int | None = None) -> Picture:
+def picture(panel: Panel, world: World, scale: int | None = None) -> IndexedPicture:
     """A panel's picture, by default a pixel to a cell unless it has something finer to show."""
     if isinstance(panel, SlicePanel):
         return _slice_picture(panel, world, scale or _fine_scale(*panel.size))
@@ -51,11 +51,11 @@ def automaton_picture(
     automaton: Automaton[Rule],
     colours: Sequence[Colour],
     scale: int | None = None,
-) -> Picture:
+) -> IndexedPicture:
     """The picture of an automaton's cells, with its ants or walkers."""
     cells = automaton.cells
     if not isinstance(automaton, Ants | Walk):
-        return Picture(_enlarged(cells, scale or 1), _palette(colours), scale or 1)
+        return IndexedPicture(_enlarged(cells, scale or 1), _palette(colours), scale or 1)
     scale = scale or _fine_scale(automaton.width, automaton.height)
     pixels, movers = _enlarged(cells, scale).copy(), automaton.movers
     radius = max(scale, min(pixels.shape) // 80, 2) if len(movers) < 100 else max(scale // 2, 1)
@@ -65,10 +65,10 @@ def automaton_picture(
         for heading in range(4):
             centres = (movers[movers[:, 2] == heading, :2] + 0.5) * scale
             _mark(pixels, centres, np.rot90(_arrow(radius * 3 // 2 + 1), -heading), len(colours))
-    return Picture(pixels, _palette([*colours, RED]), scale)
+    return IndexedPicture(pixels, _palette([*colours, RED]), scale)
 
 
-def with_grid(shown: Picture) -> Picture:
+def with_grid(shown: IndexedPicture) -> IndexedPicture:
     """A picture with a line of pixels round each cell. In the window, a shader draws them."""
     pixels, colours, last = shown.pixels.copy(), shown.palette.copy(), len(shown.palette) - 1
     # A GIF has 256 colours. If all are in use, the last gives way to the one most like it.
@@ -77,10 +77,10 @@ def with_grid(shown: Picture) -> Picture:
     pixels[:: shown.scale] = pixels[:, :: shown.scale] = last
     if shown.scale > 2:  # At 2, a closing line would hide the last cells.
         pixels[-1] = pixels[:, -1] = last
-    return Picture(pixels, colours, shown.scale)
+    return IndexedPicture(pixels, colours, shown.scale)
 
 
-def _slice_picture(panel: SlicePanel, world: World, scale: int) -> Picture:
+def _slice_picture(panel: SlicePanel, world: World, scale: int) -> IndexedPicture:
     """Each block in its colour; a liquid up to its level."""
     ids = panel.section.seen(world.read(panel.section.box), panel.facing)
     present, places = np.unique(ids, return_inverse=True)
@@ -96,7 +96,7 @@ def _slice_picture(panel: SlicePanel, world: World, scale: int) -> Picture:
         depths[1:][(liquids[1:] == liquids[:-1]) & ~is_finite[1:]] = scale
     heights = np.tile(np.arange(scale, 0, -1), len(cells))[:, None]
     pixels = _enlarged(cells, scale) * (heights <= _enlarged(depths.astype(np.uint8), scale))
-    return Picture(pixels, _palette(colours), scale)
+    return IndexedPicture(pixels, _palette(colours), scale)
 
 
 def _block_colour(block: BlockType) -> Colour:

@@ -9,6 +9,7 @@ from numpy.testing import assert_array_equal
 
 from game.automata import PatternError, classic, create, warm_up
 from game.automata.colours import SCHEMES, palette
+from game.automata.factory import blank, converted
 from game.automata.kernels import (
     ant,
     custom,
@@ -16,12 +17,11 @@ from game.automata.kernels import (
     grids,
     larger,
     life,
-    runs,
+    rle,
     sand,
     turing,
     walk,
 )
-from game.automata.making import blank, converted
 from game.errors import RefusalError
 
 RULES = ["life", "tlife", "star_wars", "bosco", "W30", "ant ants=3", "forest_fire q=0.01"]
@@ -137,6 +137,6 @@ def test_nothing_compiles_after_the_warm_up():
             automaton.step(2)
             automaton.randomise(1)
             assert sum(automaton.populations) == size[0] * size[1]
-    modules = ant, custom, elementary, grids, larger, life, runs, sand, turing, walk
+    modules = ant, custom, elementary, grids, larger, life, rle, sand, turing, walk
     kernels = [v for module in modules for v in vars(module).values() if isinstance(v, Dispatcher)]
     assert {len(kernel.signatures) for kernel in kernels} == {1}

@@ -12,7 +12,7 @@ from game.automata.errors import RuleError, quoted
 from game.automata.families.movers import MOST_MOVERS, Movers
 from game.automata.kernels.ant import RIGHT, advance
 from game.automata.kernels.grids import random_words
-from game.automata.rule import BLACK, WHITE, Rule, State, gradient, whole
+from game.automata.rule import BLACK, WHITE, CellState, Rule, gradient, whole
 
 MOST_TURNS = 64
 _QUARTERS = "NRUL"  # no turn, right, U-turn, left
@@ -27,12 +27,12 @@ class AntRule(Rule):
     usual_rate = 100
 
     @cached_property
-    def states(self) -> tuple[State, ...]:
+    def states(self) -> tuple[CellState, ...]:
         colours = gradient(
             len(self.turns) - 1, BLACK, (40, 90, 200), (50, 180, 140), (240, 205, 60)
         )
-        later = (State(f"colour{index}", colour) for index, colour in enumerate(colours[1:], 2))
-        return State("white", WHITE), State("black", BLACK), *later
+        later = (CellState(f"colour{index}", colour) for index, colour in enumerate(colours[1:], 2))
+        return CellState("white", WHITE), CellState("black", BLACK), *later
 
     @property
     def parameters(self) -> dict[str, str]:

@@ -11,11 +11,11 @@ import numpy as np
 
 from game.automata.automaton import Automaton, Cells, Window
 from game.automata.errors import RuleError, quoted
-from game.automata.kernels.custom import BLOCK, CERTAIN, COUNTED, Grid, Program, advance
+from game.automata.kernels.custom import BLOCK, CERTAIN, COUNTED, CustomGrid, Program, advance
 from game.automata.rule import (
     MOST_STATES,
+    CellState,
     Rule,
-    State,
     number,
     parse_colour,
     spelled,
@@ -39,7 +39,7 @@ class CustomRule(Rule):
     """Transitions are tried in order; the first that holds and whose chance comes up wins."""
 
     name: str
-    own_states: tuple[State, ...]
+    own_states: tuple[CellState, ...]
     transitions: tuple[Transition, ...] = ()
     chances: tuple[tuple[str, float], ...] = ()  # the parameters
     background: int | None = None  # the state that fills a new grid; None for a random mix
@@ -49,7 +49,7 @@ class CustomRule(Rule):
     def define(cls, name: str, colours: Iterable[tuple[str, str]]) -> Self:
         """An automaton with no transitions yet, from pairs of a state's name and its #rrggbb."""
         states = [
-            State(_checked_name("a state", each), parse_colour(text)) for each, text in colours
+            CellState(_checked_name("a state", each), parse_colour(text)) for each, text in colours
         ]
         if not 2 <= len(states) <= MOST_STATES:
             raise RuleError(f"An automaton has from 2 to {MOST_STATES} states, not {len(states)}.")
@@ -63,7 +63,7 @@ class CustomRule(Rule):
         return f"custom {self.name}"
 
     @property
-    def states(self) -> tuple[State, ...]:
+    def states(self) -> tuple[CellState, ...]:
         return self.own_states
 
     @property
@@ -112,7 +112,7 @@ class CustomRule(Rule):
 
 
 class Custom(Automaton[CustomRule]):
-    """The cells lie in a flat array with a frame, as `kernels.custom.Grid` says."""
+    """The cells lie in a flat array with a frame, as `kernels.custom.CustomGrid` says."""
 
     @property
     def work(self) -> int:
@@ -132,7 +132,7 @@ class Custom(Automaton[CustomRule]):
     def _advance(self, generations: int) -> None:
         changing, masks = np.zeros_like(self._awake), np.empty((2, BLOCK), np.uint8)
         arrays = self._cells, np.empty_like(self._cells), self._awake, changing, masks
-        grid = Grid(*arrays, self._origin, self.width, self.height, self._wraps)
+        grid = CustomGrid(*arrays, self._origin, self.width, self.height, self._wraps)
         program = _program(self.rule, self.width + 2)
         advance(grid, program, self.seed, self.generation, self.generation + generations)
 

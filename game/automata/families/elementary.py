@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from game.automata.automaton import Automaton, Cells, Window
 from game.automata.kernels.elementary import advance
-from game.automata.rule import Rule, State, choice, living_states
+from game.automata.rule import CellState, Rule, choice, living_states
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class ElementaryRule(Rule):
     family = "elementary"
 
     @property
-    def states(self) -> tuple[State, ...]:
+    def states(self) -> tuple[CellState, ...]:
         return living_states(2)
 
     @property

@@ -9,7 +9,7 @@ import numpy as np
 from game.automata.automaton import Automaton, Cells, Window, occupied
 from game.automata.errors import RuleError, quoted
 from game.automata.kernels.larger import FRAME_UNIT, Ranges, Scratch, advance
-from game.automata.rule import MOST_STATES, Rule, State, living_states, whole
+from game.automata.rule import MOST_STATES, CellState, Rule, living_states, whole
 
 MOST_REACH = 500
 BATCH = 16  # generations between looks at where the cells are
@@ -29,7 +29,7 @@ class LargerRule(Rule):
     family = "life"
 
     @cached_property
-    def states(self) -> tuple[State, ...]:
+    def states(self) -> tuple[CellState, ...]:
         return living_states(self.state_count)
 
     @property

@@ -8,8 +8,8 @@ import numpy as np
 from game.automata.automaton import Automaton, Cells, Window, aligned_zeros
 from game.automata.families.life_notation import Table, spell
 from game.automata.families.life_tables import tables
-from game.automata.kernels.life import ALL, ALWAYS, FIRST_NODE, MARGIN, TILE, Grid, advance
-from game.automata.rule import Rule, State, living_states
+from game.automata.kernels.life import ALL, ALWAYS, FIRST_NODE, MARGIN, TILE, LifeGrid, advance
+from game.automata.rule import CellState, Rule, living_states
 
 _MOST_CELLS_ON_SIX_SIDES = 2048 * 2048
 
@@ -22,7 +22,7 @@ class LifeRule(Rule):
     family = "life"
 
     @cached_property
-    def states(self) -> tuple[State, ...]:
+    def states(self) -> tuple[CellState, ...]:
         return living_states(self.state_count)
 
     @cached_property
@@ -31,7 +31,7 @@ class LifeRule(Rule):
 
 
 class Life(Automaton[LifeRule]):
-    """The cells are kept as bit planes, laid out as `kernels.life.Grid` says."""
+    """The cells are kept as bit planes, laid out as `kernels.life.LifeGrid` says."""
 
     @property
     def populations(self) -> tuple[int, ...]:
@@ -69,7 +69,7 @@ class Life(Automaton[LifeRule]):
             self._real_rows,
             self._scratch,
         )
-        grid = Grid(*arrays, len(self._every_tile), self.width, self.height, self._wraps)
+        grid = LifeGrid(*arrays, len(self._every_tile), self.width, self.height, self._wraps)
         advance(grid, tables(self.rule.table, self.rule.state_count), self._side, generations)
 
     def _allocate(self) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from game.automata.automaton import Automaton, Cells
 from game.automata.kernels.sand import BLOCK, WALL, WATER, advance
-from game.automata.rule import WHITE, Rule, State
+from game.automata.rule import WHITE, CellState, Rule
 
 
 @dataclass(frozen=True)
@@ -15,12 +15,12 @@ class SandRule(Rule):
     usual_edges = "dead"
 
     @property
-    def states(self) -> tuple[State, ...]:
+    def states(self) -> tuple[CellState, ...]:
         return (
-            State("empty", WHITE),
-            State("wall", (64, 66, 74)),
-            State("block", (214, 168, 84)),
-            State("water", (58, 130, 226)),
+            CellState("empty", WHITE),
+            CellState("wall", (64, 66, 74)),
+            CellState("block", (214, 168, 84)),
+            CellState("water", (58, 130, 226)),
         )
 
 

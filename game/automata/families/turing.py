@@ -20,7 +20,7 @@ from game.automata.kernels.turing import (
     advance,
     read_levels,
 )
-from game.automata.rule import Rule, State, choice, gradient, number, spelled
+from game.automata.rule import CellState, Rule, choice, gradient, number, spelled
 
 PRESETS = {  # feed and kill
     "coral": (0.0545, 0.062),
@@ -42,9 +42,9 @@ class TuringRule(Rule):
     states_are_amounts = True
 
     @cached_property
-    def states(self) -> tuple[State, ...]:
+    def states(self) -> tuple[CellState, ...]:
         colours = gradient(LEVELS, (250, 246, 235), (110, 190, 185), (24, 84, 132), (14, 22, 60))
-        return tuple(State(f"level{index}", colour) for index, colour in enumerate(colours))
+        return tuple(CellState(f"level{index}", colour) for index, colour in enumerate(colours))
 
     @property
     def parameters(self) -> dict[str, str]:

@@ -11,7 +11,7 @@ from game.automata.errors import RuleError, quoted
 from game.automata.families.movers import MOST_MOVERS, Movers
 from game.automata.kernels.headings import JITTER, STYLES
 from game.automata.kernels.walk import FADE_EVERY, FRESH, Gait, advance
-from game.automata.rule import WHITE, Rule, State, choice, gradient, number, spelled, whole
+from game.automata.rule import WHITE, CellState, Rule, choice, gradient, number, spelled, whole
 
 MOST_SPEED = 100  # cells a step
 
@@ -29,10 +29,10 @@ class WalkRule(Rule):
     states_are_amounts = True
 
     @cached_property
-    def states(self) -> tuple[State, ...]:
+    def states(self) -> tuple[CellState, ...]:
         colours = gradient(FRESH, (232, 236, 244), (36, 52, 96))
-        trail = (State(f"trail{index}", colour) for index, colour in enumerate(colours, 1))
-        return State("empty", WHITE), *trail
+        trail = (CellState(f"trail{index}", colour) for index, colour in enumerate(colours, 1))
+        return CellState("empty", WHITE), *trail
 
     @property
     def parameters(self) -> dict[str, str]:

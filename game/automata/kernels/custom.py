@@ -24,7 +24,7 @@ class Program(NamedTuple):
     conditions: NDArray[np.int64]  # rows of (offset, state, lowest count, highest count, negated)
 
 
-class Grid(NamedTuple):
+class CustomGrid(NamedTuple):
     cells: Bytes  # row y starts at origin + y * (width + 2)
     pending: Bytes  # like `cells`: the next generation of the blocks that change
     awake: Bytes  # [block]; block 0 starts at the origin
@@ -37,7 +37,7 @@ class Grid(NamedTuple):
 
 
 @kernel
-def advance(grid: Grid, program: Program, seed: int, start: int, stop: int) -> None:
+def advance(grid: CustomGrid, program: Program, seed: int, start: int, stop: int) -> None:
     """Step from generation `start` to `stop`."""
     for generation in range(start, stop):
         _refresh_frame(grid)
@@ -54,7 +54,7 @@ def advance(grid: Grid, program: Program, seed: int, start: int, stop: int) -> N
 
 
 @inner
-def _refresh_frame(grid: Grid) -> None:
+def _refresh_frame(grid: CustomGrid) -> None:
     origin, width, pitch = grid.origin, grid.width, grid.width + 2
     for row in range(origin, origin + grid.height * pitch, pitch):
         _mirror(grid, row - 1, row + width - 1)
@@ -65,7 +65,7 @@ def _refresh_frame(grid: Grid) -> None:
 
 
 @inline
-def _mirror(grid: Grid, frame: int, opposite: int) -> None:
+def _mirror(grid: CustomGrid, frame: int, opposite: int) -> None:
     state = grid.cells[opposite] * grid.wraps
     if grid.cells[frame] != state:
         grid.cells[frame] = state
@@ -73,7 +73,7 @@ def _mirror(grid: Grid, frame: int, opposite: int) -> None:
 
 
 @inline
-def _wake(grid: Grid, first: int, last: int) -> None:
+def _wake(grid: CustomGrid, first: int, last: int) -> None:
     """Wake the blocks that hold any neighbour of a stretch of cells, a block long at most."""
     for row in (-grid.width - 2, 0, grid.width + 2):
         for cell in (first - 1, first, last + 1):
@@ -83,7 +83,7 @@ def _wake(grid: Grid, first: int, last: int) -> None:
 
 
 @inner
-def _judge(grid: Grid, program: Program, block: int, chances: np.uint64) -> None:
+def _judge(grid: CustomGrid, program: Program, block: int, chances: np.uint64) -> None:
     """Try each transition in order on the cells of a block that no earlier one has taken."""
     first = grid.origin + block * BLOCK
     cells, pending = grid.cells[first:], grid.pending[first:]
@@ -111,7 +111,7 @@ def _judge(grid: Grid, program: Program, block: int, chances: np.uint64) -> None
 
 
 @inner
-def _narrow(chosen: Bytes, grid: Grid, first: int, condition: NDArray[np.int64]) -> None:
+def _narrow(chosen: Bytes, grid: CustomGrid, first: int, condition: NDArray[np.int64]) -> None:
     offset, state, negated = condition[0], np.uint8(condition[1]), condition[4] != 0
     if offset != COUNTED:
         beside = grid.cells[first + offset :]

@@ -25,7 +25,7 @@ NONE, ONE, ALL = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)
 NEVER, ALWAYS, CHANGES, FIRST_NODE = range(4)
 
 
-class Grid(NamedTuple):
+class LifeGrid(NamedTuple):
     # [side, plane, strip, MARGIN + row]. Plane 0 is the living and the rest are the bits of a dying
     # cell's age. After the last strip comes an empty one, which is what lies past a dead edge.
     planes: Words
@@ -60,7 +60,7 @@ class Strip(NamedTuple):
 
 
 @kernel
-def advance(grid: Grid, rule: Tables, side: int, generations: int) -> None:
+def advance(grid: LifeGrid, rule: Tables, side: int, generations: int) -> None:
     """Step on from the generation that `side` holds."""
     for _ in range(generations):
         awake = grid.awake[side]
@@ -76,12 +76,14 @@ def advance(grid: Grid, rule: Tables, side: int, generations: int) -> None:
 
 
 @inline
-def _after(grid: Grid, side: int) -> int:
+def _after(grid: LifeGrid, side: int) -> int:
     return side + 1 if side + 1 < len(grid.planes) else 0
 
 
 @inline
-def _step_tiles(grid: Grid, rule: Tables, side: int, strip: int, word: int, tiles: Bits) -> None:
+def _step_tiles(
+    grid: LifeGrid, rule: Tables, side: int, strip: int, word: int, tiles: Bits
+) -> None:
     """Step some of 64 tiles in a strip, and wake those that the changes touch."""
     last = grid.living.shape[1] - 1
     left, right = strip - 1 if strip else last, strip + 1 if strip < last else 0
@@ -117,7 +119,9 @@ def _only_if(tile: Bits, changes: Bits) -> Bits:
 
 
 @inline
-def _wake(grid: Grid, side: int, strip: int, word: int, tiles: Bits, up: Bits, down: Bits) -> None:
+def _wake(
+    grid: LifeGrid, side: int, strip: int, word: int, tiles: Bits, up: Bits, down: Bits
+) -> None:
     """Wake some tiles, the tile above each of `up` and the tile below each of `down`."""
     awake, last = grid.awake[side, strip * grid.words :], grid.words - 1
     last_bit = np.uint64((grid.height - 1) // TILE & 63)
@@ -128,7 +132,7 @@ def _wake(grid: Grid, side: int, strip: int, word: int, tiles: Bits, up: Bits, d
 
 
 @inline
-def _strip(grid: Grid, side: int, left: int, strip: int, right: int) -> Strip:
+def _strip(grid: LifeGrid, side: int, left: int, strip: int, right: int) -> Strip:
     living, last, unused = grid.planes[side, 0], grid.living.shape[1] - 1, -grid.width & 63
     return Strip(
         living[left if grid.wraps or strip > 0 else last + 1],
@@ -218,7 +222,7 @@ def _choice(cell: Lanes, if_clear: Lanes, if_set: Lanes) -> Lanes:
 
 @inline
 def _commit(
-    grid: Grid, rule: Tables, side: int, strip: int, top: int, columns: Bits
+    grid: LifeGrid, rule: Tables, side: int, strip: int, top: int, columns: Bits
 ) -> tuple[Lanes, bool]:
     """Write a tile's next generation. Return where the living differ, and whether ages do."""
     now, then = grid.planes[side], grid.planes[_after(grid, side)]

@@ -7,8 +7,8 @@ import numpy as np
 
 from game.automata.automaton import Cells
 from game.automata.errors import quoted
-from game.automata.patterns.drawings import hash_r_rule
 from game.automata.patterns.pattern import empty_cells, fault
+from game.automata.patterns.plain_formats import hash_r_rule
 
 MOST_LEVELS = 4096
 _LEAF_LEVEL = 3  # of a drawn leaf, which is 8x8
@@ -16,7 +16,7 @@ _LEAF_LEVEL = 3  # of a drawn leaf, which is 8x8
 Box = tuple[int, int, int, int]  # left, top, right and bottom, the last two excluded
 
 
-class Node(NamedTuple):
+class QuadNode(NamedTuple):
     level: int  # its side is 2**level
     box: Box | None  # of its live cells
     parts: tuple[int, ...] = ()  # the numbers of the nodes NW, NE, SW and SE
@@ -25,7 +25,7 @@ class Node(NamedTuple):
 
 def read_macrocell(text: str) -> tuple[Cells, str]:
     """The last node, cut to its live cells. Its size is known before any of it is expanded."""
-    nodes = [Node(0, None)]  # number 0 stands for empty space of any size
+    nodes = [QuadNode(0, None)]  # number 0 stands for empty space of any size
     for line in re.finditer(r"\S.*", text):
         if line[0].startswith(("#", "[")):
             continue
@@ -38,7 +38,7 @@ def read_macrocell(text: str) -> tuple[Cells, str]:
     return cells, hash_r_rule(text)
 
 
-def _node(line: str, nodes: list[Node]) -> Node | None:
+def _node(line: str, nodes: list[QuadNode]) -> QuadNode | None:
     if re.fullmatch(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?", line):
         rows = "".join(row.ljust(8) for row in line.split("$"))
         return _leaf(_LEAF_LEVEL, np.frombuffer(rows.encode(), np.uint8).reshape(-1, 8) == ord("*"))
@@ -56,17 +56,17 @@ def _node(line: str, nodes: list[Node]) -> Node | None:
         if (box := nodes[part].box)
     ]
     if not boxes:
-        return Node(level, None)
+        return QuadNode(level, None)
     lefts, tops, rights, bottoms = zip(*boxes)
-    return Node(level, (min(lefts), min(tops), max(rights), max(bottoms)), tuple(parts))
+    return QuadNode(level, (min(lefts), min(tops), max(rights), max(bottoms)), tuple(parts))
 
 
-def _leaf(level: int, cells: np.ndarray) -> Node:
+def _leaf(level: int, cells: np.ndarray) -> QuadNode:
     rows, columns = (axis.tolist() for axis in np.nonzero(cells))
     if not rows:
-        return Node(level, None)
+        return QuadNode(level, None)
     left, top, right, bottom = min(columns), rows[0], max(columns) + 1, rows[-1] + 1
-    return Node(
+    return QuadNode(
         level, (left, top, right, bottom), (), cells[top:bottom, left:right].astype(np.uint8)
     )
 
@@ -76,7 +76,7 @@ def _corners(level: int) -> list[tuple[int, int]]:
     return [(0, 0), (half, 0), (0, half), (half, half)]
 
 
-def _expand(nodes: list[Node], cells: Cells, x: int, y: int) -> None:
+def _expand(nodes: list[QuadNode], cells: Cells, x: int, y: int) -> None:
     """Draw the last node with its corner at a cell. A node met again is copied from the canvas."""
     drawn: dict[int, Cells] = {}
     waiting = [(len(nodes) - 1, x, y)]

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from game.automata.automaton import Cells
 from game.automata.errors import PatternError, RuleError, UnknownRuleError, quoted
-from game.automata.patterns.drawings import read_life_105, read_life_106, read_plaintext
 from game.automata.patterns.macrocell import read_macrocell
 from game.automata.patterns.pattern import Pattern
+from game.automata.patterns.plain_formats import read_life_105, read_life_106, read_plaintext
 from game.automata.patterns.rle import placed, read_rle
 from game.automata.rule import Rule
-from game.automata.spelling import Bounds, OwnRules, parse_bounded_rule, spell_bounded
+from game.automata.rule_strings import Bounds, OwnRules, format_bounded_rule, parse_bounded_rule
 
 MOST_BYTES = 512 * 2**20  # of a file, once decompressed
 _BEST_COMPRESSION = 1032  # that deflate can reach
@@ -47,7 +47,7 @@ def parse_pattern(text: str, own: OwnRules | None = None) -> Pattern:
     rule, bounds = _checked_rule(spelling, int(cells.max()), own)
     if bounds and bounds.edges == "dead":
         cells = placed(cells, text, bounds)
-    return Pattern(cells, spell_bounded(rule, bounds), states_rule=True)
+    return Pattern(cells, format_bounded_rule(rule, bounds), states_rule=True)
 
 
 def _contents(file: Path) -> bytes:

@@ -5,10 +5,10 @@ import re
 import numpy as np
 
 from game.automata.automaton import Automaton, Cells
-from game.automata.kernels.runs import NO_FAULT, decode, encode
+from game.automata.kernels.rle import NO_FAULT, decode, encode
 from game.automata.patterns.pattern import Pattern, empty_cells, fault
 from game.automata.rule import Rule
-from game.automata.spelling import Bounds, spell_bounded
+from game.automata.rule_strings import Bounds, format_bounded_rule
 
 _LINE = re.compile(r"\S.*")
 _HEADER = re.compile(r"(x|y|rule)[ \t]*=", re.IGNORECASE)
@@ -64,7 +64,7 @@ def placed(cells: Cells, text: str, bounds: Bounds) -> Cells:
 def write_rle(automaton: Automaton[Rule]) -> str:
     """The whole grid. The rule's suffix gives its size and edges, so that it runs on alike."""
     width, height = automaton.width, automaton.height
-    rule = spell_bounded(automaton.rule, Bounds(width, height, automaton.edges))
+    rule = format_bounded_rule(automaton.rule, Bounds(width, height, automaton.edges))
     return rle_text(automaton, rule, (-(width // 2), -(height // 2)), automaton.generation)
 
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from game.automata import classics, rule_names
 from game.automata.automaton import parse_size
 from game.automata.colours import SCHEMES
+from game.automata.factory import is_warm, warm_up_for
 from game.automata.families.turing import PRESETS
 from game.automata.kernels.headings import STYLES
-from game.automata.making import is_warm, warm_up_for
-from game.automata.patterns.finding import find_pattern
+from game.automata.patterns.lookup import find_pattern
 from game.console.arguments import (
     Argument,
     Integer,

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from game.automata import Pattern, classic, classics, parse_pattern, read_pattern
-from game.automata.patterns.finding import SUFFIXES
+from game.automata.patterns.lookup import SUFFIXES
 from game.console.arguments import Integer, Many, Maybe, Options, Rest, Text, Word, unquoted
 from game.console.commands.panels import MOST_STEPS, PANEL, describe, is_large, warm_up_panel
 from game.console.console import Console
@@ -18,7 +18,7 @@ from game.console.tree import Reply, command
 from game.console.wording import counted
 from game.errors import RefusalError
 from game.graphics.exports import Export, fitting_scale, frame_interval, save_gif, save_png
-from game.graphics.panel_pictures import Picture, picture, with_grid
+from game.graphics.panel_pictures import IndexedPicture, picture, with_grid
 from game.sim.actions.drawing import Extrude, Paint, StampPattern, stroke
 from game.sim.blocks import BlockState
 from game.sim.coords import BOTTOM, TOP, BlockPos
@@ -171,7 +171,7 @@ def _export_slice(
 ) -> None:
     sim, fitting = console.sim.copy(), fitting_scale(panel.size, scale, panel.grid)
 
-    def after(ticks: Iterable[int]) -> Iterator[Picture]:
+    def after(ticks: Iterable[int]) -> Iterator[IndexedPicture]:
         for tick in ticks:
             with console.on(sim).ticking("Ticking"):
                 sim.tick(console.sim.time + tick - sim.time)

@@ -7,7 +7,7 @@ from colorsys import hsv_to_rgb
 from typing import Any
 
 from game.automata.errors import RuleError
-from game.automata.rule import parse_colour, spelled_colour
+from game.automata.rule import format_colour, parse_colour
 from game.console.arguments import After, Choice, Integer, Known, Maybe, Name, Options, Rest, Word
 from game.console.console import Console
 from game.console.errors import CommandError
@@ -64,7 +64,7 @@ class Colour(Word[str]):
     examples = ("#c04080",)
 
     def parse(self, word: str, reader: Reader) -> str:
-        return spelled_colour(parse_colour(word))
+        return format_colour(parse_colour(word))
 
 
 class Tags(Word[tuple[str, ...]]):

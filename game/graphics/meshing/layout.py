@@ -42,7 +42,7 @@ MOST_LAYERS = 2048  # in the texture array; OpenGL drivers allow at least this m
 LID_LAYER = 0  # which no block shares, so that no surface is all zeros
 GROUP_SHIFT = 26
 
-LOOK = np.dtype(
+APPEARANCE = np.dtype(
     [
         ("form", np.uint8),
         ("glow", np.uint8),
@@ -58,7 +58,7 @@ LOOK = np.dtype(
     ],
     align=True,
 )
-Looks = NDArray[np.void]  # a LOOK for each block id
+AppearanceTable = NDArray[np.void]  # a LOOK for each block id
 
 
 class Room(NamedTuple):
@@ -68,7 +68,7 @@ class Room(NamedTuple):
     forms: Bytes
     sky: Bytes
     glow: Bytes
-    looks: Looks
+    appearances: AppearanceTable
 
 
 @inline

@@ -25,7 +25,7 @@ OPAQUE_PASS = (1 << GROUPS) - 1 - CUT_OUT_PASS - BLENDED_PASS
 Vertices = NDArray[np.uint32]  # [quad, corner, word]
 
 
-class Mesh(NamedTuple):
+class ChunkMesh(NamedTuple):
     vertices: Vertices  # sorted by group
     spans: dict[int, slice]  # the quads of each group that has any
     bounds: list[list[int]]  # the lowest and the highest place

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from game.automata import Pattern, PatternError, Rule
+from game.automata.factory import blank, middle
 from game.automata.families.elementary import Elementary
-from game.automata.making import blank, middle
 from game.automata.patterns.rle import rle_line
-from game.automata.spelling import Bounds, parse_bounded_rule
+from game.automata.rule_strings import Bounds, parse_bounded_rule
 from game.errors import RefusalError
 from game.sim.actions.action import Action
 from game.sim.actions.panels import charge

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from math import prod
 
 from game.automata.errors import quoted
-from game.automata.spelling import parse_bounded_rule
+from game.automata.rule_strings import parse_bounded_rule
 from game.errors import RefusalError
 from game.sim.actions.action import Action
 from game.sim.panels.collection import WORK_UNIT

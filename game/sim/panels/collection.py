@@ -5,9 +5,9 @@ from typing import Any, Self
 
 from game.automata import Automaton, CustomRule, Rule, parse_rule
 from game.automata.automaton import Arrays
+from game.automata.factory import blank
 from game.automata.families.custom import built_in_rules
-from game.automata.making import blank
-from game.automata.rule import spelled_colour
+from game.automata.rule import format_colour
 from game.errors import RefusalError, unknown
 from game.sim.panels.geometry import PanelHit, Vector
 from game.sim.panels.panel import AutomatonPanel, Panel
@@ -116,7 +116,7 @@ class Panels(Mapping[str, Panel]):
 
 
 def _dumped_rule(rule: CustomRule) -> dict[str, Any]:
-    states = [[name, spelled_colour(colour)] for name, colour in rule.states]
+    states = [[name, format_colour(colour)] for name, colour in rule.states]
     return {"states": states, "transitions": list(map(str, rule.transitions))}
 
 

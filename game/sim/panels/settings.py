@@ -10,9 +10,9 @@ from game.automata import Rule
 from game.automata.automaton import EDGES, checked_size, parse_size
 from game.automata.colours import checked_scheme
 from game.automata.errors import quoted
-from game.automata.making import converted, create
+from game.automata.factory import converted, create
 from game.automata.rule import choice, number, whole
-from game.automata.spelling import Bounds
+from game.automata.rule_strings import Bounds
 from game.errors import RefusalError, unknown
 from game.sim.coords import BOTTOM, TOP, BlockPos, checked
 from game.sim.panels.geometry import PLANES, RIGHTWARD, Section

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from game.graphics.panel_pictures import Picture, picture, picture_version
+from game.graphics.panel_pictures import IndexedPicture, picture, picture_version
 from game.sim.panels import Panel
 from game.sim.world import World
 from game.view.engine import shader
@@ -42,7 +42,7 @@ class CellTextures:
         return True
 
 
-def _averaged(shown: Picture, shrink: int) -> Image.Image:
+def _averaged(shown: IndexedPicture, shrink: int) -> Image.Image:
     """The picture in colour, `shrink` times smaller. A huge one is sampled, not read in full."""
     stride = max(shrink // 2, 1)
     image = Image.fromarray(np.ascontiguousarray(shown.pixels[::stride, ::stride]))

@@ -4,7 +4,7 @@ from functools import cache
 
 from panda3d.core import BoundingBox, GeomNode, NodePath, RenderState, TransparencyAttrib
 
-from game.graphics.meshing.mesh import BLENDED_PASS, CUT_OUT_PASS, OPAQUE_PASS, Mesh
+from game.graphics.meshing.mesh import BLENDED_PASS, CUT_OUT_PASS, OPAQUE_PASS, ChunkMesh
 from game.view import engine
 from game.view.scene.geometry import triangles, vertex_data
 
@@ -12,7 +12,7 @@ _OVERHANG = 2  # sprites spread out from their places, and liquids hang below th
 
 
 class ChunkNode:
-    def __init__(self, mesh: Mesh) -> None:
+    def __init__(self, mesh: ChunkMesh) -> None:
         self._mesh = mesh
         self._vertices = vertex_data("words", mesh.vertices)
         low, high = mesh.bounds

@@ -44,7 +44,7 @@ class Scene:
     @property
     def progress(self) -> float:
         """How much of the view is there, from 0 to 1."""
-        return self._terrain.survey.progress() if self._terrain else 0.0
+        return self._terrain.visible.progress() if self._terrain else 0.0
 
     @property
     def complete(self) -> bool:
@@ -78,7 +78,7 @@ class Scene:
         """Update until the view is complete, however long that takes."""
         self.update(sim, eye, yaw, pitch, 0.0)
         while not self.complete:
-            self._terrain_of(sim).builder.wait()
+            self._terrain_of(sim).worker.wait()
             self.update(sim, eye, yaw, pitch, 0.0)
 
     def brightness(self, position: Vector) -> float:

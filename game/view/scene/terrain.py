@@ -2,12 +2,12 @@
 
 import math
 
-from game.graphics.meshing.builder import Builder
-from game.graphics.meshing.landscape import Landscape
+from game.graphics.meshing.appearance import appearances_of
 from game.graphics.meshing.layout import BRIGHTEST, CAVE, DAY
-from game.graphics.meshing.looks import wardrobe_of
-from game.graphics.meshing.mesh import Mesh
-from game.graphics.meshing.survey import STRIDE, Survey
+from game.graphics.meshing.mesh import ChunkMesh
+from game.graphics.meshing.mesher import Mesher
+from game.graphics.meshing.visible_chunks import STRIDE, VisibleChunks
+from game.graphics.meshing.worker import MeshWorker
 from game.sim.chunks.chunk import Chunk
 from game.sim.coords import CHUNK, ChunkPos
 from game.sim.physics.player import Vector
@@ -31,10 +31,10 @@ class Terrain:
 
     def __init__(self, viewpoint: Viewpoint, world: World, view_distance: int) -> None:
         self.key = world.land.name, world.land.seed, view_distance
-        self.survey = Survey(view_distance)
+        self.visible = VisibleChunks(view_distance)
         self.nodes: dict[ChunkPos, ChunkNode] = {}
         self._viewpoint = viewpoint
-        self._meshes: dict[ChunkPos, Mesh] = {}
+        self._meshes: dict[ChunkPos, ChunkMesh] = {}
         self._world: World | None = None
         self._blocks = world.blocks
         self._edited: dict[ChunkPos, Chunk] = {}
@@ -44,18 +44,18 @@ class Terrain:
         self._outlook = (0, False)
         self._unsettled = True
         self._uploads = FIRST_UPLOADS
-        looks, layers = wardrobe_of(world.blocks)
+        appearances, layers = appearances_of(world.blocks)
         viewpoint.root.set_shader_input("block_layers", texture_array(layers))
-        self.builder = Builder(Landscape(world.land.chunk, looks))
+        self.worker = MeshWorker(Mesher(world.land.chunk, appearances))
 
     @property
     def complete(self) -> bool:
-        return not self._unsettled and self.builder.idle
+        return not self._unsettled and self.worker.idle
 
     def update(self, world: World, eye: Vector) -> None:
         self._pass_on_changes(world)
         self._follow(eye)
-        for position, mesh in self.builder.take(self._uploads).items():
+        for position, mesh in self.worker.take(self._uploads).items():
             self._hold(position, mesh)
         outlook = self._outlook_from(eye)
         if self._unsettled or outlook != self._outlook:
@@ -69,7 +69,7 @@ class Terrain:
         return mesh.light_at(*cell) if mesh else (BRIGHTEST, 0)
 
     def close(self) -> None:
-        self.builder.close()
+        self.worker.close()
         self._drop(list(self._meshes))
 
     def _pass_on_changes(self, world: World) -> None:
@@ -86,32 +86,32 @@ class Terrain:
             else:
                 self._edited[position] = chunk
                 self._built_on.add(position[::2])
-        looks = None
+        appearances = None
         if world.blocks is not self._blocks:
             self._blocks = world.blocks
-            looks, layers = wardrobe_of(world.blocks)
+            appearances, layers = appearances_of(world.blocks)
             self._viewpoint.root.set_shader_input("block_layers", texture_array(layers))
-        self.builder.change(changes, looks)
+        self.worker.change(changes, appearances)
 
     def _follow(self, eye: Vector) -> None:
         stride = tuple(along // STRIDE for along in eye)
         if stride != self._stride:
             self._stride, self._unsettled = stride, True
-            self.builder.eye = _locate(eye)[0]
-            if self.survey.follow(eye):
-                self._drop(self.survey.left_out(self._meshes))
+            self.worker.eye = _locate(eye)[0]
+            if self.visible.follow(eye):
+                self._drop(self.visible.left_out(self._meshes))
 
-    def _hold(self, position: ChunkPos, mesh: Mesh) -> None:
+    def _hold(self, position: ChunkPos, mesh: ChunkMesh) -> None:
         self._unsettled = True
-        if self.survey.left_out([position]):
-            self.builder.forget([position])
+        if self.visible.left_out([position]):
+            self.worker.forget([position])
             return
         self._remove_node(position)
         self._meshes[position] = mesh
-        self.survey.record(position, mesh)
+        self.visible.record(position, mesh)
 
     def _drop(self, positions: list[ChunkPos]) -> None:
-        self.builder.forget(positions)
+        self.worker.forget(positions)
         for position in positions:
             del self._meshes[position]
             self._remove_node(position)
@@ -129,12 +129,12 @@ class Terrain:
         return 1 << (DAY if sky else CAVE), sky < GLOOM
 
     def _redraw(self) -> None:
-        self.survey.look(*self._outlook, self._built_on)
-        jobs, redraws = self.survey.jobs(JOBS), self.survey.take_redraws(REDRAWS)
-        self.builder.ask(jobs)
+        self.visible.cull(*self._outlook, self._built_on)
+        jobs, redraws = self.visible.jobs(JOBS), self.visible.take_redraws(REDRAWS)
+        self.worker.ask(jobs)
         for position, groups in redraws:
             self._node(position).show(groups)
-        for position, ring in self.survey.take_rings():
+        for position, ring in self.visible.take_rings():
             draw_in_ring(self.nodes[position].path, ring)
         self._unsettled = bool(jobs or redraws)
         if not jobs:

@@ -7,9 +7,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 from game import Simulation
-from game.graphics.meshing.landscape import Landscape
+from game.graphics.meshing.appearance import appearances_of
 from game.graphics.meshing.layout import FIRST_LID, FULL_HEIGHT, SPRITE
-from game.graphics.meshing.looks import wardrobe_of
+from game.graphics.meshing.mesher import Mesher
 from tests.reference.meshing import SIDES
 
 AROUND_ORIGIN = list(product((-1, 0), repeat=3))
@@ -43,10 +43,10 @@ def simulation_of(world):
     return sim
 
 
-def landscape_of(sim):
-    landscape = Landscape(sim.world.land.chunk, wardrobe_of(sim.blocks).looks)
-    landscape.edit(sim.world.edited_chunks(), lambda position: False)
-    return landscape
+def mesher_of(sim):
+    mesher = Mesher(sim.world.land.chunk, appearances_of(sim.blocks).table)
+    mesher.edit(sim.world.edited_chunks(), lambda position: False)
+    return mesher
 
 
 def jumble(seed, names, reach=4):
@@ -59,8 +59,8 @@ def jumble(seed, names, reach=4):
 
 def quads_of(sim, near=True, chunks=AROUND_ORIGIN):
     """All quads but lids."""
-    landscape = landscape_of(sim)
-    quads = [quad for at in chunks for quad in unpack(landscape.mesh(at, near), at)]
+    mesher = mesher_of(sim)
+    quads = [quad for at in chunks for quad in unpack(mesher.mesh(at, near), at)]
     return [quad for quad in quads if quad.group < FIRST_LID]
 
 

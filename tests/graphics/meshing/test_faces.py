@@ -6,7 +6,7 @@ from hypothesis import given, settings
 
 from game import Simulation
 from game.graphics.meshing.layout import BLENDED, CUT_OUT, DOWN, SPRITE, UP
-from tests.graphics.meshing.helpers import jumble, landscape_of, quads_of, seeds, simulation_of
+from tests.graphics.meshing.helpers import jumble, mesher_of, quads_of, seeds, simulation_of
 from tests.reference import meshing as twin
 
 
@@ -78,5 +78,5 @@ def test_the_busiest_chunk_fits():
     for x, z in product(range(-1, 33), repeat=2):
         for y in range(-1, 33):
             sim.set((x, y, z), "leaves" if (x + y + z) % 2 else "kelp", update=False)
-    mesh = landscape_of(sim).mesh((0, 0, 0), True)
+    mesh = mesher_of(sim).mesh((0, 0, 0), True)
     assert mesh.triangles(mesh.groups).max() == 4 * len(mesh.vertices) - 1 > 2**16

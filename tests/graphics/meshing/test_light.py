@@ -6,7 +6,7 @@ from game import Simulation
 from tests.graphics.meshing.helpers import (
     AROUND_ORIGIN,
     jumble,
-    landscape_of,
+    mesher_of,
     quads_of,
     seeds,
     simulation_of,
@@ -16,8 +16,8 @@ from tests.reference import meshing as twin
 
 def light_of(sim):
     """A function from a position near the origin to its sky light and glow."""
-    landscape = landscape_of(sim)
-    meshes = {chunk: landscape.mesh(chunk, True) for chunk in AROUND_ORIGIN}
+    mesher = mesher_of(sim)
+    meshes = {chunk: mesher.mesh(chunk, True) for chunk in AROUND_ORIGIN}
     return lambda x, y, z: meshes[x // 32, y // 32, z // 32].light_at(x % 32, y % 32, z % 32)
 
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 
 from game import Simulation
+from game.graphics.meshing.kernels.visibility import VisibilityGrid, trace
 from game.graphics.meshing.layout import CAVE, DAY, FIRST_LID, link
-from game.graphics.meshing.survey import Survey
-from game.graphics.meshing.visibility import Grid, trace
-from tests.graphics.meshing.helpers import landscape_of, seeds
+from game.graphics.meshing.visible_chunks import VisibleChunks
+from tests.graphics.meshing.helpers import mesher_of, seeds
 from tests.reference import meshing as twin
 
 STEPS = [*twin.SIDES, (0, 0, 0)]
@@ -21,7 +21,9 @@ def test_tracing_agrees_with_the_twin(seed):
     ways = product(chunks, (DAY, CAVE), STEPS, (DAY, CAVE))
     links = {way for way in ways if dice.random() < 0.35}
     allowed = {pair for pair in product(chunks, (DAY, CAVE)) if dice.random() < 0.9}
-    grid = Grid(*(np.zeros(shape, kind) for kind in (np.int64, np.uint8, np.uint8, np.int64)))
+    grid = VisibilityGrid(
+        *(np.zeros(shape, kind) for kind in (np.int64, np.uint8, np.uint8, np.int64))
+    )
     for chunk, region, step, other in links:
         grid.links[chunk] |= link(region, STEPS.index(step), other)
     for chunk, region in allowed:
@@ -34,15 +36,15 @@ def test_tracing_agrees_with_the_twin(seed):
 
 def survey_view(sim, eye, region, distance):
     """The meshes that a survey asks for, and the groups that it shows of each."""
-    survey, landscape, meshes = Survey(distance), landscape_of(sim), {}
-    survey.follow(eye)
-    survey.look(1 << region, False, set())
-    while jobs := survey.jobs(1000):
+    visible, mesher, meshes = VisibleChunks(distance), mesher_of(sim), {}
+    visible.follow(eye)
+    visible.cull(1 << region, False, set())
+    while jobs := visible.jobs(1000):
         for position, near in jobs:
-            meshes[position] = landscape.mesh(position, near)
-            survey.record(position, meshes[position])
-        survey.look(1 << region, False, set())
-    return meshes, dict(survey.take_redraws(0))
+            meshes[position] = mesher.mesh(position, near)
+            visible.record(position, meshes[position])
+        visible.cull(1 << region, False, set())
+    return meshes, dict(visible.take_redraws(0))
 
 
 def boxes(meshes, shown):
@@ -110,15 +112,15 @@ def test_faces_that_point_away_from_the_eye_are_left_out():
 
 
 def test_a_chunk_is_told_its_ring_only_when_that_changes():
-    sim, survey = Simulation(), Survey(128)
+    sim, visible = Simulation(), VisibleChunks(128)
     sim.set((80, 16, 16), "stone")
-    survey.follow((1, 16, 16))
+    visible.follow((1, 16, 16))
     for x in range(3):
-        survey.record((x, 0, 0), landscape_of(sim).mesh((x, 0, 0), False))
+        visible.record((x, 0, 0), mesher_of(sim).mesh((x, 0, 0), False))
     rings = []
     for x in (1, 5, 25):
-        survey.follow((x, 16, 16))
-        survey.look(1 << DAY, False, set())
-        survey.take_redraws(9)
-        rings.append(survey.take_rings())
+        visible.follow((x, 16, 16))
+        visible.cull(1 << DAY, False, set())
+        visible.take_redraws(9)
+        rings.append(visible.take_rings())
     assert rings == [[((2, 0, 0), 3)], [], [((2, 0, 0), 2)]]

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from game.graphics.meshing.kernels.visibility import VisibilityGrid, trace
 from game.graphics.meshing.layout import CAVE, DAY
-from game.graphics.meshing.mesh import Mesh
-from game.graphics.meshing.visibility import Grid, trace
+from game.graphics.meshing.mesh import ChunkMesh
 from game.sim.chunks.chunk import LAYERS
 from game.sim.coords import CHUNK, ChunkPos
 from game.sim.physics.player import Vector
@@ -26,7 +26,7 @@ _NO_MESH, _FAR_MESH, _NEAR_MESH = range(3)
 Job = tuple[ChunkPos, bool]  # a chunk to mesh, and whether as near
 
 
-class Survey:
+class VisibleChunks:
     """A square of chunk columns that follows the eye."""
 
     def __init__(self, view_distance: int) -> None:
@@ -39,7 +39,7 @@ class Survey:
         self._records = np.zeros((5, *shape), np.int64)
         links, self._details, self._groups, self._drawn, self._rings = self._records
         allowed, reached = np.zeros((2, *shape), np.uint8)
-        self._grid = Grid(links, allowed, reached, np.zeros(shape, np.int64))
+        self._grid = VisibilityGrid(links, allowed, reached, np.zeros(shape, np.int64))
         self._distances = np.zeros(shape)
         self._in_range = np.zeros(shape, np.bool_)
 
@@ -63,12 +63,12 @@ class Survey:
         xs, zs = self._spans()
         return [at for at in positions if at[0] not in xs or at[2] not in zs]
 
-    def record(self, position: ChunkPos, mesh: Mesh) -> None:
+    def record(self, position: ChunkPos, mesh: ChunkMesh) -> None:
         """Note a chunk's new mesh, of which nothing is drawn yet."""
         detail = _NEAR_MESH if mesh.near else _FAR_MESH
         self._records[:, *self._index(position)] = mesh.links, detail, mesh.groups, 0, -1
 
-    def look(self, regions: int, from_gloom: bool, built_on: set[tuple[int, int]]) -> None:
+    def cull(self, regions: int, from_gloom: bool, built_on: set[tuple[int, int]]) -> None:
         """Trace the view from some regions of the eye's chunk.
 
         The dark is drawn to the end of the view when the eye is in it, and in the columns that are

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.graphics.meshing.faces import mesh_room
-from game.graphics.meshing.layout import BOX, BRIGHTEST, CUBE, LEAVES, MARGIN, Looks, Room
-from game.graphics.meshing.light import OPEN_SKY, Heights, light_room, raise_roofs
-from game.graphics.meshing.mesh import Mesh
-from game.graphics.meshing.quads import blank_draft
+from game.graphics.meshing.kernels.faces import mesh_room
+from game.graphics.meshing.kernels.light import OPEN_SKY, Heights, light_room, raise_roofs
+from game.graphics.meshing.kernels.quads import blank_draft
+from game.graphics.meshing.layout import BOX, BRIGHTEST, CUBE, LEAVES, MARGIN, AppearanceTable, Room
+from game.graphics.meshing.mesh import ChunkMesh
 from game.sim.chunks.chunk import LAYERS, Chunk
 from game.sim.coords import BOTTOM, CHUNK, TOP, ChunkPos
 
@@ -34,27 +34,27 @@ class Column(NamedTuple):
     summit: int  # the highest that is not air
 
 
-class Landscape:
+class Mesher:
     """Untouched land and the edits to it."""
 
-    def __init__(self, land: Callable[[ChunkPos], Chunk], looks: Looks) -> None:
+    def __init__(self, land: Callable[[ChunkPos], Chunk], appearances: AppearanceTable) -> None:
         self._land = land
         self._edited: dict[ChunkPos, Chunk] = {}
         self._columns: dict[tuple[int, int], Column] = {}
         forms, sky, glow, self._spare = np.zeros((4, BOX**3), np.uint8)
-        self._room = Room(np.zeros(BOX**3, np.uint16), forms, sky, glow, looks)
+        self._room = Room(np.zeros(BOX**3, np.uint16), forms, sky, glow, appearances)
         self._draft = blank_draft()
 
-    def mesh(self, position: ChunkPos, near: bool) -> Mesh:
+    def mesh(self, position: ChunkPos, near: bool) -> ChunkMesh:
         if self._is_open_sky(position):
-            return Mesh.open_sky(near)
+            return ChunkMesh.open_sky(near)
         room, bottom = self._room, position[1] * CHUNK - MARGIN
         self._gather(position)
         light_room(room, self._roofs_around(position) - bottom, BOTTOM - bottom, self._spare)
         links = mesh_room(room, self._draft, near)
         sky, glow = (light.reshape(BOX, BOX, BOX)[_MIDDLE] for light in (room.sky, room.glow))
         drafted = self._draft.vertices[: self._draft.filled[0]]
-        return Mesh.of(drafted, links, near, sky + 16 * glow if near else None)
+        return ChunkMesh.of(drafted, links, near, sky + 16 * glow if near else None)
 
     def edit(self, changes: Changes, watched: Callable[[ChunkPos], bool]) -> set[ChunkPos]:
         """Take in changed chunks, and return the chunks whose meshes may differ for it.
@@ -74,12 +74,14 @@ class Landscape:
                 stale |= self._spoiled_by(position, before)
         return stale
 
-    def dress(self, looks: Looks) -> set[ChunkPos]:
+    def set_appearances(self, appearances: AppearanceTable) -> set[ChunkPos]:
         """Take another registry's looks, and return the chunks whose meshes may differ for it."""
-        old = self._room.looks
+        old = self._room.appearances
         # Chunks from before a rewind may hold ids that are gone, until their changes are in.
-        self._room = self._room._replace(looks=np.concatenate([looks, old[len(looks) :]]))
-        if np.array_equal(self._room.looks[: len(old)], old):
+        self._room = self._room._replace(
+            appearances=np.concatenate([appearances, old[len(appearances) :]])
+        )
+        if np.array_equal(self._room.appearances[: len(old)], old):
             return set()
         self._columns.clear()
         around = list(product((-1, 0, 1), (-1, 0, 1), range(LAYERS.start - 1, LAYERS.stop + 1)))
@@ -113,10 +115,10 @@ class Landscape:
         if (x, z) not in self._columns:
             if len(self._columns) >= MOST_COLUMNS:
                 del self._columns[next(iter(self._columns))]
-            self._columns[x, z] = self._survey(x, z)
+            self._columns[x, z] = self._scan_column(x, z)
         return self._columns[x, z]
 
-    def _survey(self, x: int, z: int) -> Column:
+    def _scan_column(self, x: int, z: int) -> Column:
         """Look down a column, generating no chunk below the lowest roof."""
         roofs, summit = np.full((CHUNK, CHUNK), OPEN_SKY, np.int16), OPEN_SKY
         for y in reversed(LAYERS):
@@ -125,7 +127,7 @@ class Landscape:
                 continue
             if summit == OPEN_SKY:
                 summit = y * CHUNK + int(np.flatnonzero(chunk.blocks.any(axis=(0, 2)))[-1])
-            raise_roofs(chunk.blocks, self._room.looks, y * CHUNK, roofs)
+            raise_roofs(chunk.blocks, self._room.appearances, y * CHUNK, roofs)
             if roofs.min() > OPEN_SKY:
                 break
         return Column(roofs, summit)
@@ -140,7 +142,9 @@ class Landscape:
         low = [chunk * CHUNK + int(along.min()) for chunk, along in zip(position, offsets)]
         high = [chunk * CHUNK + int(along.max()) for chunk, along in zip(position, offsets)]
         column = self._columns.pop(position[::2], None)
-        old, new = (self._room.looks.take(chunk.blocks.take(cells)) for chunk in (before, after))
+        old, new = (
+            self._room.appearances.take(chunk.blocks.take(cells)) for chunk in (before, after)
+        )
         if np.array_equal(_effect_on_light(old), _effect_on_light(new)):
             reach = 2  # a puff of gas looks two cells away
             low[1] -= BRIGHTEST - reach  # water darkens what lies under it
@@ -163,5 +167,7 @@ class Landscape:
         return max(int(moved.min(initial=TOP)), BOTTOM)
 
 
-def _effect_on_light(looks: Looks) -> np.ndarray:
-    return np.stack([looks["glow"], looks["form"] == CUBE, looks["form"] == LEAVES])
+def _effect_on_light(appearances: AppearanceTable) -> np.ndarray:
+    return np.stack(
+        [appearances["glow"], appearances["form"] == CUBE, appearances["form"] == LEAVES]
+    )

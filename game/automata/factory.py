@@ -18,7 +18,7 @@ from game.automata.patterns.pattern import Pattern
 from game.automata.patterns.reading import parse_pattern
 from game.automata.patterns.rle import write_rle
 from game.automata.rule import Rule
-from game.automata.spelling import parse_bounded_rule, parse_rule
+from game.automata.rule_strings import parse_bounded_rule, parse_rule
 
 USUAL_SIDE = 128
 

@@ -1,5 +1,19 @@
 """The surfaces of liquids. Water and lava slope with their level; finite liquids lie flat."""
 
+from game.graphics.meshing.kernels.quads import (
+    EVERY_CORNER,
+    TOPS,
+    UNOCCLUDED,
+    Draft,
+    Four,
+    add_face,
+    add_quad,
+    lowered,
+    rectangle,
+    shade,
+    surface,
+    unit,
+)
 from game.graphics.meshing.layout import (
     BLENDED,
     CUBE,
@@ -20,20 +34,6 @@ from game.graphics.meshing.layout import (
     region_of,
     step,
 )
-from game.graphics.meshing.quads import (
-    EVERY_CORNER,
-    TOPS,
-    UNOCCLUDED,
-    Draft,
-    Four,
-    add_face,
-    add_quad,
-    lowered,
-    rectangle,
-    shade,
-    surface,
-    unit,
-)
 from worldgen.compile import inline, inner
 
 SOURCE_HEIGHT = FULL_HEIGHT * 8 // 9
@@ -43,7 +43,7 @@ SOURCE_WEIGHT = 10  # so that a lake's rim stays nearly level, as in Minecraft
 @inner
 def add_liquid(room: Room, draft: Draft, cell: int, corner: int) -> None:
     """Add the faces of the liquid in a cell, whose lowest place is `corner`."""
-    look = room.looks[room.ids[cell]]
+    look = room.appearances[room.ids[cell]]
     group = REGION_GROUPS * region_of(room, cell) + (OPAQUE if look.murky else BLENDED)
     shades = shade(room.sky[cell], room.glow[cell], UNOCCLUDED, 0) * EVERY_CORNER
     for side in range(6):
@@ -72,8 +72,8 @@ def _at_top(places: Four, corner: int) -> Four:
 @inline
 def _hidden_height(room: Room, cell: int, side: int) -> int:
     """How much of a liquid's face on one side is hidden, from the bottom up."""
-    look, other = room.looks[room.ids[cell]], cell + step(side)
-    joined = room.looks[room.ids[other]].fluid == look.fluid
+    look, other = room.appearances[room.ids[cell]], cell + step(side)
+    joined = room.appearances[room.ids[other]].fluid == look.fluid
     if side == UP:
         sealed = room.forms[other] == CUBE and look.height == FULL_HEIGHT
         return FULL_HEIGHT if joined or sealed else 0
@@ -96,7 +96,7 @@ def _drops(room: Room, cell: int, corner: int, places: Four, foot: int) -> Four:
 @inner
 def _drop(room: Room, cell: int, offset: int, foot: int) -> int:
     """How far below a cell's top the liquid's vertex lies, at one of the cell's eight corners."""
-    look = room.looks[room.ids[cell]]
+    look = room.appearances[room.ids[cell]]
     if not offset & unit(1):
         return FULL_HEIGHT - foot
     if not look.slopes:
@@ -104,7 +104,7 @@ def _drop(room: Room, cell: int, offset: int, foot: int) -> int:
     x, z = X if offset & unit(0) else -X, Z if offset & unit(2) else -Z
     total = weights = 0
     for other in (cell, cell + x, cell + z, cell + x + z):
-        if room.looks[room.ids[other]].fluid == look.fluid:
+        if room.appearances[room.ids[other]].fluid == look.fluid:
             height = _height(room, other)
             if height == FULL_HEIGHT:
                 return 0
@@ -118,8 +118,8 @@ def _drop(room: Room, cell: int, offset: int, foot: int) -> int:
 @inner
 def _height(room: Room, cell: int) -> int:
     """The height of a cell's liquid, which is full under more of the same."""
-    look = room.looks[room.ids[cell]]
-    return FULL_HEIGHT if room.looks[room.ids[cell + Y]].fluid == look.fluid else look.height
+    look = room.appearances[room.ids[cell]]
+    return FULL_HEIGHT if room.appearances[room.ids[cell + Y]].fluid == look.fluid else look.height
 
 
 @inline

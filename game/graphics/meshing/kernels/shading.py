@@ -1,7 +1,7 @@
 """The shade at the corners of a face: smoothed light, ambient occlusion and depth of water."""
 
+from game.graphics.meshing.kernels.quads import EVERY_CORNER, SHADE_BITS, UNOCCLUDED, shade
 from game.graphics.meshing.layout import BRIGHTEST, CUBE, LEAVES, Room, Y, stride
-from game.graphics.meshing.quads import EVERY_CORNER, SHADE_BITS, UNOCCLUDED, shade
 from worldgen.compile import inline, inner
 
 _COARSE_SKY = (0, 2, 2, 2, 2, 7, 7, 7, 7, 7, 12, 12, 12, 12, 15, 15)
@@ -53,7 +53,7 @@ def _depth(room: Room, cell: int) -> int:
     """How many cells of water there are from this one up, as far as the room shows."""
     depth = 0
     while depth < BRIGHTEST:
-        look = room.looks[room.ids[cell + depth * Y]]
+        look = room.appearances[room.ids[cell + depth * Y]]
         if look.murky or not look.slopes:
             break
         depth += 1

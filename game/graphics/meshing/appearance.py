@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.graphics.meshing import layout
-from game.graphics.meshing.layout import FULL_HEIGHT, LOOK, MOST_LAYERS, Looks
+from game.graphics.meshing.layout import APPEARANCE, FULL_HEIGHT, MOST_LAYERS, AppearanceTable
 from game.graphics.textures import SIZE, Pixels, Texture, face_textures, pixels
 from game.sim.blocks import FULL, Blocks, BlockType
 from game.sim.blocks.flags import LAVA, WATER
@@ -29,22 +29,28 @@ _LID = Texture("stone"), "lid"
 Layers = dict[tuple[Texture, str], int]  # by picture and look
 
 
-class Wardrobe(NamedTuple):
-    looks: Looks
+class BlockAppearances(NamedTuple):
+    table: AppearanceTable
     layers: Pixels  # [layer, row, column, RGBA]
 
 
-def wardrobe_of(blocks: Blocks) -> Wardrobe:
+def appearances_of(blocks: Blocks) -> BlockAppearances:
     """The looks of a registry. As it grows, the layers of its older blocks keep their numbers."""
     layers: Layers = {_LID: layout.LID_LAYER}
     by_name = {name: _look(block, blocks, layers) for name, block in blocks.types.items()}
-    looks, table = np.zeros(len(blocks.states), LOOK), table_of(blocks)
-    looks[_OWN_COLUMNS] = [by_name[block.name] for block in blocks.type_by_id]
-    looks["glow"], looks["fluid"] = table.light, table.liquid
-    looks["slopes"], looks["murky"] = table.having(WATER | LAVA), table.having(LAVA)
-    looks["height"] = table.amount.astype(int) * FULL_HEIGHT // np.where(looks["slopes"], 9, FULL)
-    looks["surface"] = np.where(table.liquid, looks["top"][table.liquid], looks["top"])
-    return Wardrobe(looks, np.stack([_prepared(pixels(file), look) for file, look in layers]))
+    appearances, table = np.zeros(len(blocks.states), APPEARANCE), table_of(blocks)
+    appearances[_OWN_COLUMNS] = [by_name[block.name] for block in blocks.type_by_id]
+    appearances["glow"], appearances["fluid"] = table.light, table.liquid
+    appearances["slopes"], appearances["murky"] = table.having(WATER | LAVA), table.having(LAVA)
+    appearances["height"] = (
+        table.amount.astype(int) * FULL_HEIGHT // np.where(appearances["slopes"], 9, FULL)
+    )
+    appearances["surface"] = np.where(
+        table.liquid, appearances["top"][table.liquid], appearances["top"]
+    )
+    return BlockAppearances(
+        appearances, np.stack([_prepared(pixels(file), look) for file, look in layers])
+    )
 
 
 def _look(block: BlockType, blocks: Blocks, layers: Layers) -> tuple[int, ...]:

@@ -26,7 +26,7 @@ Triple = tuple[int, int, int]
 _FACING_NO_ONE_WAY = 1 << OPAQUE | 1 << CUT_OUT | 1 << BLENDED
 
 
-class Grid(NamedTuple):
+class VisibilityGrid(NamedTuple):
     """Chunks around the eye, as [x, y, z]. A set of regions is a mask."""
 
     links: Masks  # 0 for a chunk that has no mesh yet
@@ -36,7 +36,7 @@ class Grid(NamedTuple):
 
 
 @kernel
-def trace(grid: Grid, eye: Triple, regions: int) -> None:
+def trace(grid: VisibilityGrid, eye: Triple, regions: int) -> None:
     """Fill in `reached` and `shown` for an eye in some regions of one chunk of the grid."""
     width, height, depth = grid.links.shape
     for i in range(width):
@@ -71,7 +71,7 @@ def _leads_to_eye(eye: Triple, at: Triple, side: int) -> bool:
 
 
 @inner
-def _entered(grid: Grid, eye: Triple, at: Triple) -> int:
+def _entered(grid: VisibilityGrid, eye: Triple, at: Triple) -> int:
     """The regions of a chunk that lines of sight enter from its neighbours nearer the eye."""
     regions = 0
     for side in range(6):
@@ -93,7 +93,7 @@ def _across(links: int, regions: int, side: int) -> int:
 
 
 @inner
-def _groups(grid: Grid, eye: Triple, at: Triple) -> int:
+def _groups(grid: VisibilityGrid, eye: Triple, at: Triple) -> int:
     """The groups of a chunk's reached regions that face the eye, and lids on caves not drawn."""
     groups = 0
     for region in range(DAY, CAVE + 1):
@@ -111,7 +111,7 @@ def _groups(grid: Grid, eye: Triple, at: Triple) -> int:
 
 
 @inline
-def _shows_cave(grid: Grid, at: Triple) -> bool:
+def _shows_cave(grid: VisibilityGrid, at: Triple) -> bool:
     for axis in range(3):
         if not 0 <= at[axis] < grid.links.shape[axis]:
             return False

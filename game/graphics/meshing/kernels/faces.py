@@ -4,6 +4,19 @@ A face belongs to the open cell in front of it, not to the block behind. So a ch
 that a ray can hit while it is in that chunk's air, and a chunk whose air is out of sight is too.
 """
 
+from game.graphics.meshing.kernels.liquids import add_liquid
+from game.graphics.meshing.kernels.quads import (
+    LIDS,
+    WALLS,
+    Draft,
+    add_face,
+    add_quad,
+    merge_faces,
+    place,
+    surface,
+    unit,
+)
+from game.graphics.meshing.kernels.shading import even_shades, face_shades
 from game.graphics.meshing.layout import (
     BLENDED,
     CAVE,
@@ -33,19 +46,6 @@ from game.graphics.meshing.layout import (
     region_of,
     step,
 )
-from game.graphics.meshing.liquids import add_liquid
-from game.graphics.meshing.quads import (
-    LIDS,
-    WALLS,
-    Draft,
-    add_face,
-    add_quad,
-    merge_faces,
-    place,
-    surface,
-    unit,
-)
-from game.graphics.meshing.shading import even_shades, face_shades
 from worldgen.compile import inline, inner, kernel
 
 LONGEST_NEAR, LONGEST_FAR = 8, 16  # sides of a quad; fog is worked out only at its vertices
@@ -87,7 +87,7 @@ def _is_amid_its_like(room: Room, cell: int) -> bool:
     if room.sky[cell] < 2 or ids[cell - Y] != own or ids[cell + Y] != own:
         return False
     alike = ids[cell - X] == own == ids[cell + X] and ids[cell - Z] == own == ids[cell + Z]
-    return alike and (room.looks[own].slopes or not room.looks[own].fluid)
+    return alike and (room.appearances[own].slopes or not room.appearances[own].fluid)
 
 
 @inline
@@ -117,7 +117,7 @@ def _add_cell(room: Room, draft: Draft, cell: int, corner: int, rim: int, near: 
             if beyond == CAVE:
                 lid = surface(LID_LAYER, STEADY, facing, lid_group(region, way))
                 add_face(draft, LIDS + facing, wall, lid, 0)
-    if room.looks[room.ids[cell]].fluid:
+    if room.appearances[room.ids[cell]].fluid:
         add_liquid(room, draft, cell, corner)
     return links
 
@@ -135,7 +135,7 @@ def _wall_group(room: Room, cell: int, other: int, facing: int, near: bool) -> i
 
 @inline
 def _wall_surface(room: Room, cell: int, facing: int, group: int) -> int:
-    look = room.looks[room.ids[cell]]
+    look = room.appearances[room.ids[cell]]
     layer = look.top if facing == UP else look.bottom if facing == DOWN else look.side
     return surface(layer, look.motion, facing, group)
 
@@ -152,7 +152,7 @@ def _add_sprites(room: Room, draft: Draft, near: bool) -> None:
 
 @inner
 def _add_sprite(room: Room, draft: Draft, cell: int, corner: int, near: bool) -> None:
-    look = room.looks[room.ids[cell]]
+    look = room.appearances[room.ids[cell]]
     if (look.motion == SWAYING and not near) or (look.form == PUFF and _is_buried(room, cell)):
         return
     group = REGION_GROUPS * region_of(room, cell) + (BLENDED if look.form == PUFF else CUT_OUT)

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from itertools import islice, product
 from threading import Condition, Thread
 
-from game.graphics.meshing.landscape import Changes, Landscape
-from game.graphics.meshing.layout import Looks
-from game.graphics.meshing.mesh import Mesh
-from game.graphics.meshing.survey import HIGHEST, LOWEST, Job
+from game.graphics.meshing.layout import AppearanceTable
+from game.graphics.meshing.mesh import ChunkMesh
+from game.graphics.meshing.mesher import Changes, Mesher
+from game.graphics.meshing.visible_chunks import HIGHEST, LOWEST, Job
 from game.sim.chunks.chunk import Chunk
 from game.sim.coords import ChunkPos
 
@@ -18,22 +18,22 @@ EDITED_A_ROUND = 18  # the nearest chunks that edits have just spoiled, which ar
 OVERDUE_A_ROUND = 3
 NEW_A_ROUND = 3
 
-Meshes = dict[ChunkPos, Mesh]
+Meshes = dict[ChunkPos, ChunkMesh]
 
 
-class Builder:
+class MeshWorker:
     """Meshes the chunks that are asked for, and keeps them up to date until they are forgotten."""
 
-    def __init__(self, landscape: Landscape) -> None:
+    def __init__(self, mesher: Mesher) -> None:
         self.eye: ChunkPos = (0, 0, 0)
-        self._landscape = landscape
+        self._mesher = mesher
         self._overdue: dict[ChunkPos, None] = {}  # spoiled by edits, oldest first
         # Shared between the threads:
         self._lock = Condition()
         self._near: dict[ChunkPos, bool] = {}  # for each mesh that is taken or ready to be
         self._jobs: deque[Job] = deque()
         self._changes: dict[ChunkPos, Chunk | None] = {}
-        self._looks: Looks | None = None
+        self._appearances: AppearanceTable | None = None
         self._edited: Meshes = {}
         self._new: Meshes = {}
         self._working = self._closed = False
@@ -53,10 +53,10 @@ class Builder:
             self._jobs = deque(jobs)
             self._lock.notify_all()
 
-    def change(self, changes: Changes, looks: Looks | None = None) -> None:
+    def change(self, changes: Changes, appearances: AppearanceTable | None = None) -> None:
         with self._lock:
             self._changes.update(changes)
-            self._looks = self._looks if looks is None else looks
+            self._appearances = self._appearances if appearances is None else appearances
             self._lock.notify_all()
 
     def take(self, most: int) -> Meshes:
@@ -89,7 +89,7 @@ class Builder:
         self._thread.join()
 
     def _has_work(self) -> bool:
-        return bool(self._jobs or self._changes or self._overdue or self._looks is not None)
+        return bool(self._jobs or self._changes or self._overdue or self._appearances is not None)
 
     def _run(self) -> None:
         try:
@@ -112,9 +112,14 @@ class Builder:
 
     def _mesh_edited(self) -> None:
         with self._lock:
-            changes, looks, self._changes, self._looks = self._changes, self._looks, {}, None
-        spoiled = set() if looks is None else self._landscape.dress(looks)
-        spoiled |= self._landscape.edit(changes, self._has_mesh_around)
+            changes, appearances, self._changes, self._appearances = (
+                self._changes,
+                self._appearances,
+                {},
+                None,
+            )
+        spoiled = set() if appearances is None else self._mesher.set_appearances(appearances)
+        spoiled |= self._mesher.edit(changes, self._has_mesh_around)
         held = [position for position in spoiled if position in self._near]
         held.sort(key=lambda position: math.dist(position, self.eye))
         self._overdue |= dict.fromkeys(held)
@@ -131,7 +136,7 @@ class Builder:
         for position in positions:
             del self._overdue[position]
             if (near := self._near.get(position)) is not None:
-                meshes[position] = self._landscape.mesh(position, near)
+                meshes[position] = self._mesher.mesh(position, near)
         with self._lock:
             for position in meshes.keys() & self._near.keys():
                 self._new.pop(position, None)
@@ -145,7 +150,7 @@ class Builder:
                 position, near = self._jobs.popleft()
                 if self._near.get(position) == near:
                     continue
-            mesh = self._landscape.mesh(position, near)
+            mesh = self._mesher.mesh(position, near)
             with self._lock:
                 self._near[position] = near
                 replaces_an_edit = position in self._edited

@@ -64,7 +64,7 @@ def parse_bounded_rule(text: str, own: OwnRules | None = None) -> tuple[Rule, Bo
     return rule, _bounds(suffix) if colon else None
 
 
-def spell_bounded(rule: Rule, bounds: Bounds | None) -> str:
+def format_bounded_rule(rule: Rule, bounds: Bounds | None) -> str:
     """The canonical string that `parse_bounded_rule` reads as these."""
     title, space, parameters = str(rule).partition(" ")
     return f"{title}{bounds or ''}{space}{parameters}"

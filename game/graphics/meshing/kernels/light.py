@@ -9,8 +9,8 @@ from game.graphics.meshing.layout import (
     CUBE,
     LEAVES,
     SIZE,
+    AppearanceTable,
     Bytes,
-    Looks,
     Room,
     X,
     Y,
@@ -23,12 +23,14 @@ OPEN_SKY = -1000  # the roof of a column that has none
 
 
 @kernel
-def raise_roofs(ids: NDArray[np.uint16], looks: Looks, bottom: int, roofs: Heights) -> None:
+def raise_roofs(
+    ids: NDArray[np.uint16], appearances: AppearanceTable, bottom: int, roofs: Heights
+) -> None:
     """Give each column that has no roof yet the highest block of this chunk that casts shade."""
     for x in range(SIZE):
         for y in range(SIZE - 1, -1, -1):
             for z in range(SIZE):
-                form = looks[ids[x, y, z]].form
+                form = appearances[ids[x, y, z]].form
                 if form in (CUBE, LEAVES) and roofs[x, z] == OPEN_SKY:
                     roofs[x, z] = bottom + y
 
@@ -42,7 +44,7 @@ def light_room(room: Room, roofs: Heights, floor: int, spare: Bytes) -> None:
             row = x * X + y * Y
             ids, forms, glow = room.ids[row:], room.forms[row:], room.glow[row:]
             for z in range(BOX):
-                look = room.looks[ids[z]]
+                look = room.appearances[ids[z]]
                 forms[z], glow[z] = look.form, look.glow
                 glowing |= look.glow
             sky, roof = room.sky[row:], roofs[x]

@@ -9,7 +9,7 @@ from game.automata.errors import PatternError, RuleError, quoted
 from game.automata.patterns.classics import classic, classics
 from game.automata.patterns.pattern import Pattern
 from game.automata.patterns.reading import read_pattern
-from game.automata.spelling import OwnRules, parse_rule
+from game.automata.rule_strings import OwnRules, parse_rule
 
 SUFFIXES = ".rle", ".cells", ".lif", ".life", ".mc", ".gz", ".txt"
 
