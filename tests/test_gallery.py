@@ -10,7 +10,7 @@ import pytest
 
 import worldgen
 from game import CommandError, Console, RefusalError, Simulation, load, save
-from game.console.commands.gallery import GROUNDS
+from game.console.commands.blocks.gallery import GROUNDS
 from game.sim.coords import Box
 from game.sim.physics import movement
 from game.sim.physics.raycast import target

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from game.cli.endings import before_terminal_closes
 from game.cli.opening import Wanted, interactive, world_options
 from game.cli.progress import Bar
+from game.cli.signals import before_terminal_closes
 from game.errors import RefusalError
 
 if TYPE_CHECKING:
-    from game.cli.autosaver import Autosaver
+    from game.cli.autosave_thread import Autosaver
     from game.console import Console
 
 _WAYS_OUT = "`save as FILE` saves it elsewhere, and `exit anyway` leaves."
@@ -23,7 +23,7 @@ _WAYS_OUT = "`save as FILE` saves it elsewhere, and `exit anyway` leaves."
 @world_options
 def console(wanted: Wanted) -> None:
     """Type commands in the terminal, with no window."""
-    from game.cli.autosaver import Autosaver
+    from game.cli.autosave_thread import Autosaver
 
     with (
         interactive(wanted) as (opened, keeper),

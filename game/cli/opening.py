@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from game.cli.endings import exiting_on_signals
+from game.cli.signals import exiting_on_signals
 from game.errors import RefusalError, unknown
 from worldgen import TERRAINS
 
 if TYPE_CHECKING:
     from game.console import Console
-    from game.console.script import Script
+    from game.console.scripts.script import Script
     from game.sim.simulation import Simulation
+    from game.storage.autosave import Keeper
     from game.storage.catalogue import Summary
-    from game.storage.keeper import Keeper
     from game.view.home import Home
 
 OWN_TERRAIN = "gallery"  # of the player's own world
@@ -69,10 +69,10 @@ def world_options(command: Callable[..., None]) -> Callable[..., None]:
 def headless(wanted: Wanted) -> Iterator["Console"]:
     """A console for a script. The world's file, if any, changes only if the block ends well."""
     _check_world(wanted)
-    from game.cli.autosaver import complain, print_news
-    from game.cli.hosts import Offscreen, SavingAtEnd
+    from game.cli.autosave_thread import complain, print_news
+    from game.cli.frontends import Offscreen, SavingAtEnd
     from game.console import Console
-    from game.storage.keeper import Keeper
+    from game.storage.autosave import Keeper
 
     if not wanted.world:
         yield Console(_new(wanted), Offscreen())
@@ -95,10 +95,10 @@ def headless(wanted: Wanted) -> Iterator["Console"]:
 def interactive(wanted: Wanted) -> Iterator[tuple["Console", "Keeper"]]:
     """A console for the terminal. Its world is mended if need be, and saved however it ends."""
     _check_world(wanted)
-    from game.cli.autosaver import complain, print_news
-    from game.cli.hosts import Autosaving
+    from game.cli.autosave_thread import complain, print_news
+    from game.cli.frontends import Autosaving
     from game.console import Console
-    from game.storage.keeper import Keeper
+    from game.storage.autosave import Keeper
 
     keeper = Keeper(wanted.world)
     with ExitStack() as on_any_exit:

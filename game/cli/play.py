@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from game.cli.endings import unwinding_when_terminal_closes
 from game.cli.opening import Wanted, home, world_options
+from game.cli.signals import unwinding_when_terminal_closes
 
 _SIDES = range(160, 8193)
 
@@ -40,7 +40,7 @@ def play(
     max_fps: int | None,
 ) -> None:
     """Open the game's window."""
-    from game.console.script import Script
+    from game.console.scripts.script import Script
     from game.view import app
 
     if script:

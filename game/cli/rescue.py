@@ -19,7 +19,7 @@ def rescue(file: Path, out: Path) -> None:
     """
     from game.storage.errors import real_path
     from game.storage.loading import load, load_mending
-    from game.storage.rescue.mender import mender_of
+    from game.storage.rescue.repair import mender_of
     from game.storage.saving import save_copy
 
     if os.path.lexists(out):

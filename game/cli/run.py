@@ -13,7 +13,7 @@ from game.errors import RefusalError
 
 if TYPE_CHECKING:
     from game.console import Console
-    from game.console.script import Script
+    from game.console.scripts.script import Script
 
 
 @click.command()
@@ -35,7 +35,7 @@ def run(
     SCRIPT is a .tide or .mcfunction file, or - for standard input. It stops at the first error.
     """
     from game.console.files import destination, writing
-    from game.console.script import Script
+    from game.console.scripts.script import Script
 
     if screenshot and screenshot.suffix.lower() != ".png":
         raise click.BadParameter("the name must end in .png.", param_hint="--screenshot")
@@ -55,7 +55,7 @@ def run(
 
 
 def _print_replies(console: "Console", script: "Script", as_json: bool) -> None:
-    from game.console.running import replies
+    from game.console.scripts.running import replies
 
     with Bar() as bar:
         console.progress = bar

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from game.console.errors import CancelledError, CommandError, FailedAssertError
-from game.console.host import Host
+from game.console.frontend import Host
 
 if TYPE_CHECKING:
     from game.console.console import Console

@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from game.console.errors import CommandError
-from game.console.host import Host
-from game.console.reader import Reader
-from game.console.tree import Command, Reply, root
+from game.console.frontend import Host
+from game.console.parsing.reader import Reader
+from game.console.parsing.tree import Command, Reply, root
 from game.errors import RefusalError
 from game.paths import ASSETS
 from game.sim.coords import BlockPos
 from game.sim.physics.player import Player
 
 if TYPE_CHECKING:
-    from game.console.running import Call
+    from game.console.scripts.running import Call
     from game.sim.rules.reactions import Chemistry
     from game.sim.simulation import Simulation
 

@@ -15,8 +15,8 @@ from itertools import count, islice
 from pathlib import Path, PosixPath, WindowsPath
 from typing import TYPE_CHECKING
 
-from game.console.arguments import Word, unquoted
-from game.console.reader import Reader
+from game.console.parsing.arguments import Word, unquoted
+from game.console.parsing.reader import Reader
 from game.errors import RefusalError
 from game.paths import data_folder
 

@@ -10,9 +10,9 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from game.storage.database import READING, Rows
 from game.storage.errors import WorldFileError, accessing
-from game.storage.tree import Tree
+from game.storage.records.database import READING, Rows
+from game.storage.records.tree import Tree
 
 if TYPE_CHECKING:
     from game.storage.world_file import WorldFile

@@ -7,11 +7,11 @@ from pathlib import Path
 from game.sim.chunks.land import Seen
 from game.sim.simulation import Simulation
 from game.storage.errors import DamageError, accessing, decoding, real_path
-from game.storage.parts import assemble, read_parts
-from game.storage.rescue.mender import CheckedChunks, MendedChunks, Mender
+from game.storage.records.parts import assemble, read_parts
+from game.storage.records.stored_chunks import EDITED, UNTOUCHED, chunk_names, position_of
 from game.storage.rescue.parts import mended_parts
+from game.storage.rescue.repair import CheckedChunks, MendedChunks, Mender
 from game.storage.saving import Ledger, note_ledger
-from game.storage.stored_chunks import EDITED, UNTOUCHED, chunk_names, position_of
 from game.storage.world_file import holding, stamp
 
 _CHECKED_AT_ONCE = 128 * 2**10  # bytes; so small a file takes no time to check whole

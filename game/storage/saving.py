@@ -18,12 +18,12 @@ from game.sim.coords import ChunkPos
 from game.sim.simulation import Simulation
 from game.sim.state import State
 from game.storage.backups import REPLACED, Backups
-from game.storage.database import creating
 from game.storage.errors import WorldFileError, accessing, real_path
-from game.storage.parts import parts_of, write_parts
-from game.storage.rescue.mender import mender_of
-from game.storage.stored_chunks import EDITED, UNTOUCHED, StoredChunks, chunk_name
-from game.storage.tree import NOTHING, Revision, Tree
+from game.storage.records.database import creating
+from game.storage.records.parts import parts_of, write_parts
+from game.storage.records.stored_chunks import EDITED, UNTOUCHED, StoredChunks, chunk_name
+from game.storage.records.tree import NOTHING, Revision, Tree
+from game.storage.rescue.repair import mender_of
 from game.storage.world_file import Stamp, WorldFile, holding, restamp, stamp
 
 _LEDGERS_KEPT = 8  # files for each land; a save to any other compares the whole world

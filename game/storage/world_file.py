@@ -12,9 +12,7 @@ from io import FileIO
 from pathlib import Path
 
 from game.sim.chunks.swap_file import Spilled
-from game.storage import database
 from game.storage.backups import Backups
-from game.storage.database import PAGE_BYTES, READING, WRITING, WRITING_WITHOUT_LOCKS, Rows
 from game.storage.errors import (
     DamageError,
     NoWorldError,
@@ -24,7 +22,9 @@ from game.storage.errors import (
     in_use,
 )
 from game.storage.locks import lock, shuts_out_sqlite, unlock
-from game.storage.tree import Revision, Tree, checksum_of
+from game.storage.records import database
+from game.storage.records.database import PAGE_BYTES, READING, WRITING, WRITING_WITHOUT_LOCKS, Rows
+from game.storage.records.tree import Revision, Tree, checksum_of
 
 Stamp = tuple[int, ...]  # It changes whenever anything writes the file.
 

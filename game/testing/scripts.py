@@ -5,9 +5,9 @@ from pathlib import Path
 
 from game.console import CommandError, Console, FailedAssertError
 from game.console.drawing import draw
-from game.console.reader import Reader
-from game.console.running import replies
-from game.console.script import Script
+from game.console.parsing.reader import Reader
+from game.console.scripts.running import replies
+from game.console.scripts.script import Script
 from game.errors import RefusalError
 from game.sim.coords import BlockPos, Box, in_world
 from game.sim.simulation import Simulation

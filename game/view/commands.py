@@ -7,7 +7,7 @@ from pathlib import Path
 from game.console.console import Console
 from game.console.errors import CommandError
 from game.console.jobs import Job
-from game.console.playback import Playback
+from game.console.scripts.playback import Playback
 from game.view.messages import Messages
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from game.sim.simulation import Simulation
-    from game.storage.keeper import News
+    from game.storage.autosave import News
 
 
 class Home:

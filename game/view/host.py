@@ -8,7 +8,7 @@ from queue import SimpleQueue
 
 from PIL import Image
 
-from game.console.host import Host
+from game.console.frontend import Host
 from game.errors import RefusalError
 from game.sim.simulation import Simulation
 from game.view.capture import Camera

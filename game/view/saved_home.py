@@ -13,7 +13,7 @@ from game.view.home import Home
 
 if TYPE_CHECKING:
     from game.sim.simulation import Simulation
-    from game.storage.keeper import Keeper, News
+    from game.storage.autosave import Keeper, News
 
 
 class SavedHome(Home):
@@ -33,7 +33,7 @@ class SavedHome(Home):
         return f"{what}: not saved until you choose Save as."
 
     def open(self) -> "Simulation":
-        from game.storage.keeper import Keeper
+        from game.storage.autosave import Keeper
 
         self._keeper = keeper = Keeper(self.file)
         if self.file and keeper.exists:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from game.console.console import Console
-from game.console.host import Host
+from game.console.frontend import Host
 from game.errors import RefusalError
 from game.paths import config_folder, data_folder
 from game.sim.events import EventReader

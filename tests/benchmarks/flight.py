@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-from game.storage import keeper
+from game.storage import autosave as keeper
 from game.view import app
 from game.view.saved_home import SavedHome
 from game.view.window import Window

@@ -1,9 +1,9 @@
 import pytest
 
 from game import CommandError
-from game.console.arguments import After, Boolean, Integer, Many, Maybe, Name, Options
-from game.console.places import Position
-from game.console.reader import Reader
+from game.console.parsing.arguments import After, Boolean, Integer, Many, Maybe, Name, Options
+from game.console.parsing.places import Position
+from game.console.parsing.reader import Reader
 
 OPTIONS = Options({"size": Integer("N", 1, 9), "grid": Boolean(), "at": Position("X,Y,Z")})
 

@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from game import BlockPos
-from game.console.tree import root
+from game.console.parsing.tree import root
 from tests.console.helpers import refusal, run
 
 

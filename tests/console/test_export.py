@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from game import BlockPos, Console, Simulation, load, save
-from game.console.export.bookings import Book
+from game.console.test_export.scheduled_ticks import Book
 from game.sim.actions.blocks import Paste
 from game.sim.blocks import BlockType, Kind
-from game.storage.foreign import DATA_VERSION, imported
+from game.storage.schematics.block_states import DATA_VERSION, imported
 from game.testing.scripts import failure_of
 from tests.console.helpers import refusal, run
 

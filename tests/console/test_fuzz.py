@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from game import CommandError, Console, RefusalError, Simulation
 from game.console import CancelledError
-from game.console.reader import Reader
-from game.console.running import inside
-from game.console.script import Script
-from game.console.tree import root
+from game.console.parsing.reader import Reader
+from game.console.parsing.tree import root
+from game.console.scripts.running import inside
+from game.console.scripts.script import Script
 from tests.console.helpers import everything, write
 
 AWKWARD = """

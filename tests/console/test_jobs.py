@@ -3,7 +3,7 @@ import pytest
 from game import CommandError, Console, Simulation
 from game.console import CancelledError
 from game.console.jobs import Job
-from game.console.playback import Playback
+from game.console.scripts.playback import Playback
 from tests.console.helpers import write
 
 

@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from game import Console, Simulation
-from game.console.reader import Reader
-from game.console.tree import root
+from game.console.parsing.reader import Reader
+from game.console.parsing.tree import root
 from game.sim.history import snapshots
 from tests.steady import lines
 from tests.steady.bot import Bot, replayed

@@ -12,7 +12,7 @@ from game import BlockPos, Console, Simulation, save
 from game.sim.actions.blocks import Paste
 from game.sim.actions.drawing import Paint
 from game.sim.signs import Sign
-from game.storage.foreign import DATA_VERSION, imported
+from game.storage.schematics.block_states import DATA_VERSION, imported
 
 SCRIPT = """
 gamerule sponge_capacity 99

@@ -8,9 +8,9 @@ import pytest
 
 from game import Console, Simulation, WorldFileError, load, save
 from game.storage import backup_policy, backups
+from game.storage.autosave import Keeper
 from game.storage.backups import KEPT, Backups
 from game.storage.catalogue import SCRATCH_WORLDS_KEPT, saved_worlds, scratch_worlds
-from game.storage.keeper import Keeper
 from game.view.saved_home import SavedHome
 from tests.storage.helpers import rows, tidecell, waterfall
 

@@ -8,7 +8,7 @@ import pytest
 from game import CommandError, Console, Simulation, WorldFileError, load, save
 from game.cli.opening import Wanted, home
 from game.sim.state import State
-from game.storage import keeper
+from game.storage import autosave as keeper
 from game.storage.catalogue import own_world, scratch_worlds
 from game.storage.saving import save_moment
 from tests.storage.helpers import is_free, large_world, run_sql, start_tidecell, tidecell, waterfall

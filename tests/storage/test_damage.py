@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from game import Simulation, WorldFileError, load, save
-from game.storage.stored_chunks import EDITED, UNTOUCHED, chunk_name
+from game.storage.records.stored_chunks import EDITED, UNTOUCHED, chunk_name
 from tests.storage.helpers import (
     forging,
     forks,

@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from game import RefusalError, Simulation, WorldFileError, load, save
-from game.storage import keeper
+from game.storage import autosave as keeper
+from game.storage.autosave import Keeper
 from game.storage.catalogue import own_world
-from game.storage.database import Rows
-from game.storage.keeper import Keeper
-from game.storage.stored_chunks import EDITED, UNTOUCHED, chunk_name
+from game.storage.records.database import Rows
+from game.storage.records.stored_chunks import EDITED, UNTOUCHED, chunk_name
 from game.view.saved_home import SavedHome
 from tests.storage.helpers import flip, is_free, large_world, rows, ruin, tidecell, waterfall
 
@@ -183,7 +183,7 @@ def test_too_little_memory_to_read_a_chunk_is_not_taken_for_damage(world, monkey
     own = Keeper(world)
     sim = own.load()
     with monkeypatch.context() as patch, pytest.raises(MemoryError):
-        patch.setattr("game.storage.stored_chunks._runs", exhausted)
+        patch.setattr("game.storage.records.stored_chunks._runs", exhausted)
         sim.get((100, 5, 70))
     own.leave(sim)
     assert (load(world).digest(), told(own)) == (large_world().digest(), "")

@@ -13,9 +13,9 @@ from pathlib import PurePosixPath, PureWindowsPath
 import pytest
 
 from game import Simulation, WorldFileError, load, save
-from game.cli import endings
-from game.storage.database import journal_of, uri_of
-from game.storage.keeper import Keeper
+from game.cli import signals as endings
+from game.storage.autosave import Keeper
+from game.storage.records.database import journal_of, uri_of
 from tests.storage.helpers import is_free, large_world, tidecell, waterfall
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="imitates other systems with Linux")

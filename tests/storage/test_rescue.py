@@ -9,8 +9,8 @@ import pytest
 
 from game import Console, Simulation, WorldFileError, load, save
 from game.storage.backups import Backups
-from game.storage.parts import array_name
-from game.storage.stored_chunks import EDITED, UNTOUCHED, chunk_name
+from game.storage.records.parts import array_name
+from game.storage.records.stored_chunks import EDITED, UNTOUCHED, chunk_name
 from tests.storage.helpers import flip, forging, rows, ruin, run_sql, scatter, tidecell, waterfall
 
 PAGE = 4096

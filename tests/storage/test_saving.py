@@ -12,9 +12,9 @@ from game import BlockPos, Console, Simulation, WorldFileError, load, save
 from game.sim.actions.blocks import SetBlock
 from game.sim.actions.panels import AddPanel
 from game.sim.blocks import BlockState
-from game.storage import keeper
-from game.storage.database import Rows
-from game.storage.keeper import Keeper
+from game.storage import autosave as keeper
+from game.storage.autosave import Keeper
+from game.storage.records.database import Rows
 from tests.storage.helpers import is_free, large_world, rows, scatter, waterfall
 from worldgen.plain import Flat
 

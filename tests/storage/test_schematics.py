@@ -17,7 +17,7 @@ from game.sim.actions.blocks import Paste
 from game.sim.blocks import DATA_VERSION, BlockState
 from game.sim.blocks.minecraft_properties import properties_of
 from game.sim.rules.reactions import Reaction
-from game.storage import varints
+from game.storage.schematics import varints
 
 STAIRS = "minecraft:oak_stairs[facing=east,half=top,shape=straight,waterlogged=true]"
 

@@ -1,6 +1,6 @@
 """Plays a session with no window, through the same screens as the real keyboard and mouse."""
 
-from game.console.host import Host
+from game.console.frontend import Host
 from game.sim.simulation import Simulation
 from game.view.home import Home
 from game.view.keys import Key

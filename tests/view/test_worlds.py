@@ -3,7 +3,7 @@
 import pytest
 
 from game import Simulation, load, save
-from game.storage import keeper
+from game.storage import autosave as keeper
 from game.storage.catalogue import saved_worlds, worlds_folder
 from game.view.host import WindowHost
 from game.view.saved_home import SavedHome

@@ -3,11 +3,11 @@
 from typing import Any
 
 from game.automata.kernels.headings import STYLES
-from game.console.arguments import Choice, Integer, Maybe, Number, Options, Several, Word
 from game.console.console import Console
-from game.console.places import POINT
-from game.console.reader import Reader
-from game.console.tree import Reply, command
+from game.console.parsing.arguments import Choice, Integer, Maybe, Number, Options, Several, Word
+from game.console.parsing.places import POINT
+from game.console.parsing.reader import Reader
+from game.console.parsing.tree import Reply, command
 from game.console.wording import counted
 from game.sim.actions.entities import (
     MOST_HOLD,

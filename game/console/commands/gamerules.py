@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from game.console.arguments import Maybe, Word
 from game.console.console import Console
-from game.console.reader import Reader
-from game.console.tree import Reply, command
+from game.console.parsing.arguments import Maybe, Word
+from game.console.parsing.reader import Reader
+from game.console.parsing.tree import Reply, command
 from game.sim.gamerules import GAMERULES, GameRule, Value, gamerule, spell
 
 # Minecraft's rules that function files often set, and that govern nothing which exists here.

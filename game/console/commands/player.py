@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from game.console.arguments import After, Choice, Integer, Maybe, Rest, Several, Word
 from game.console.console import Console
 from game.console.errors import printable
-from game.console.places import POINT, Block, Point, relative
-from game.console.reader import Reader
-from game.console.tree import Reply, command
+from game.console.parsing.arguments import After, Choice, Integer, Maybe, Rest, Several, Word
+from game.console.parsing.places import POINT, Block, Point, relative
+from game.console.parsing.reader import Reader
+from game.console.parsing.tree import Reply, command
 from game.console.wording import decimal
 from game.sim.physics.player import TOOLS, Vector
 from game.sim.physics.trigonometry import atan2, hypot

@@ -2,9 +2,9 @@
 
 from time import perf_counter
 
-from game.console.arguments import Duration, Maybe, Number
 from game.console.console import Console
-from game.console.tree import Reply, command
+from game.console.parsing.arguments import Duration, Maybe, Number
+from game.console.parsing.tree import Reply, command
 from game.console.wording import counted, decimal
 
 MOST_TICKS = 10**9  # in one command

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from game.storage.database import PAGE_BYTES
+from game.storage.records.database import PAGE_BYTES
 from game.storage.world_file import WorldFile
 
 _TABLE_LEAF = 13  # the first byte of such a page

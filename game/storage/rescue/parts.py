@@ -24,7 +24,7 @@ from game.sim.state import State
 from game.sim.world import World
 from game.storage.backups import Backup
 from game.storage.errors import DamageError, decoding
-from game.storage.parts import (
+from game.storage.records.parts import (
     ARRAYS,
     Parts,
     array_name,
@@ -35,8 +35,8 @@ from game.storage.parts import (
     read_parts,
     registry,
 )
-from game.storage.rescue.mender import Mender
-from game.storage.stored_chunks import EDITED, chunk_names, states_in
+from game.storage.records.stored_chunks import EDITED, chunk_names, states_in
+from game.storage.rescue.repair import Mender
 
 _TIME, _TYPES, _RULES = "/state/time", "/state/types", "/state/rules"
 _PANELS, _ENTITIES = "/state/panels", "/state/entities"

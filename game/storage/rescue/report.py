@@ -4,7 +4,7 @@ from queue import SimpleQueue
 
 from game.sim.coords import CHUNK, ChunkPos
 from game.storage.backups import Backup
-from game.storage.stored_chunks import EDITED, UNTOUCHED, position_of, region_of
+from game.storage.records.stored_chunks import EDITED, UNTOUCHED, position_of, region_of
 
 _NAMED = 3  # of the things that were mended in full
 

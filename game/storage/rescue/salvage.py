@@ -8,9 +8,16 @@ from collections import defaultdict
 from contextlib import suppress
 
 from game.sim.chunks.swap_file import Spilled
+from game.storage.records.stored_chunks import position_of
+from game.storage.records.tree import (
+    MOST_BYTES,
+    ROOT,
+    Listing,
+    checksum_of,
+    packed_folder,
+    split_name,
+)
 from game.storage.rescue.pages import rows_in
-from game.storage.stored_chunks import position_of
-from game.storage.tree import MOST_BYTES, ROOT, Listing, checksum_of, packed_folder, split_name
 from game.storage.world_file import WorldFile
 
 # Trying every bit of a record hashes four times the square of its size.

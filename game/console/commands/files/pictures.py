@@ -1,0 +1,38 @@
+"""Commands that take pictures of the window."""
+
+from pathlib import Path
+
+from game.console.console import Console
+from game.console.files import OutFile, dated_file, writing
+from game.console.parsing.arguments import Duration, Maybe
+from game.console.parsing.tree import Reply, command
+from game.console.wording import decimal
+
+
+@command("screenshot", Maybe(OutFile(".png")))
+def screenshot(console: Console, path: Path | None) -> str:
+    """Save the player's view as a PNG, by default in the game's data folder."""
+    path = path or dated_file("screenshots", ".png")
+    with writing(path) as draft:
+        console.host.screenshot(console.sim, draft)
+    return Reply(f"Saved {path}", file=str(path))
+
+
+class GifFile(OutFile):
+    def fits(self, word: str) -> bool:
+        return not word.rstrip("st").replace(".", "", 1).isdecimal()
+
+
+@command("record", Maybe(GifFile(".gif")), Maybe(Duration("TIME", 1, 1200), 200))
+def record(console: Console, path: Path | None, ticks: int) -> str:
+    """Record the window as an animated GIF, for `10s` by default and `60s` at most."""
+    path = path or dated_file("screenshots", ".gif")
+    console.host.record(path, ticks / 20)
+    return Reply(f"Recording {decimal(ticks / 20)} s to {path}", file=str(path))
+
+
+@command("record stop")
+def stop(console: Console) -> str:
+    """End the recording early."""
+    console.host.stop_recording()
+    return "The recording has stopped."

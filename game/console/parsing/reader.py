@@ -1,0 +1,101 @@
+"""A command line as words, read from left to right."""
+
+import re
+from copy import copy
+from typing import TYPE_CHECKING, Any
+
+from game.console.errors import CommandError, Span
+
+if TYPE_CHECKING:
+    from game.console.console import Console
+    from game.console.parsing.arguments import Argument
+
+# Spaces inside "quotes" or [brackets] do not end a word.
+WORD = re.compile(r'(?:[^\s"\[]+|"[^"]*"|\[[^\[\]]*\]|\S)++')
+_LEAD = re.compile(r"[\s\ufeff]*(?:/\s*)?(?:minecraft:)?", re.IGNORECASE)
+
+
+class Reader:
+    """The words of one line, and how far a command has got through them."""
+
+    def __init__(self, console: "Console", line: str) -> None:
+        self.console = console
+        self.line = line
+        lead = _LEAD.match(line)
+        self.matches = list(WORD.finditer(line, lead.end() if lead else 0))
+        self.index = 0
+        self.values: list[Any] = []  # of the arguments read so far
+        self.expected: list[Argument[Any]] = []  # those that the next word could begin
+        self.partial = ""  # when completing: what is typed of the next word
+        self.overwrite = False
+        self.is_for_later = False  # if so, the panels and files that it names need not exist yet
+        self._earlier: dict[Argument[Any], int] = {}  # how many values precede an expected argument
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether the line is empty or a comment."""
+        return not self.matches or self.line[self.matches[0].start()] == "#"
+
+    def peek(self) -> str:
+        """The next word in lower case, or "" at the end of the line."""
+        return self.matches[self.index][0].lower() if self.index < len(self.matches) else ""
+
+    def take(self, argument: "Argument[Any]") -> str:
+        """The next word as typed, which `argument` cannot do without."""
+        if self.index == len(self.matches):
+            self.expected.append(argument)
+            raise self.error(f"Expected {argument.usage} at the end of the line.", self.index)
+        self.skip()
+        return self.matches[self.index - 1][0]
+
+    def skip(self) -> None:
+        self.index += 1
+        if self.expected:
+            self.expected, self._earlier = [], {}
+
+    def keep(self, value: object) -> None:
+        """Add the value of the argument that has just been read."""
+        for argument in self.expected:
+            self._earlier.setdefault(argument, len(self.values))
+        self.values.append(value)
+
+    def offers(self) -> list[str]:
+        """What the expected arguments suggest, each seeing only the values that precede it."""
+        offers: list[str] = []
+        for argument in self.expected:
+            view = copy(self)
+            view.values = self.values[: self._earlier.get(argument)]
+            offers += argument.suggest(view)
+        return list(dict.fromkeys(offers))
+
+    def rest(self, argument: "Argument[Any]") -> str:
+        """All that is left of the line, as typed."""
+        self.take(argument)
+        start, self.index = self.matches[self.index - 1].start(), len(self.matches)
+        return self.line[start : self.matches[-1].end()]
+
+    def drop(self, keyword: str) -> bool:
+        """Remove a keyword from wherever it stands in the unread words; whether it was there."""
+        for index in range(self.index, len(self.matches)):
+            if self.matches[index][0].lower() == keyword:
+                del self.matches[index]
+                return True
+        return False
+
+    def span(self, first: int, last: int) -> Span:
+        if first >= len(self.matches):
+            return len(self.line), len(self.line)
+        return self.matches[first].start(), self.matches[last].end()
+
+    def error(self, message: str, first: int | None = None) -> CommandError:
+        """An error that points at the last word taken, or at word `first` and all taken since."""
+        first = self.index - 1 if first is None else first
+        return CommandError(message, self.line, self.span(first, max(first, self.index - 1)))
+
+    def blame(self, message: str) -> Span:
+        """Where the first word that `message` quotes stands in the line; else all of the line."""
+        for quoted in re.findall(r"'([^'\s]{1,60})'", message):
+            word = re.compile(rf"(?<!\w){re.escape(quoted)}(?!\w)", re.IGNORECASE)
+            if found := word.search(self.line, self.matches[0].end()):
+                return found.span()
+        return self.span(0, -1)

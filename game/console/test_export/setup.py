@@ -1,0 +1,39 @@
+"""The lines that set up what decides the future of the blocks, apart from the rules."""
+
+from collections.abc import Iterator
+
+from game.console.test_export.differences import differences
+from game.console.test_export.scheduled_ticks import Book
+from game.sim.actions.entities import Kill, SummonPebble
+from game.sim.coords import BlockPos, Box
+from game.sim.entities import Entities
+from game.sim.entities.rows import PEBBLE
+from game.sim.world import World
+
+
+def block_lines(world: World, wanted: World, within: Box) -> Iterator[str]:
+    for box, block in differences(world, wanted, within):
+        where = f"setblock {box.low}" if box.volume == 1 else f"fill {box}"
+        yield f"{where} {block} strict"
+
+
+def booking_lines(world: World, wanted: World, within: Box) -> Iterator[str]:
+    booked = {tuple(row[:4]) for row in world.scheduled_ticks().tolist()}
+    for x, y, z, kind, wait in wanted.scheduled_ticks().tolist():
+        if within.holds((x, y, z)) and (x, y, z, kind) not in booked:
+            yield Book(BlockPos(x, y, z), kind, wait).line()
+
+
+def pebble_lines(entities: Entities, wanted: Entities) -> list[str]:
+    """Pebbles are the only entities that change blocks."""
+    present, pebbles = _pebbles(entities), _pebbles(wanted)
+    if present == pebbles:
+        return []
+    return [action.line() for action in [Kill("pebble")] * bool(present) + [*pebbles]]
+
+
+def _pebbles(entities: Entities) -> list[SummonPebble]:
+    _, columns = entities.dump()
+    chosen = columns["kind"] == PEBBLE
+    rows = zip(*(columns[name][chosen].tolist() for name in ("position", "velocity", "born")))
+    return [SummonPebble(tuple(at), tuple(velocity), -born) for at, velocity, born in rows]
