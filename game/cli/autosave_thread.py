@@ -8,16 +8,16 @@ import click
 
 from game.console import Console
 from game.errors import RefusalError
-from game.storage.autosave import Keeper
+from game.storage.autosave import WorldSaver
 
 _PAUSE = 0.1  # seconds
 
 
-class Autosaver:
+class AutosaveThread:
     """A thread that saves the world between commands; during a long one, as it was before it."""
 
-    def __init__(self, console: Console, keeper: Keeper) -> None:
-        self._console, self._keeper = console, keeper
+    def __init__(self, console: Console, saver: WorldSaver) -> None:
+        self._console, self._saver = console, saver
         self._world = Lock()  # held by whoever uses the simulation
         self._turn = Lock()  # held by a save that waits, so that commands cannot starve it
         self._before_command: Callable[[], None] | None = None
@@ -33,14 +33,14 @@ class Autosaver:
         with self._world:
             try:
                 if not self._console.is_quick(line):
-                    self._before_command = self._keeper.prepare(self._console.sim)
+                    self._before_command = self._saver.prepare(self._console.sim)
                 yield
             finally:
                 self._before_command = None
 
     def save(self) -> None:
         """Save now, from any thread, or raise why not."""
-        self._keeper.run(self._latest())
+        self._saver.run(self._latest())
 
     def close(self) -> None:
         self._stopped.set()
@@ -52,23 +52,23 @@ class Autosaver:
                 if save := self._before_command:
                     return save
         try:
-            return self._keeper.prepare(self._console.sim)
+            return self._saver.prepare(self._console.sim)
         finally:
             self._world.release()
 
     def _work(self) -> None:
         while not self._stopped.wait(_PAUSE):
             try:
-                if self._keeper.is_due:
+                if self._saver.is_due:
                     self.save()
             except RefusalError as refusal:
                 complain(str(refusal))
-            print_news(self._keeper)
+            print_news(self._saver)
 
 
-def print_news(keeper: Keeper) -> None:
-    for news in keeper.take_news():
-        complain(news.text, "red" if news.is_grave else "yellow")
+def print_news(saver: WorldSaver) -> None:
+    for messages in saver.take_messages():
+        complain(messages.text, "red" if messages.is_serious else "yellow")
 
 
 def complain(text: str, colour: str = "red") -> None:

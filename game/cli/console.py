@@ -13,7 +13,7 @@ from game.cli.signals import before_terminal_closes
 from game.errors import RefusalError
 
 if TYPE_CHECKING:
-    from game.cli.autosave_thread import Autosaver
+    from game.cli.autosave_thread import AutosaveThread
     from game.console import Console
 
 _WAYS_OUT = "`save as FILE` saves it elsewhere, and `exit anyway` leaves."
@@ -23,11 +23,11 @@ _WAYS_OUT = "`save as FILE` saves it elsewhere, and `exit anyway` leaves."
 @world_options
 def console(wanted: Wanted) -> None:
     """Type commands in the terminal, with no window."""
-    from game.cli.autosave_thread import Autosaver
+    from game.cli.autosave_thread import AutosaveThread
 
     with (
-        interactive(wanted) as (opened, keeper),
-        closing(Autosaver(opened, keeper)) as autosaver,
+        interactive(wanted) as (opened, saver),
+        closing(AutosaveThread(opened, saver)) as autosaver,
         before_terminal_closes(autosaver.save),
     ):
         for line in _lines(opened):
@@ -35,7 +35,7 @@ def console(wanted: Wanted) -> None:
                 case ["exit" | "quit", "anyway"]:
                     break
                 case ["exit" | "quit"]:
-                    if not keeper.path or _is_saved(autosaver):
+                    if not saver.path or _is_saved(autosaver):
                         break
                 case _:
                     with autosaver.running(line):
@@ -43,7 +43,7 @@ def console(wanted: Wanted) -> None:
 
 
 def _lines(console: "Console") -> Iterator[str]:
-    sim, file = console.sim, console.host.world_file
+    sim, file = console.sim, console.frontend.world_file
     where = f"{sim.terrain}, seed {sim.seed}: {file or 'a scratch world, not saved under a name'}."
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         click.echo(f"Tidecell on {where}", err=True)
@@ -63,7 +63,7 @@ def _lines(console: "Console") -> Iterator[str]:
         yield "exit anyway" if is_silent else "exit"
 
 
-def _is_saved(autosaver: "Autosaver") -> bool:
+def _is_saved(autosaver: "AutosaveThread") -> bool:
     try:
         autosaver.save()
     except RefusalError as refusal:

@@ -2,20 +2,20 @@
 
 from pathlib import Path
 
-from game.console import Host
+from game.console import Frontend
 from game.errors import RefusalError
 from game.sim.simulation import Simulation
-from game.storage.autosave import Keeper
+from game.storage.autosave import WorldSaver
 
 
-class Offscreen(Host):
+class OffscreenFrontend(Frontend):
     def screenshot(self, sim: Simulation, path: Path) -> None:
         from game.view.offscreen import screenshot
 
         screenshot(sim, path)
 
 
-class SavingAtEnd(Offscreen):
+class ScriptFrontend(OffscreenFrontend):
     """The host of `tidecell run`, under which a script that fails leaves the file as it was."""
 
     saves_at_end = True
@@ -31,20 +31,20 @@ class SavingAtEnd(Offscreen):
         """There is nothing to do until the script ends."""
 
 
-class Autosaving(Offscreen):
+class TerminalFrontend(OffscreenFrontend):
     autosaves = True
 
-    def __init__(self, keeper: Keeper) -> None:
-        self._keeper = keeper
+    def __init__(self, saver: WorldSaver) -> None:
+        self._saver = saver
 
     @property
     def world_file(self) -> Path | None:
-        return self._keeper.path
+        return self._saver.path
 
     def save(self, sim: Simulation) -> None:
-        if self._keeper.read_only:
-            raise RefusalError(self._keeper.read_only)
-        (self._keeper.save if self.world_file else super().save)(sim)
+        if self._saver.read_only:
+            raise RefusalError(self._saver.read_only)
+        (self._saver.save if self.world_file else super().save)(sim)
 
     def move_to(self, path: Path) -> None:
-        self._keeper.move_to(path)
+        self._saver.move_to(path)

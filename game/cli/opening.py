@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from game.console import Console
     from game.console.scripts.script import Script
     from game.sim.simulation import Simulation
-    from game.storage.autosave import Keeper
+    from game.storage.autosave import WorldSaver
     from game.storage.catalogue import Summary
     from game.view.home import Home
 
@@ -70,50 +70,50 @@ def headless(wanted: Wanted) -> Iterator["Console"]:
     """A console for a script. The world's file, if any, changes only if the block ends well."""
     _check_world(wanted)
     from game.cli.autosave_thread import complain, print_news
-    from game.cli.frontends import Offscreen, SavingAtEnd
+    from game.cli.frontends import OffscreenFrontend, ScriptFrontend
     from game.console import Console
-    from game.storage.autosave import Keeper
+    from game.storage.autosave import WorldSaver
 
     if not wanted.world:
-        yield Console(_new(wanted), Offscreen())
+        yield Console(_new(wanted), OffscreenFrontend())
         return
-    keeper = Keeper(wanted.world, mends=False)
+    saver = WorldSaver(wanted.world, repairs=False)
     try:
-        sim = keeper.load() if keeper.exists else keeper.watch(_new(wanted))
-        if keeper.path:
-            yield Console(sim, SavingAtEnd(keeper.path))
-            keeper.save(sim)
+        sim = saver.load() if saver.exists else saver.watch(_new(wanted))
+        if saver.path:
+            yield Console(sim, ScriptFrontend(saver.path))
+            saver.save(sim)
         else:
-            complain(keeper.read_only, "yellow")
-            yield Console(sim, Offscreen())
+            complain(saver.read_only, "yellow")
+            yield Console(sim, OffscreenFrontend())
     finally:
-        keeper.close()
-        print_news(keeper)
+        saver.close()
+        print_news(saver)
 
 
 @contextmanager
-def interactive(wanted: Wanted) -> Iterator[tuple["Console", "Keeper"]]:
+def interactive(wanted: Wanted) -> Iterator[tuple["Console", "WorldSaver"]]:
     """A console for the terminal. Its world is mended if need be, and saved however it ends."""
     _check_world(wanted)
     from game.cli.autosave_thread import complain, print_news
-    from game.cli.frontends import Autosaving
+    from game.cli.frontends import TerminalFrontend
     from game.console import Console
-    from game.storage.autosave import Keeper
+    from game.storage.autosave import WorldSaver
 
-    keeper = Keeper(wanted.world)
+    saver = WorldSaver(wanted.world)
     with ExitStack() as on_any_exit:
-        on_any_exit.callback(print_news, keeper)
-        on_any_exit.callback(keeper.close)
-        is_new = not (wanted.world and keeper.exists)
-        sim = keeper.watch(_new(wanted)) if is_new else keeper.load()
+        on_any_exit.callback(print_news, saver)
+        on_any_exit.callback(saver.close)
+        is_new = not (wanted.world and saver.exists)
+        sim = saver.watch(_new(wanted)) if is_new else saver.load()
         if is_new:
-            keeper.save(sim)  # so that there is a file to keep other processes out of
-        if keeper.read_only:
-            complain(f"{keeper.read_only} `save as FILE` saves a copy, and goes on in that.")
-        print_news(keeper)
+            saver.save(sim)  # so that there is a file to keep other processes out of
+        if saver.read_only:
+            complain(f"{saver.read_only} `save as FILE` saves a copy, and goes on in that.")
+        print_news(saver)
         on_any_exit.enter_context(exiting_on_signals())
-        on_any_exit.callback(keeper.leave, sim)
-        yield Console(sim, Autosaving(keeper)), keeper
+        on_any_exit.callback(saver.leave, sim)
+        yield Console(sim, TerminalFrontend(saver)), saver
 
 
 def home(wanted: Wanted) -> "Home":

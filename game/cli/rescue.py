@@ -18,17 +18,17 @@ def rescue(file: Path, out: Path) -> None:
     has one. FILE is left as it is.
     """
     from game.storage.errors import real_path
-    from game.storage.loading import load, load_mending
-    from game.storage.rescue.repair import mender_of
+    from game.storage.loading import load, load_and_repair
+    from game.storage.rescue.repair import repairer_of
     from game.storage.saving import save_copy
 
     if os.path.lexists(out):
         raise RefusalError(f"{out} exists. Name a new file for the rescued world.")
-    sim = load_mending(real_path(file), at_once=True)
-    losses, mender = save_copy(sim, real_path(out)), mender_of(sim.world.land)
+    sim = load_and_repair(real_path(file), at_once=True)
+    losses, repairer = save_copy(sim, real_path(out)), repairer_of(sim.world.land)
     load(out)
-    if mender and mender.file.is_damaged:
-        click.echo("\n".join([f"{file} is damaged.", *losses, *mender.report.outcome()]))
+    if repairer and repairer.file.is_damaged:
+        click.echo("\n".join([f"{file} is damaged.", *losses, *repairer.report.outcome()]))
     else:
         click.echo(f"{file} is not damaged, and nothing was lost.")
     click.echo(f"Saved {out}")

@@ -49,7 +49,7 @@ def run(
             _print_replies(console, source, as_json)
             if screenshot:
                 with writing(screenshot) as draft:
-                    console.host.screenshot(console.sim, draft)
+                    console.frontend.screenshot(console.sim, draft)
     except RefusalError as refusal:
         sys.exit(_complain(refusal, as_json))
 

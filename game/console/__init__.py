@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 from game.console.errors import CancelledError, CommandError, FailedAssertError
-from game.console.frontend import Host
+from game.console.frontend import Frontend
 
 if TYPE_CHECKING:
     from game.console.console import Console
 
-__all__ = ["CancelledError", "CommandError", "Console", "FailedAssertError", "Host"]
+__all__ = ["CancelledError", "CommandError", "Console", "FailedAssertError", "Frontend"]
 
 
 def __getattr__(name: str) -> Any:

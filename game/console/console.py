@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from game.console.errors import CommandError
-from game.console.frontend import Host
+from game.console.frontend import Frontend
 from game.console.parsing.reader import Reader
 from game.console.parsing.tree import Command, Reply, root
 from game.errors import RefusalError
@@ -37,10 +37,10 @@ class Console:
     """Runs lines of the command language on a simulation."""
 
     def __init__(
-        self, sim: "Simulation", host: Host | None = None, folder: Path | str | None = None
+        self, sim: "Simulation", frontend: Frontend | None = None, folder: Path | str | None = None
     ) -> None:
         self.sim = sim
-        self.host = host or Host()
+        self.frontend = frontend or Frontend()
         self.folder = Path(folder or "").absolute()  # where files' names start from
         self.selection: tuple[BlockPos | None, BlockPos | None] = None, None
         self.target: BlockPos | None = None  # the block under the crosshair

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from game.sim.simulation import Simulation
 
 
-class Host:
+class Frontend:
     """A host that offers nothing. The window and the command line override what they can do."""
 
     live = False  # whether time runs by itself

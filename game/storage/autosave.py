@@ -19,42 +19,42 @@ from game.storage.backup_policy import BackupPolicy
 from game.storage.backups import is_backup
 from game.storage.catalogue import forget_old_scratch_worlds, unused_scratch_world
 from game.storage.errors import DamageError, WorldFileError, accessing, real_path
-from game.storage.loading import load, load_mending
-from game.storage.rescue.repair import Mender, mender_of
+from game.storage.loading import load, load_and_repair
+from game.storage.rescue.repair import Repairer, repairer_of
 from game.storage.rescue.report import Report
-from game.storage.saving import Moment, save_moment, save_over_damage, write_new
+from game.storage.saving import SaveSnapshot, save_over_damage, save_snapshot, write_new
 from game.storage.world_file import WorldFile, holding
 
 AUTOSAVE_SECONDS = 20.0
 
 
-class News(NamedTuple):
+class SaveMessage(NamedTuple):
     """Something to tell the player."""
 
     text: str
-    is_grave: bool = False  # whether work was lost, or may be
+    is_serious: bool = False  # whether work was lost, or may be
 
 
-class Keeper:
+class WorldSaver:
     """Saves and backups run on one thread, so they keep their order, and no signal cuts one short.
 
     A world with no `path` is a scratch world. Once it has been edited it is autosaved all the same,
     to a file among the last scratch worlds. So is a world whose file is read-only.
     """
 
-    def __init__(self, path: Path | None, mends: bool = True) -> None:
+    def __init__(self, path: Path | None, repairs: bool = True) -> None:
         self.read_only = ""  # why the world that was loaded cannot be saved to its file
         self._aim_at(path and real_path(path))
-        self._mends = mends
+        self._repairs = repairs
         self._file: WorldFile | None = None  # the target, once it is held
-        self._mender: Mender | None = None
+        self._repairer: Repairer | None = None
         self._is_checked = False  # The first save checks what opening had no time to read.
         self._is_edited = False
         self._has_failed = False  # the last save
-        self._moments, self._last_written = count(1), 0  # They are numbered as they are taken.
-        self._news = SimpleQueue[News]()
+        self._snapshots, self._last_written = count(1), 0  # They are numbered as they are taken.
+        self._messages = SimpleQueue[SaveMessage]()
         self._hold = ExitStack()
-        self._saver = ThreadPoolExecutor(1, "saver")
+        self._thread = ThreadPoolExecutor(1, "saver")
         self._autosave: Future[None] | None = None
         self._saved_at = time.monotonic()
 
@@ -66,24 +66,24 @@ class Keeper:
     @property
     def is_due(self) -> bool:
         """Whether it is time for an autosave. Damage brings it forward."""
-        return self._awaits_mending or time.monotonic() - self._saved_at >= AUTOSAVE_SECONDS
+        return self._awaits_repair or time.monotonic() - self._saved_at >= AUTOSAVE_SECONDS
 
     def holds(self, path: Path) -> bool:
         return real_path(path) == self._target
 
     def load(self) -> Simulation:
         path = self._target
-        sim = load_mending(path) if self._mends else load(path)
-        self._mender = mender_of(sim.world.land)
-        if (self._mends or is_backup(path)) and (why := _why_read_only(path)):
+        sim = load_and_repair(path) if self._repairs else load(path)
+        self._repairer = repairer_of(sim.world.land)
+        if (self._repairs or is_backup(path)) and (why := _why_read_only(path)):
             self.read_only = f"Cannot save {path}: {why}."
             self._aim_at(None)
         else:
             self._keep()
-            if self._awaits_mending:
-                self._autosave = self._saver.submit(self.prepare(sim))
+            if self._awaits_repair:
+                self._autosave = self._thread.submit(self.prepare(sim))
                 wait([self._autosave])
-            self._saver.submit(self._check)
+            self._thread.submit(self._check)
         return self.watch(sim)
 
     def watch(self, sim: Simulation) -> Simulation:
@@ -92,7 +92,7 @@ class Keeper:
         return sim
 
     def save(self, sim: Simulation) -> None:
-        self._saver.submit(self.prepare(sim)).result()
+        self._thread.submit(self.prepare(sim)).result()
 
     def autosave(self, sim: Simulation) -> None:
         """Start a save if one is due, and return at once. If the last one failed, raise why."""
@@ -101,7 +101,7 @@ class Keeper:
                 finished, self._autosave = self._autosave, None
                 finished.result()
         elif self.is_due:
-            self._autosave = self._saver.submit(self.prepare(sim))
+            self._autosave = self._thread.submit(self.prepare(sim))
 
     def prepare(self, sim: Simulation) -> Callable[[], None]:
         """A save of the present moment, for `run` to carry out whenever it likes."""
@@ -109,12 +109,12 @@ class Keeper:
             with accessing("save", self._target):
                 sim.check_sound()
                 self._is_edited = self._is_edited or _is_edited(sim)
-                return partial(self._write, next(self._moments), Moment.of(sim), sim.future)
+                return partial(self._write, next(self._snapshots), SaveSnapshot.of(sim), sim.future)
         except RefusalError as refusal:
             return partial(self._refuse, refusal)
 
     def run(self, save: Callable[[], None]) -> None:
-        self._saver.submit(save).result()
+        self._thread.submit(save).result()
 
     def move_to(self, path: Path) -> None:
         """Make a file that the world has just been saved to its own."""
@@ -131,7 +131,7 @@ class Keeper:
                 self._tell(f"This world is kept for now as {self._target}")
         except WorldFileError as refusal:
             if not self.path:
-                self._tell(str(refusal), is_grave=True)
+                self._tell(str(refusal), is_serious=True)
                 return
             self._save_as_scratch(sim)
             raise
@@ -140,29 +140,29 @@ class Keeper:
 
     def close(self) -> None:
         """Wait for a save that is under way, and let go of the file."""
-        self._saver.shutdown()
+        self._thread.shutdown()
         self._hold.close()
         self._file = None
         self._tell_losses()
-        self._mender = None
+        self._repairer = None
 
-    def take_news(self) -> list[News]:
-        if not self._awaits_mending:
+    def take_messages(self) -> list[SaveMessage]:
+        if not self._awaits_repair:
             self._tell_losses()
-        return [self._news.get() for _ in range(self._news.qsize())]
+        return [self._messages.get() for _ in range(self._messages.qsize())]
 
     # On the saver's thread
 
-    def _write(self, number: int, moment: Moment, future: State | None) -> None:
+    def _write(self, number: int, snapshot: SaveSnapshot, future: State | None) -> None:
         with self._saving():
             if number < self._last_written or not (self.path or self._is_edited):
                 return
             self._make_scratch_folder()
-            if future and not self._backups.keep_future(ahead := moment._replace(state=future)):
-                moment = ahead
+            if future and not self._backups.keep_future(ahead := snapshot._replace(state=future)):
+                snapshot = ahead
                 self._tell("So that nothing is lost, the world is saved as before the rewind.")
             is_new = not self._file
-            self._write_target(moment)
+            self._write_target(snapshot)
             self._last_written = number
             if not future:
                 self._backups.forget_future()
@@ -197,22 +197,22 @@ class Keeper:
         finally:
             self._saved_at = time.monotonic()
 
-    def _write_target(self, moment: Moment) -> None:
+    def _write_target(self, snapshot: SaveSnapshot) -> None:
         if not self._file and self.exists:
             raise WorldFileError(f"Cannot save {self._target}: another process has just made it.")
         try:
-            save_moment(moment, self._target, verify=not self._is_checked)
+            save_snapshot(snapshot, self._target, verify=not self._is_checked)
         except DamageError:
-            if not self._mends:
+            if not self._repairs:
                 raise
-            self._replace_damaged(moment)
+            self._replace_damaged(snapshot)
         self._is_checked = True
         self._keep()
 
-    def _replace_damaged(self, moment: Moment) -> None:
+    def _replace_damaged(self, snapshot: SaveSnapshot) -> None:
         with holding(self._target, even_damaged=True) as file:
-            aside = save_over_damage(moment, file)
-        report = self._mender.report if self._mender else Report()
+            aside = save_over_damage(snapshot, file)
+        report = self._repairer.report if self._repairer else Report()
         losses = report.take()
         found = f"{self._target.name} was damaged. The damaged file is kept as {aside.name}."
         self._tell("\n".join([found, *losses, *report.outcome()]), bool(losses))
@@ -224,7 +224,7 @@ class Keeper:
     def _keep(self) -> None:
         """Hold the file that is at the path now, which is a new one if the old was deleted."""
         with self._hold.pop_all():
-            self._file = self._hold.enter_context(holding(self._target, self._mends))
+            self._file = self._hold.enter_context(holding(self._target, self._repairs))
 
     def _move_to(self, path: Path) -> None:
         with holding(path):  # Nothing changes unless it can be held.
@@ -241,31 +241,31 @@ class Keeper:
         path = unused_scratch_world()
         with suppress(WorldFileError), accessing("save", path):
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_new(Moment.of(sim), path)
+            write_new(SaveSnapshot.of(sim), path)
             self._tell(f"The world could not be saved to its file, so it is kept as {path}", True)
 
     def _on_discard(self, sim: "ref[Simulation]", state: State, reason: str) -> None:
         if owner := sim():
             with suppress(RuntimeError):  # A cancelled command may outlive the keeper.
-                self._saver.submit(self._back_up_discarded, Moment.of(owner, state), reason)
+                self._thread.submit(self._back_up_discarded, SaveSnapshot.of(owner, state), reason)
 
-    def _back_up_discarded(self, moment: Moment, reason: str) -> None:
+    def _back_up_discarded(self, snapshot: SaveSnapshot, reason: str) -> None:
         with suppress(WorldFileError):  # The backup will say why.
             self._make_scratch_folder()
-        self._backups.on_discard(moment, reason)
+        self._backups.on_discard(snapshot, reason)
 
     # News
 
     @property
-    def _awaits_mending(self) -> bool:
-        return bool(self._mends and self._file and self._file.is_damaged and not self._has_failed)
+    def _awaits_repair(self) -> bool:
+        return bool(self._repairs and self._file and self._file.is_damaged and not self._has_failed)
 
-    def _tell(self, text: str, is_grave: bool = False) -> None:
-        self._news.put(News(text, is_grave))
+    def _tell(self, text: str, is_serious: bool = False) -> None:
+        self._messages.put(SaveMessage(text, is_serious))
 
     def _tell_losses(self) -> None:
-        if self._mender and (losses := self._mender.report.take()):
-            self._tell("\n".join([f"{self._mender.path.name} is damaged.", *losses]), True)
+        if self._repairer and (losses := self._repairer.report.take()):
+            self._tell("\n".join([f"{self._repairer.path.name} is damaged.", *losses]), True)
 
 
 def _is_edited(sim: Simulation) -> bool:

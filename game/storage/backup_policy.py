@@ -9,7 +9,7 @@ from pathlib import Path
 from game.errors import RefusalError
 from game.sim.state import State
 from game.storage.backups import DAILY, LEFT, Backups
-from game.storage.saving import Moment, write_new
+from game.storage.saving import SaveSnapshot, write_new
 from game.storage.world_file import WorldFile
 
 
@@ -32,20 +32,20 @@ class BackupPolicy:
 
     def on_leaving(self, file: WorldFile) -> None:
         with self._telling():
-            if not self._backups.is_newest(file.edition().root):
+            if not self._backups.is_newest(file.read_snapshot().root):
                 self._backups.copy(file, LEFT)
 
-    def on_discard(self, moment: Moment, reason: str) -> None:
-        if moment.state is self._future:
+    def on_discard(self, snapshot: SaveSnapshot, reason: str) -> None:
+        if snapshot.state is self._future:
             self._provisional = None
         else:
-            self._add(moment, reason)
+            self._add(snapshot, reason)
 
-    def keep_future(self, moment: Moment) -> bool:
+    def keep_future(self, snapshot: SaveSnapshot) -> bool:
         """Back up the world from before a rewind, once, and say whether that is done."""
-        if moment.state is not self._future and (path := self._add(moment, "rewind")):
-            self._future, self._provisional = moment.state, path
-        return moment.state is self._future
+        if snapshot.state is not self._future and (path := self._add(snapshot, "rewind")):
+            self._future, self._provisional = snapshot.state, path
+        return snapshot.state is self._future
 
     def forget_future(self) -> None:
         """Nothing lies ahead. If time only ran on again, that backup must not crowd out others."""
@@ -54,9 +54,9 @@ class BackupPolicy:
                 self._provisional.unlink()
         self._future = self._provisional = None
 
-    def _add(self, moment: Moment, reason: str) -> Path | None:
+    def _add(self, snapshot: SaveSnapshot, reason: str) -> Path | None:
         with self._telling():
-            return self._backups.add(reason, partial(write_new, moment))
+            return self._backups.add(reason, partial(write_new, snapshot))
         return None
 
     @contextmanager

@@ -80,7 +80,7 @@ def summary(path: Path, verify: bool = False) -> Summary:
     with holding(real_path(path)) as file, decoding(path):
         if verify:
             file.verify()
-        tree = file.edition()
+        tree = file.read_snapshot()
         terrain, seed, time = (tree.json(f"/state/{key}") for key in Summary._fields)
         return Summary(str(terrain), int(seed), int(time))
 

@@ -23,13 +23,13 @@ from game.storage.records.database import creating
 from game.storage.records.parts import parts_of, write_parts
 from game.storage.records.stored_chunks import EDITED, UNTOUCHED, StoredChunks, chunk_name
 from game.storage.records.tree import NOTHING, Revision, Tree
-from game.storage.rescue.repair import mender_of
+from game.storage.rescue.repair import repairer_of
 from game.storage.world_file import Stamp, WorldFile, holding, restamp, stamp
 
-_LEDGERS_KEPT = 8  # files for each land; a save to any other compares the whole world
+_INDEXES_KEPT = 8  # files for each land; a save to any other compares the whole world
 
 
-class Moment(NamedTuple):
+class SaveSnapshot(NamedTuple):
     """A simulation between two ticks. It is quick to take, and any thread may then save it."""
 
     state: State
@@ -38,13 +38,15 @@ class Moment(NamedTuple):
     seen: Seen
 
     @staticmethod
-    def of(sim: Simulation, state: State | None = None) -> "Moment":
+    def of(sim: Simulation, state: State | None = None) -> "SaveSnapshot":
         """The present moment, or a simulation's player and clock with another private state."""
         state = state or sim.state.copy()
-        return Moment(state, sim.player.dump(), asdict(sim.clock), state.world.land.seen.copy())
+        return SaveSnapshot(
+            state, sim.player.dump(), asdict(sim.clock), state.world.land.seen.copy()
+        )
 
 
-class Ledger(NamedTuple):
+class SavedIndex(NamedTuple):
     """What a file holds on top of a land's store, as of the last load or save.
 
     Chunks never change, so comparing them by identity finds what to write, whatever rewinding,
@@ -58,7 +60,7 @@ class Ledger(NamedTuple):
     seen: Seen
 
 
-_ledgers = WeakKeyDictionary[Land, dict[Path, Ledger]]()
+_saved_indexes = WeakKeyDictionary[Land, dict[Path, SavedIndex]]()
 
 
 def save(sim: Simulation, path: str | os.PathLike[str]) -> None:
@@ -68,122 +70,128 @@ def save(sim: Simulation, path: str | os.PathLike[str]) -> None:
     If the file that the simulation came from is damaged, a warning says what the new one lacks.
     """
     path = real_path(path)
-    save_moment(moment_to_save(sim, path), path)
+    save_snapshot(snapshot_to_save(sim, path), path)
     for loss in take_losses(sim.world.land):
         warnings.warn(loss, stacklevel=2)
 
 
 def save_copy(sim: Simulation, path: Path) -> list[str]:
     """Like `save`, but a world that is replaced is backed up. Return notes for the player."""
-    moment, notes = moment_to_save(sim, path), []
+    snapshot, notes = snapshot_to_save(sim, path), []
     with accessing("save", path), ExitStack() as held:
-        if path.exists() and not _is_current(_ledgers.get(sim.world.land, {}).get(path), path):
+        if path.exists() and not _is_current(
+            _saved_indexes.get(sim.world.land, {}).get(path), path
+        ):
             file = held.enter_context(holding(path))
             file.verify()
             try:
                 Backups(path).copy(file, REPLACED)
             except WorldFileError as refusal:
                 notes.append(str(refusal))
-        save_moment(moment, path)
+        save_snapshot(snapshot, path)
     return notes + take_losses(sim.world.land)
 
 
-def moment_to_save(sim: Simulation, path: Path) -> Moment:
+def snapshot_to_save(sim: Simulation, path: Path) -> SaveSnapshot:
     """The present moment. It is refused if it cannot be trusted, and would replace a file."""
     with accessing("save", path):
         if path.exists():
             sim.check_sound()
-        return Moment.of(sim)
+        return SaveSnapshot.of(sim)
 
 
-def save_moment(moment: Moment, path: Path, verify: bool = False) -> None:
+def save_snapshot(snapshot: SaveSnapshot, path: Path, verify: bool = False) -> None:
     """With `verify`, the whole file is checked first even if it is as this world left it."""
     with accessing("save", path):
         if path.exists():
-            _save_over(moment, path, verify)
+            _save_over(snapshot, path, verify)
         else:
-            _note(moment, path, write_new(moment, path))
+            _note(snapshot, path, write_new(snapshot, path))
 
 
-def write_new(moment: Moment, path: Path, make_way: Callable[[], None] | None = None) -> Revision:
+def write_new(
+    snapshot: SaveSnapshot, path: Path, make_way: Callable[[], None] | None = None
+) -> Revision:
     with creating(path, make_way) as revision:
-        _write(moment, revision, None)
+        _write(snapshot, revision, None)
     return revision
 
 
-def save_over_damage(moment: Moment, file: WorldFile) -> Path:
+def save_over_damage(snapshot: SaveSnapshot, file: WorldFile) -> Path:
     """Put a new file in the place of a damaged one, and return where that one is kept."""
     path = file.path
     names = (f"{path.name}.damaged{f'-{number}' * (number > 1)}" for number in count(1))
     with accessing("save", path):
         aside = next(aside for aside in map(path.with_name, names) if not aside.exists())
-        _note(moment, path, write_new(moment, path, partial(file.move_to, aside)))
+        _note(snapshot, path, write_new(snapshot, path, partial(file.move_to, aside)))
     return aside
 
 
 def take_losses(land: Land) -> list[str]:
     """What mending a land's file has cost since the last call."""
-    return mender.report.take() if (mender := mender_of(land)) else []
+    return repairer.report.take() if (repairer := repairer_of(land)) else []
 
 
-def note_ledger(land: Land, path: Path, ledger: Ledger) -> None:
-    others = [entry for entry in _ledgers.get(land, {}).items() if entry[0] != path]
-    _ledgers[land] = dict([*others[1 - _LEDGERS_KEPT :], (path, ledger)])
+def remember_saved(land: Land, path: Path, saved: SavedIndex) -> None:
+    others = [entry for entry in _saved_indexes.get(land, {}).items() if entry[0] != path]
+    _saved_indexes[land] = dict([*others[1 - _INDEXES_KEPT :], (path, saved)])
 
 
-def _is_current(ledger: Ledger | None, path: Path) -> bool:
-    return ledger is not None and ledger.stamp == stamp(path)
+def _is_current(saved: SavedIndex | None, path: Path) -> bool:
+    return saved is not None and saved.stamp == stamp(path)
 
 
-def _save_over(moment: Moment, path: Path, verify: bool) -> None:
+def _save_over(snapshot: SaveSnapshot, path: Path, verify: bool) -> None:
     with holding(path) as file, file.saving:
-        ledger = _ledgers.get(moment.state.world.land, {}).get(path)
-        if verify or file.is_suspect or file.is_damaged or not _is_current(ledger, path):
+        saved = _saved_indexes.get(snapshot.state.world.land, {}).get(path)
+        if verify or file.is_suspect or file.is_damaged or not _is_current(saved, path):
             file.verify()  # Damage is never written over.
         with file.revising() as revision:
-            _write(moment, revision, ledger if ledger and ledger.root == revision.root else None)
-        _note(moment, path, revision)
+            _write(snapshot, revision, saved if saved and saved.root == revision.root else None)
+        _note(snapshot, path, revision)
 
 
-def _note(moment: Moment, path: Path, revision: Revision) -> None:
-    world = moment.state.world
-    ledger = Ledger(revision.root, restamp(path), world.blocks, world.edited_chunks(), moment.seen)
-    note_ledger(world.land, path, ledger)
+def _note(snapshot: SaveSnapshot, path: Path, revision: Revision) -> None:
+    world = snapshot.state.world
+    saved = SavedIndex(
+        revision.root, restamp(path), world.blocks, world.edited_chunks(), snapshot.seen
+    )
+    remember_saved(world.land, path, saved)
 
 
-def _write(moment: Moment, revision: Revision, ledger: Ledger | None) -> None:
-    world = moment.state.world
+def _write(snapshot: SaveSnapshot, revision: Revision, saved: SavedIndex | None) -> None:
+    world = snapshot.state.world
     land, edited = world.land, world.edited_chunks()
     base = _loaded_tree(land)
-    if ledger is None:
+    if saved is None:
         revision.mirror(base, EDITED)
         revision.mirror(base, UNTOUCHED)
-        ledger = Ledger(None, (), world.blocks, {}, Seen())
-    changed, gone = _differences(ledger, edited, world.blocks)
+        saved = SavedIndex(None, (), world.blocks, {}, Seen())
+    changed, gone = _differences(saved, edited, world.blocks)
     for position in gone:
         revision.mirror(base, chunk_name(EDITED, position))
     for position in changed:
         revision.write(chunk_name(EDITED, position), edited[position].named(world.blocks))
-    for position in sorted({*changed, *moment.seen.since(ledger.seen)}):
+    for position in sorted({*changed, *snapshot.seen.since(saved.seen)}):
         if not revision.checksum(name := chunk_name(UNTOUCHED, position)):
             revision.write(name, land.untouched(position).named(world.blocks))
-    write_parts(revision, parts_of(moment.state, moment.player, moment.clock))
+    write_parts(revision, parts_of(snapshot.state, snapshot.player, snapshot.clock))
 
 
 def _loaded_tree(land: Land) -> Tree:
     """The records that a land was loaded from, mended, so that a copy can always be saved."""
-    if mender := mender_of(land):
-        return mender.tree()
+    if repairer := repairer_of(land):
+        return repairer.tree()
     return land.store.tree if isinstance(land.store, StoredChunks) else NOTHING
 
 
 def _differences(
-    ledger: Ledger, edited: Mapping[ChunkPos, Chunk], blocks: Blocks
+    saved: SavedIndex, edited: Mapping[ChunkPos, Chunk], blocks: Blocks
 ) -> tuple[list[ChunkPos], list[ChunkPos]]:
     """The edited chunks that are not those in the file, and those there that are edited no more."""
-    saved = ledger.edited
+    in_file = saved.edited
     # After an undo, an id may have been given to another block, and the same chunk mean another.
-    ids_hold = all(old == new for old, new in zip(ledger.blocks.states, blocks.states))
-    changed = [at for at, chunk in edited.items() if not (ids_hold and saved.get(at) is chunk)]
-    stayed = len(edited) - sum(at not in saved for at in changed)
-    return changed, [at for at in saved if at not in edited] if stayed < len(saved) else []
+    ids_hold = all(old == new for old, new in zip(saved.blocks.states, blocks.states))
+    changed = [at for at, chunk in edited.items() if not (ids_hold and in_file.get(at) is chunk)]
+    stayed = len(edited) - sum(at not in in_file for at in changed)
+    return changed, [at for at in in_file if at not in edited] if stayed < len(in_file) else []

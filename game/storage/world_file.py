@@ -77,7 +77,7 @@ class WorldFile:
         self.saving = threading.RLock()
         self._reading = threading.RLock()
         self._reader: Rows | None = None
-        self.editions = weakref.WeakSet[Edition]()
+        self.read_snapshots = weakref.WeakSet[ReadSnapshot]()
         self._handle = _opened(path)
         try:
             self._lock()
@@ -99,10 +99,10 @@ class WorldFile:
     def size(self) -> int:
         return os.fstat(self._handle.fileno()).st_size
 
-    def edition(self) -> Tree:
+    def read_snapshot(self) -> Tree:
         """The world as it is saved now, which can be read whatever is saved later."""
         with self.saving, self._rows() as rows:
-            return Tree(Edition(self), rows.root())
+            return Tree(ReadSnapshot(self), rows.root())
 
     def verify(self) -> None:
         """Read the whole file, and raise if any of it is damaged."""
@@ -205,12 +205,12 @@ class WorldFile:
             self._reader = None
 
     def _rescue(self, name: str, stored: bytes) -> None:
-        for edition in self.editions:
-            if name not in edition.rescued:
-                edition.rescued[name] = Spilled(stored)
+        for read_snapshot in self.read_snapshots:
+            if name not in read_snapshot.rescued:
+                read_snapshot.rescued[name] = Spilled(stored)
 
 
-class Edition:
+class ReadSnapshot:
     """The records of one save: those still in the file, and those rescued from later saves.
 
     It holds the file for as long as it lives.
@@ -221,7 +221,7 @@ class Edition:
         self.rescued: dict[str, Spilled] = {}
         with _holding:
             file.holders += 1
-        file.editions.add(self)
+        file.read_snapshots.add(self)
         weakref.finalize(self, file.release).atexit = False
 
     def fetch(self, name: str, checksum: str) -> bytes:

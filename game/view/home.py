@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from game.sim.simulation import Simulation
-    from game.storage.autosave import News
+    from game.storage.autosave import SaveMessage
 
 
 class Home:
@@ -40,7 +40,7 @@ class Home:
         """Make a file that the world has just been saved to its `file`."""
         self.file = path
 
-    def take_news(self) -> list["News"]:
+    def take_messages(self) -> list["SaveMessage"]:
         """What saving and mending have come upon since the last call."""
         return []
 

@@ -8,14 +8,14 @@ from queue import SimpleQueue
 
 from PIL import Image
 
-from game.console.frontend import Host
+from game.console.frontend import Frontend
 from game.errors import RefusalError
 from game.sim.simulation import Simulation
 from game.view.capture import Camera
 from game.view.home import Home
 
 
-class WindowHost(Host):
+class WindowFrontend(Frontend):
     live = autosaves = True
 
     def __init__(

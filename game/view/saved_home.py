@@ -13,13 +13,13 @@ from game.view.home import Home
 
 if TYPE_CHECKING:
     from game.sim.simulation import Simulation
-    from game.storage.autosave import Keeper, News
+    from game.storage.autosave import SaveMessage, WorldSaver
 
 
 class SavedHome(Home):
     """A world file, or with None a scratch world. A new world has this terrain and seed."""
 
-    _keeper: "Keeper"
+    _saver: "WorldSaver"
 
     def __init__(self, file: Path | None, terrain: str = "hills", seed: int = 0) -> None:
         super().__init__(terrain, seed)
@@ -33,41 +33,41 @@ class SavedHome(Home):
         return f"{what}: not saved until you choose Save as."
 
     def open(self) -> "Simulation":
-        from game.storage.autosave import Keeper
+        from game.storage.autosave import WorldSaver
 
-        self._keeper = keeper = Keeper(self.file)
-        if self.file and keeper.exists:
-            sim = keeper.load()
-            self.file, self.read_only = keeper.path and self.file, keeper.read_only
+        self._saver = saver = WorldSaver(self.file)
+        if self.file and saver.exists:
+            sim = saver.load()
+            self.file, self.read_only = saver.path and self.file, saver.read_only
             return sim
-        sim = keeper.watch(super().open())
+        sim = saver.watch(super().open())
         if self.file:
             self._make_folder(self.file)
-            keeper.save(sim)
+            saver.save(sim)
         return sim
 
     def autosave(self, sim: "Simulation") -> None:
-        self._keeper.autosave(sim)
+        self._saver.autosave(sim)
 
     def save(self, sim: "Simulation") -> None:
-        self._keeper.save(sim)
+        self._saver.save(sim)
 
     def move_to(self, path: Path) -> None:
-        self._keeper.move_to(path)
+        self._saver.move_to(path)
         self.file, self.read_only = path, ""
 
-    def take_news(self) -> list["News"]:
-        return self._keeper.take_news()
+    def take_messages(self) -> list["SaveMessage"]:
+        return self._saver.take_messages()
 
     def close(self, sim: "Simulation") -> None:
-        self._keeper.leave(sim)
+        self._saver.leave(sim)
 
     def others(self) -> list[Home]:
         own = self.file and self.file.resolve()
         return [SavedHome(path) for path in catalogue.saved_worlds() if path.resolve() != own]
 
     def backups(self) -> list[Home]:
-        scratch = [path for path in catalogue.scratch_worlds() if not self._keeper.holds(path)]
+        scratch = [path for path in catalogue.scratch_worlds() if not self._saver.holds(path)]
         own = [self._source.resolve()] if self._source else []
         own = [self.file.resolve()] if self.file else own
         others = [path for path in catalogue.worlds_with_backups() if path.resolve() not in own]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from game.console.console import Console
-from game.console.frontend import Host
+from game.console.frontend import Frontend
 from game.errors import RefusalError
 from game.paths import config_folder, data_folder
 from game.sim.events import EventReader
@@ -39,7 +39,7 @@ REWIND_RATE = 40  # ticks a second
 
 class Session:
     def __init__(
-        self, sim: Simulation, home: Home, host: Host, pending_kernels: Set[str] = frozenset()
+        self, sim: Simulation, home: Home, host: Frontend, pending_kernels: Set[str] = frozenset()
     ) -> None:
         self.sim, self.home, self._pending_kernels = sim, home, pending_kernels
         self.messages, self.hints, self.effects = Messages(), Hints(), Effects()

@@ -10,7 +10,7 @@ from game.console.files import dated_file
 from game.sim.simulation import Simulation
 from game.view.capture import Camera
 from game.view.home import Home
-from game.view.host import WindowHost
+from game.view.host import WindowFrontend
 from game.view.keys import Key, action_of
 from game.view.messages import echo
 from game.view.props.billboards import Billboards
@@ -37,7 +37,7 @@ class Visit:
         self, window: Window, home: Home, sim: Simulation, options: dict[str, int], warm_up: WarmUp
     ) -> None:
         self._window, self._camera = window, Camera(window.output)
-        self._host = WindowHost(home, self._camera, self._photograph)
+        self._host = WindowFrontend(home, self._camera, self._photograph)
         self.session = session = Session(sim, home, self._host, warm_up.pending)
         vars(session.settings).update(options)
         self._playing = Playing(session)
@@ -86,7 +86,7 @@ class Visit:
         try:
             self.session.home.close(self.session.sim)
         finally:
-            for news in self.session.home.take_news():
+            for news in self.session.home.take_messages():
                 self.session.warn(news.text)
             self._stage.scene.close()
             self._easel.remove()

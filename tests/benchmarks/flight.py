@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-from game.storage import autosave as keeper
+from game.storage import autosave
 from game.view import app
 from game.view.saved_home import SavedHome
 from game.view.window import Window
@@ -57,7 +57,7 @@ class Flight(SavedHome):
 
 if __name__ == "__main__":
     flight = Flight(float(sys.argv[1]))
-    keeper.AUTOSAVE_SECONDS = 5  # so that a short flight sees several
+    autosave.AUTOSAVE_SECONDS = 5  # so that a short flight sees several
     app.Window = flight.window
     app.play(flight, view_distance=128)
     print(json.dumps(flight.frames), flush=True)

@@ -1,11 +1,11 @@
 import pytest
 
 from game import CommandError
-from game.console.parsing.arguments import After, Boolean, Integer, Many, Maybe, Name, Options
+from game.console.parsing.arguments import After, Boolean, Integer, KeyValues, Many, Maybe, Name
 from game.console.parsing.places import Position
 from game.console.parsing.reader import Reader
 
-OPTIONS = Options({"size": Integer("N", 1, 9), "grid": Boolean(), "at": Position("X,Y,Z")})
+OPTIONS = KeyValues({"size": Integer("N", 1, 9), "grid": Boolean(), "at": Position("X,Y,Z")})
 
 
 def test_options_come_in_any_order_and_case(console):

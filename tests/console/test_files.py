@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from game.console import Host
+from game.console import Frontend
 from game.console.files import dated_file
 from game.paths import data_folder
 from tests.console.helpers import refusal, write
 
 
-class Camera(Host):
+class Camera(Frontend):
     def screenshot(self, sim, path):
         path.write_text("picture")
 
@@ -18,7 +18,7 @@ class Camera(Host):
         self.recording = path.name, seconds
 
 
-class FullDisk(Host):
+class FullDisk(Frontend):
     def screenshot(self, sim, path):
         path.write_text("pic")
         raise OSError(28, "No space left on device")
@@ -26,7 +26,7 @@ class FullDisk(Host):
 
 @pytest.fixture(autouse=True)
 def camera(console):
-    console.host = Camera()
+    console.frontend = Camera()
 
 
 def test_a_file_is_replaced_only_with_overwrite(console):
@@ -38,7 +38,7 @@ def test_a_file_is_replaced_only_with_overwrite(console):
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_other(console):
-    console.host = FullDisk()
+    console.frontend = FullDisk()
     path = write("a.png", "old")
     assert "No space left" in str(refusal(console, "screenshot a.png overwrite"))
     assert (list(Path().iterdir()), path.read_text()) == ([path], "old\n")
@@ -92,10 +92,10 @@ def test_file_names_complete(console):
 
 def test_record_goes_to_the_host(console):
     console.run("record a 2s")
-    assert console.host.recording == ("a.gif", 2)
+    assert console.frontend.recording == ("a.gif", 2)
     console.run("record 60")
-    assert console.host.recording[1] == 3
-    console.host = Host()
+    assert console.frontend.recording[1] == 3
+    console.frontend = Frontend()
     assert "no window" in str(refusal(console, "record"))
 
 

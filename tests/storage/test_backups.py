@@ -8,7 +8,7 @@ import pytest
 
 from game import Console, Simulation, WorldFileError, load, save
 from game.storage import backup_policy, backups
-from game.storage.autosave import Keeper
+from game.storage.autosave import WorldSaver
 from game.storage.backups import KEPT, Backups
 from game.storage.catalogue import SCRATCH_WORLDS_KEPT, saved_worlds, scratch_worlds
 from game.view.saved_home import SavedHome
@@ -34,7 +34,7 @@ def console(path, script):
 
 def rewound(path):
     """An open world that has been rewound to before its building."""
-    own = Keeper(path)
+    own = WorldSaver(path)
     sim = own.watch(Simulation("flat"))
     for line in BUILD.splitlines():
         Console(sim).run(line)
@@ -68,7 +68,7 @@ def test_with_no_room_for_that_backup_the_file_keeps_the_building(path, monkeypa
     own, sim = rewound(path)
     own.leave(sim)
     assert bricks(path) == 1000
-    assert any("before the rewind" in news.text for news in own.take_news())
+    assert any("before the rewind" in messages.text for messages in own.take_messages())
 
 
 def test_all_that_gallery_clears_away_can_be_had_back_after_reopening(path):
@@ -185,7 +185,7 @@ def test_only_the_last_few_scratch_worlds_are_kept():
 
 
 def test_a_scratch_world_that_was_rewound_keeps_its_building():
-    own = Keeper(None)
+    own = WorldSaver(None)
     sim = own.watch(Simulation("flat"))
     for line in BUILD.splitlines():
         Console(sim).run(line)

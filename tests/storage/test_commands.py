@@ -8,9 +8,9 @@ import pytest
 from game import CommandError, Console, Simulation, WorldFileError, load, save
 from game.cli.opening import Wanted, home
 from game.sim.state import State
-from game.storage import autosave as keeper
+from game.storage import autosave
 from game.storage.catalogue import own_world, scratch_worlds
-from game.storage.saving import save_moment
+from game.storage.saving import save_snapshot
 from tests.storage.helpers import is_free, large_world, run_sql, start_tidecell, tidecell, waterfall
 from tests.view.driver import until
 
@@ -74,7 +74,7 @@ def has_bricks(path):
 def test_a_console_autosaves_while_it_waits_at_the_prompt(path, monkeypatch):
     def lines():
         yield "setblock 1 2 3 bricks"
-        monkeypatch.setattr(keeper, "AUTOSAVE_SECONDS", 0)
+        monkeypatch.setattr(autosave, "AUTOSAVE_SECONDS", 0)
         until(lambda: has_bricks(path), "an autosave")
 
     assert typing(monkeypatch, path, lines()).exit_code == 0
@@ -82,7 +82,7 @@ def test_a_console_autosaves_while_it_waits_at_the_prompt(path, monkeypatch):
 
 def test_a_console_autosaves_what_was_done_before_a_long_command(path, monkeypatch):
     def slow_fill(*_, **__):
-        monkeypatch.setattr(keeper, "AUTOSAVE_SECONDS", 0)
+        monkeypatch.setattr(autosave, "AUTOSAVE_SECONDS", 0)
         saved.append(until(lambda: has_bricks(path), "an autosave"))
         return 0
 
@@ -100,13 +100,13 @@ def test_a_console_autosaves_what_was_done_before_a_long_command(path, monkeypat
 def fill_disk(path, monkeypatch):
     """Call it to have every save of `path` fail, or with False to have them work again."""
 
-    def save_unless_full(moment, target, **options):
+    def save_unless_full(snapshot, target, **options):
         if is_full[-1] and target == path:
             raise WorldFileError("Cannot save: the disk is full.")
-        save_moment(moment, target, **options)
+        save_snapshot(snapshot, target, **options)
 
     is_full = [False]
-    monkeypatch.setattr(keeper, "save_moment", save_unless_full)
+    monkeypatch.setattr(autosave, "save_snapshot", save_unless_full)
     return lambda full=True: is_full.append(full)
 
 

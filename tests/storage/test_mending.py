@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from game import RefusalError, Simulation, WorldFileError, load, save
-from game.storage import autosave as keeper
-from game.storage.autosave import Keeper
+from game.storage import autosave
+from game.storage.autosave import WorldSaver
 from game.storage.catalogue import own_world
 from game.storage.records.database import Rows
 from game.storage.records.stored_chunks import EDITED, UNTOUCHED, chunk_name
@@ -31,7 +31,7 @@ def aside(path):
 
 
 def told(own):
-    return "\n".join(news.text for news in own.take_news())
+    return "\n".join(messages.text for messages in own.take_messages())
 
 
 def test_a_flip_in_far_land_stops_no_save_and_no_visit(world, monkeypatch):
@@ -64,17 +64,17 @@ def test_any_flip_leaves_a_world_that_opens_and_is_saved(tmp_path):
         opened.set((70, 0, 0), "bricks")
         home.close(opened)
         assert load(path).digest() == sim.digest(), at
-        assert not home.take_news() or aside(path).read_bytes() == damaged
+        assert not home.take_messages() or aside(path).read_bytes() == damaged
 
 
 @pytest.mark.parametrize("met_by", ["the tick", "the mesher", "a save"])
 def test_damage_that_comes_in_mid_play_is_mended_when_it_is_met(world, met_by, monkeypatch):
     monkeypatch.setattr("game.storage.backups.SHARE_OF_DISK", 0)
-    own, expected = Keeper(world), large_world()
+    own, expected = WorldSaver(world), large_world()
     sim = own.load()
     sim.set((0, 50, 0), "obsidian")
     own.save(sim)
-    own.take_news()
+    own.take_messages()
     ruin(world, BUILT)
     damaged = world.read_bytes()
     if met_by == "the tick":
@@ -130,7 +130,7 @@ def test_a_damaged_file_stays_until_it_can_be_kept_aside(world, monkeypatch):
 
     ruin(world, "/state/signs")
     ruin(world, "/player")
-    damaged, own = world.read_bytes(), Keeper(world)
+    damaged, own = world.read_bytes(), WorldSaver(world)
     with monkeypatch.context() as patch:
         patch.setattr("game.storage.world_file.WorldFile.copy_to", full)
         sim = own.load()
@@ -145,8 +145,8 @@ def test_a_damaged_file_stays_until_it_can_be_kept_aside(world, monkeypatch):
 def test_a_large_whole_world_opens_before_its_chunks_are_read(world, monkeypatch):
     read, fetch = [], Rows.fetch
     monkeypatch.setattr(Rows, "fetch", lambda *args: (read.append(args[1]), fetch(*args))[1])
-    monkeypatch.setattr(Keeper, "_check", lambda _: None)  # That runs on the saver's thread.
-    own = Keeper(world)
+    monkeypatch.setattr(WorldSaver, "_check", lambda _: None)  # That runs on the saver's thread.
+    own = WorldSaver(world)
     own.load()
     own.close()
     assert read
@@ -160,12 +160,12 @@ def test_worlds_marks_damage_in_any_chunk(world):
     assert "home.world  is damaged" in tidecell("worlds").stdout
 
 
-@pytest.mark.parametrize("step", ["Moment.of", "write_parts"])
+@pytest.mark.parametrize("step", ["SaveSnapshot.of", "write_parts"])
 def test_too_little_memory_for_a_save_is_a_refusal(world, monkeypatch, step):
     def exhausted(*_):
         raise MemoryError
 
-    own, before = Keeper(world), rows(world)
+    own, before = WorldSaver(world), rows(world)
     sim = own.load()
     sim.set((0, 50, 0), "obsidian")
     monkeypatch.setattr(f"game.storage.saving.{step}", exhausted)
@@ -180,7 +180,7 @@ def test_too_little_memory_to_read_a_chunk_is_not_taken_for_damage(world, monkey
     def exhausted(*_):
         raise MemoryError
 
-    own = Keeper(world)
+    own = WorldSaver(world)
     sim = own.load()
     with monkeypatch.context() as patch, pytest.raises(MemoryError):
         patch.setattr("game.storage.records.stored_chunks._runs", exhausted)
@@ -193,13 +193,13 @@ def test_a_world_that_cannot_be_trusted_replaces_no_save_and_no_backup(world, mo
     def unsound(_):
         raise RefusalError("The world could not be put back.")
 
-    own = Keeper(world)
+    own = WorldSaver(world)
     sim = own.load()
     own.save(sim)
     sim.set((0, 50, 0), "obsidian")
     files = {one: one.read_bytes() for one in world.parent.rglob("*.world")}
     monkeypatch.setattr(Simulation, "check_sound", unsound)
-    monkeypatch.setattr(keeper, "AUTOSAVE_SECONDS", 0)
+    monkeypatch.setattr(autosave, "AUTOSAVE_SECONDS", 0)
     own.autosave(sim)
     for attempt in (own.save, own.autosave, lambda sim: save(sim, world), own.leave):
         with pytest.raises(RefusalError, match="put back"):

@@ -14,7 +14,7 @@ import pytest
 
 from game import Simulation, WorldFileError, load, save
 from game.cli import signals as endings
-from game.storage.autosave import Keeper
+from game.storage.autosave import WorldSaver
 from game.storage.records.database import journal_of, uri_of
 from tests.storage.helpers import is_free, large_world, tidecell, waterfall
 
@@ -96,7 +96,7 @@ def test_a_server_is_never_the_host_of_a_uri(path, uri):
     assert uri_of(path) == uri
 
 
-@pytest.mark.parametrize("attempt", [load, Keeper, lambda path: save(Simulation(), path)])
+@pytest.mark.parametrize("attempt", [load, WorldSaver, lambda path: save(Simulation(), path)])
 def test_a_nul_in_a_name_is_refused_even_where_the_system_lets_it_pass(monkeypatch, attempt):
     monkeypatch.setattr(os.path, "realpath", os.fspath)
     with pytest.raises(WorldFileError, match="cannot be the name of a file"):

@@ -12,8 +12,8 @@ from game import BlockPos, Console, Simulation, WorldFileError, load, save
 from game.sim.actions.blocks import SetBlock
 from game.sim.actions.panels import AddPanel
 from game.sim.blocks import BlockState
-from game.storage import autosave as keeper
-from game.storage.autosave import Keeper
+from game.storage import autosave
+from game.storage.autosave import WorldSaver
 from game.storage.records.database import Rows
 from tests.storage.helpers import is_free, large_world, rows, scatter, waterfall
 from worldgen.plain import Flat
@@ -272,10 +272,12 @@ def test_a_world_is_held_while_it_is_loaded_and_no_longer(path):
 
 
 def test_autosave_saves_the_moment_it_was_called_at_and_does_not_wait(path, monkeypatch):
-    sim, go_on, write = waterfall(), threading.Event(), keeper.save_moment
-    monkeypatch.setattr(keeper, "AUTOSAVE_SECONDS", 0)
-    monkeypatch.setattr(keeper, "save_moment", lambda *a, **k: go_on.wait(20) and write(*a, **k))
-    own, digest = Keeper(path), sim.digest()
+    sim, go_on, write = waterfall(), threading.Event(), saver.save_snapshot
+    monkeypatch.setattr(autosave, "AUTOSAVE_SECONDS", 0)
+    monkeypatch.setattr(
+        autosave, "save_snapshot", lambda *a, **k: go_on.wait(20) and write(*a, **k)
+    )
+    own, digest = WorldSaver(path), sim.digest()
     own.autosave(sim)
     sim.apply(SetBlock(BlockPos(0, 5, 0), BlockState("stone")))
     sim.tick(30)
@@ -288,8 +290,8 @@ def test_autosave_saves_the_moment_it_was_called_at_and_does_not_wait(path, monk
 
 
 def test_a_failed_autosave_is_reported_and_the_next_save_works(tmp_path, monkeypatch):
-    monkeypatch.setattr(keeper, "AUTOSAVE_SECONDS", 0)
-    sim, own = waterfall(), Keeper(path := tmp_path / "unplugged" / "a.world")
+    monkeypatch.setattr(autosave, "AUTOSAVE_SECONDS", 0)
+    sim, own = waterfall(), WorldSaver(path := tmp_path / "unplugged" / "a.world")
     own.autosave(sim)
     with pytest.raises(WorldFileError):
         own.save(sim)  # It also waits for the autosave.
@@ -302,7 +304,7 @@ def test_a_failed_autosave_is_reported_and_the_next_save_works(tmp_path, monkeyp
 
 
 def test_a_new_world_does_not_replace_one_that_appeared_meanwhile(path):
-    own = Keeper(path)
+    own = WorldSaver(path)
     save(waterfall(), path)
     with pytest.raises(WorldFileError, match="another process"):
         own.save(Simulation())

@@ -1,6 +1,6 @@
 """Plays a session with no window, through the same screens as the real keyboard and mouse."""
 
-from game.console.frontend import Host
+from game.console.frontend import Frontend
 from game.sim.simulation import Simulation
 from game.view.home import Home
 from game.view.keys import Key
@@ -18,7 +18,7 @@ class Player:
     def __init__(self):
         self.sim = Simulation("flat")
         self.pending_kernels = set()
-        self.session = Session(self.sim, Home("flat"), Host(), self.pending_kernels)
+        self.session = Session(self.sim, Home("flat"), Frontend(), self.pending_kernels)
         self.session.screens.append(Playing(self.session))
         self.pointer = (0, 0)
 

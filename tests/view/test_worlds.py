@@ -3,9 +3,9 @@
 import pytest
 
 from game import Simulation, load, save
-from game.storage import autosave as keeper
+from game.storage import autosave
 from game.storage.catalogue import saved_worlds, worlds_folder
-from game.view.host import WindowHost
+from game.view.host import WindowFrontend
 from game.view.saved_home import SavedHome
 from game.view.screens.notice import announce_home, show_news
 from game.view.screens.playing import Playing
@@ -21,7 +21,7 @@ def visit(player, tmp_path, monkeypatch):
     def arrive(home):
         sim = home.open()
         player.session.home.close(player.sim)
-        player.sim, player.session = sim, Session(sim, home, WindowHost(home, None, None))
+        player.sim, player.session = sim, Session(sim, home, WindowFrontend(home, None, None))
         player.session.screens.append(Playing(player.session))
         announce_home(player.session)
         show_news(player.session)
@@ -47,7 +47,7 @@ def test_save_as_names_a_scratch_world_and_autosaves_to_it(player, visit, monkey
     path = worlds_folder() / "my lake.world"
     assert load(path).get((1, 2, 3)) == "bricks"
     player.run("setblock 1 2 3 glass")
-    monkeypatch.setattr(keeper, "AUTOSAVE_SECONDS", 0)
+    monkeypatch.setattr(autosave, "AUTOSAVE_SECONDS", 0)
     until(lambda: player.wait(1) or load(path).get((1, 2, 3)) == "glass", "an autosave")
     player.press("escape")
     assert {"my lake", "Save and quit"} <= set(player.sees().splitlines())

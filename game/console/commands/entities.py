@@ -4,7 +4,7 @@ from typing import Any
 
 from game.automata.kernels.headings import STYLES
 from game.console.console import Console
-from game.console.parsing.arguments import Choice, Integer, Maybe, Number, Options, Several, Word
+from game.console.parsing.arguments import Choice, Integer, KeyValues, Maybe, Number, Several, Word
 from game.console.parsing.places import POINT
 from game.console.parsing.reader import Reader
 from game.console.parsing.tree import Reply, command
@@ -37,7 +37,7 @@ class Drift(Word[tuple[float, float]]):
         return east, south
 
 
-_WALK = Options(
+_WALK = KeyValues(
     {
         "style": Choice(*STYLES),
         "count": Integer("N", 1, MOST_WALKERS),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from game.console.console import Console
 from game.console.errors import printable
 from game.console.parsing.arguments import After, Choice, Integer, Maybe, Rest, Several, Word
-from game.console.parsing.places import POINT, Block, Point, relative
+from game.console.parsing.places import POINT, BlockArgument, Point, relative
 from game.console.parsing.reader import Reader
 from game.console.parsing.tree import Reply, command
 from game.console.wording import decimal
@@ -32,7 +32,7 @@ class Angle(Word[float]):
         return POINT.fits(word)
 
 
-class Item(Block):
+class Item(BlockArgument):
     """A block or a tool for the hotbar."""
 
     def parse(self, word: str, reader: Reader) -> str:

@@ -20,7 +20,7 @@ def query(console: Console) -> str:
     """Say what tick it is, whether time runs, what is booked and how far back one can go."""
     sim = console.sim
     clock, rate = sim.clock, f"{decimal(sim.clock.rate)} ticks a second"
-    running = f"running at {rate}" if console.host.live else f"moved only by commands ({rate})"
+    running = f"running at {rate}" if console.frontend.live else f"moved only by commands ({rate})"
     return Reply(
         f"Tick {sim.time}, {f'frozen ({rate})' if clock.frozen else running}. "
         f"{'Settled' if sim.settled else 'Moving'}, with {counted(sim.booked, 'update')} booked "

@@ -233,7 +233,7 @@ class Many(Several):
 Keys = Mapping[str, Word[Any]]
 
 
-class Options(Argument[dict[str, Any]]):
+class KeyValues(Argument[dict[str, Any]]):
     """KEY=VALUE words in any order, as a dict of those given. The keys may depend on the reader."""
 
     def __init__(self, keys: Keys | Callable[[Reader], Keys], usage: str = "") -> None:

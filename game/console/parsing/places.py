@@ -123,7 +123,7 @@ class Corners(Argument[Box]):
         return [SELECTION] * all(reader.console.selection) + list(POSITION.suggest(reader))
 
 
-class Block(Word[str]):
+class BlockArgument(Word[str]):
     """A block to place, as its full state."""
 
     examples = ("water", "lava", "sponge", "water[level=3]", "minecraft:stone")
@@ -139,7 +139,7 @@ class Block(Word[str]):
         return blocks.states if "[" in reader.partial else sorted(blocks.types)
 
 
-class Filter(Block):
+class Filter(BlockArgument):
     """Blocks to look for: a name for all its states, a name with properties, or a `#tag`."""
 
     def __init__(self, usage: str = "BLOCK", followed_by: Iterable[str] = ()) -> None:
@@ -179,4 +179,4 @@ def _seen_from(player: Player, left: float, up: float, ahead: float) -> Vector:
     return x, y, z
 
 
-POSITION, POINT, BOX, BLOCK, FILTER = Position(), Point(), Corners(), Block(), Filter()
+POSITION, POINT, BOX, BLOCK, FILTER = Position(), Point(), Corners(), BlockArgument(), Filter()

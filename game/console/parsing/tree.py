@@ -77,16 +77,16 @@ class Command:
         return f"{unknown('word', word, reader.offers())} Usage: {self.usage}"
 
 
-class Node(Word["Node"]):
+class CommandNode(Word["CommandNode"]):
     """The keywords typed so far: a command, or a choice of further keywords, or both."""
 
     def __init__(self, name: str = "") -> None:
         self.name = name
         self.usage = "a command"
         self.command: Command | None = None
-        self.children: dict[str, Node] = {}
+        self.children: dict[str, CommandNode] = {}
 
-    def descend(self, reader: Reader) -> "Node":
+    def descend(self, reader: Reader) -> "CommandNode":
         """The node that the reader's next keywords lead to."""
         node = self
         while node.children and (child := node.children.get(reader.peek())):
@@ -103,7 +103,7 @@ class Node(Word["Node"]):
             reader.expected.append(node)
         return node.command
 
-    def parse(self, word: str, reader: Reader) -> "Node":
+    def parse(self, word: str, reader: Reader) -> "CommandNode":
         if word.lower() not in self.children:
             raise RefusalError(unknown(f"{self.name} command".strip(), word, self.children))
         return self.children[word.lower()]
@@ -121,7 +121,7 @@ class Node(Word["Node"]):
     def add(self, name: str, command: Command) -> None:
         node = self
         for keyword in name.split():
-            child = node.children.setdefault(keyword, Node(f"{node.name} {keyword}".strip()))
+            child = node.children.setdefault(keyword, CommandNode(f"{node.name} {keyword}".strip()))
             if node.name:
                 node.usage = "|".join(node.children)
             node = child
@@ -130,7 +130,7 @@ class Node(Word["Node"]):
         node.command = command
 
 
-_ROOT = Node()
+_ROOT = CommandNode()
 
 
 def command(
@@ -157,7 +157,7 @@ def command(
 
 
 @cache
-def root() -> Node:
+def root() -> CommandNode:
     """The tree, with the commands of every file in `game.console.commands`."""
     for module in pkgutil.walk_packages(commands.__path__, f"{commands.__name__}."):
         import_module(module.name)

@@ -8,7 +8,7 @@ from game.console.console import Console
 from game.console.errors import CommandError
 from game.console.jobs import Job
 from game.console.parsing.reader import Reader
-from game.console.scripts.running import Survey, inside, surveyed
+from game.console.scripts.running import CallGraph, inside, surveyed
 from game.console.scripts.script import Script
 from game.console.wording import counted
 from game.errors import RefusalError
@@ -46,8 +46,8 @@ class Playback:
         replies, self._replies = self._replies, []
         return list(filter(None, replies))
 
-    def _play(self, script: Script, survey: Survey | None = None) -> Iterator[None]:
-        with inside(self._console, script, survey):
+    def _play(self, script: Script, graph: CallGraph | None = None) -> Iterator[None]:
+        with inside(self._console, script, graph):
             for line in script.lines():
                 try:
                     yield from self._play_line(line.text)

@@ -9,7 +9,7 @@ from game.console.errors import CommandError
 from game.console.files import find
 from game.console.parsing.arguments import unquoted
 from game.console.parsing.reader import Reader
-from game.console.scripts.script import SUFFIXES, Line, Script
+from game.console.scripts.script import SUFFIXES, Script, ScriptLine
 from game.errors import RefusalError
 from game.sim.physics.player import Player
 
@@ -26,22 +26,22 @@ class Call(NamedTuple):
 
     script: Script
     anchor: Player | None  # in a Minecraft function, `~` stays where the player was at the start
-    survey: "Survey | None"  # of the call that it is part of
+    graph: "CallGraph | None"  # of the call that it is part of
 
 
-def surveyed(console: "Console", path: Path) -> tuple[Script, "Survey"]:
+def surveyed(console: "Console", path: Path) -> tuple[Script, "CallGraph"]:
     """A script about to be called, which is refused if that call would pass a limit."""
     script = Script.read(path)
-    outer = console.scripts[-1].survey if console.scripts else None
-    return script, outer if outer and outer.covers(path) else Survey(console, script)
+    outer = console.scripts[-1].graph if console.scripts else None
+    return script, outer if outer and outer.covers(path) else CallGraph(console, script)
 
 
 def replies(
-    console: "Console", script: Script, survey: "Survey | None" = None
-) -> Iterator[tuple[Line, str]]:
+    console: "Console", script: Script, graph: "CallGraph | None" = None
+) -> Iterator[tuple[ScriptLine, str]]:
     """Run a script, yielding each line with its reply. It stops at the first error."""
     length = script.length
-    with inside(console, script, survey):
+    with inside(console, script, graph):
         for done, line in enumerate(script.lines()):
             try:
                 if done % _LINES_PER_REPORT == 0:
@@ -53,20 +53,20 @@ def replies(
 
 
 @contextmanager
-def inside(console: "Console", script: Script, survey: "Survey | None" = None) -> Iterator[None]:
+def inside(console: "Console", script: Script, graph: "CallGraph | None" = None) -> Iterator[None]:
     """A `with` block in which the console's lines count as those of a script."""
     outer = console.scripts
     if len(outer) >= DEEPEST:
         raise _too_deep(script)
     anchor = console.origin.copy() if script.is_function else None
-    console.scripts = (*outer, Call(script, anchor, survey))
+    console.scripts = (*outer, Call(script, anchor, graph))
     try:
         yield
     finally:
         console.scripts = outer
 
 
-class Survey:
+class CallGraph:
     """What a call would come to. Scripts have no conditions, so it is known before any runs."""
 
     def __init__(self, console: "Console", script: Script) -> None:

@@ -19,7 +19,7 @@ _TERRAIN = re.compile(
 )
 
 
-class Line(NamedTuple):
+class ScriptLine(NamedTuple):
     number: int
     text: str
 
@@ -70,7 +70,7 @@ class Script:
         asked = _TERRAIN.search(self.text)
         return (asked[1].lower(), int(asked[2] or 0)) if asked else None
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[ScriptLine]:
         """The commands. As in Minecraft, one that ends in a backslash goes on in the next line."""
         parts: list[str] = []
         for number, match in enumerate(re.finditer(r"(?m)^.*", self.text), 1):
@@ -78,10 +78,10 @@ class Script:
             if parts or text.lstrip("\ufeff")[:1] not in ("", "#"):
                 parts.append(text.removesuffix("\\"))
                 if not text.endswith("\\"):
-                    yield Line(number - len(parts) + 1, "".join(parts))
+                    yield ScriptLine(number - len(parts) + 1, "".join(parts))
                     parts = []
         if parts:
-            yield Line(self.length - len(parts) + 1, "".join(parts))
+            yield ScriptLine(self.length - len(parts) + 1, "".join(parts))
 
     @property
     def calls_and_undos(self) -> list[str]:
@@ -90,7 +90,7 @@ class Script:
             return []
         return [line.text for line in self.lines() if _STRUCTURAL.search(line.text)]
 
-    def locate(self, error: CommandError, line: Line) -> CommandError:
+    def locate(self, error: CommandError, line: ScriptLine) -> CommandError:
         """Note on an error that it arose at this line, unless in a script called from it."""
         if not error.file:
             error.file, error.number = self.name, line.number

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from game.console.console import Console
 from game.console.test_export.differences import WORLD, differences, grown, overlap
-from game.console.test_export.writer import Transcript
+from game.console.test_export.writer import ScriptWriter
 from game.errors import RefusalError
 from game.sim.coords import Box
 from game.sim.history.timeline import Entry
@@ -17,11 +17,11 @@ def as_test(console: Console, watched: Box | None) -> str:
     sim, watched = console.sim, watched or WORLD
     regions = dict.fromkeys([*(grown(watched, margin) for margin in _MARGINS), WORLD])
     for within, is_thorough in [*((region, False) for region in regions), (WORLD, True)]:
-        transcript = Transcript(sim, within, is_thorough, watched, console.progress)
-        _retell(transcript, console, within)
-        if not differences(transcript.sim.world, sim.world, watched):
-            transcript.conclude()
-            return "\n".join([*transcript.lines, ""])
+        writer = ScriptWriter(sim, within, is_thorough, watched, console.progress)
+        _retell(writer, console, within)
+        if not differences(writer.sim.world, sim.world, watched):
+            writer.conclude()
+            return "\n".join([*writer.lines, ""])
     raise RefusalError(
         "What was played depends on something that no command can set up, such as a kind of "
         "block that a program added. "
@@ -29,16 +29,16 @@ def as_test(console: Console, watched: Box | None) -> str:
     )
 
 
-def _retell(transcript: Transcript, console: Console, within: Box) -> None:
+def _retell(writer: ScriptWriter, console: Console, within: Box) -> None:
     """Write the oldest state that is kept, and then the actions that followed it."""
     sim, timeline = console.sim, console.sim.history.timeline
     oldest = timeline.snapshots[0]
-    transcript.set_scene(oldest.state.copy(), sim.player)
+    writer.set_scene(oldest.state.copy(), sim.player)
     entries = enumerate(timeline.slice(oldest.cursor, timeline.cursor), oldest.cursor)
     near = [(number, entry) for number, entry in entries if _may_touch(entry, within)]
     for time, group in groupby(near, lambda numbered: numbered[1].time):
-        transcript.act(time, group)
-    transcript.wait(sim.time)
+        writer.act(time, group)
+    writer.wait(sim.time)
 
 
 def _may_touch(entry: Entry, within: Box) -> bool:

@@ -36,7 +36,7 @@ _MOST_PINNED = 4  # cells of one state that are asserted one by one
 _MOST_DRAWN, _MOST_ROWS = 1_500, 30
 
 
-class Transcript:
+class ScriptWriter:
     """A retelling of what happened `within` a box, with assertions on the `watched` one.
 
     A thorough one also sets the counts of growth, and writes what panels did as plain blocks. That

@@ -21,7 +21,7 @@ _FOLDERS_REMEMBERED = 128
 Listing = dict[str, str]  # the checksum of each record in a folder, by the last part of its name
 
 
-class Source(Protocol):
+class RecordSource(Protocol):
     """Where a tree's records are kept, compressed."""
 
     @property
@@ -31,7 +31,7 @@ class Source(Protocol):
         """The record, or `WorldFileError` unless it has this checksum."""
 
 
-class Destination(Source, Protocol):
+class RecordStore(RecordSource, Protocol):
     def replace(self, name: str, stored: bytes | None) -> None:
         """Write a record, or remove it."""
 
@@ -52,7 +52,7 @@ def packed_folder(listing: Listing) -> bytes:
 class Tree:
     """The records that one root checksum stands for; none if it is None. Threads may share it."""
 
-    def __init__(self, source: Source, root: str | None) -> None:
+    def __init__(self, source: RecordSource, root: str | None) -> None:
         self.source, self.root = source, root
         self._listings: dict[str, Listing] = {}
 
@@ -111,7 +111,7 @@ class Tree:
 class Revision(Tree):
     """A tree that is being changed. Only records that come out different are written."""
 
-    source: Destination
+    source: RecordStore
 
     def write(self, name: str, data: bytes | None) -> None:
         """Write a record, or with None remove it."""

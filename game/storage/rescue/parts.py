@@ -36,7 +36,7 @@ from game.storage.records.parts import (
     registry,
 )
 from game.storage.records.stored_chunks import EDITED, chunk_names, states_in
-from game.storage.rescue.repair import Mender
+from game.storage.rescue.repair import Repairer
 
 _TIME, _TYPES, _RULES = "/state/time", "/state/types", "/state/rules"
 _PANELS, _ENTITIES = "/state/panels", "/state/entities"
@@ -58,17 +58,17 @@ _WORDS = {
 _FLEETING = {"/arrays/awake", "/arrays/bookings", "/state/growth", "/state/stopped"}
 
 
-def mended_parts(mender: Mender) -> Parts:
+def repaired_parts(repairer: Repairer) -> Parts:
     """Parts that `assemble` accepts. What they lack is added to the mender's report."""
-    return _Rebuilding(mender).parts()
+    return _Rebuilding(repairer).parts()
 
 
 class _Rebuilding:
-    def __init__(self, mender: Mender) -> None:
-        self._mender, self._tree, self._report = mender, mender.tree(), mender.report
+    def __init__(self, repairer: Repairer) -> None:
+        self._repairer, self._tree, self._report = repairer, repairer.tree(), repairer.report
         self._found: Parts = {}
         for name in part_names(self._tree):
-            with suppress(DamageError), decoding(mender.path):
+            with suppress(DamageError), decoding(repairer.path):
                 self._found[name] = read_part(self._tree, name)
         self._good: Parts = {}
 
@@ -86,14 +86,14 @@ class _Rebuilding:
 
     @cached_property
     def _backup(self) -> tuple[Parts, Backup] | None:
-        return self._mender.from_backup(read_parts)
+        return self._repairer.from_backup(read_parts)
 
     @property
     def _old(self) -> Parts:
         return self._backup[0] if self._backup else {}
 
     def _works(self, attempt: Callable[[], object]) -> bool:
-        with suppress(DamageError), decoding(self._mender.path):
+        with suppress(DamageError), decoding(self._repairer.path):
             attempt()
             return True
         return False
@@ -114,7 +114,7 @@ class _Rebuilding:
             self._tell(what, fits and self._take(self._old, names))
 
     def _tell(self, what: str, is_from_backup: bool, instead: str = "") -> None:
-        self._mender.file.is_damaged = True
+        self._repairer.file.is_damaged = True
         if is_from_backup and self._backup:
             self._report.restored(what, self._backup[1])
         else:
@@ -140,7 +140,7 @@ class _Rebuilding:
             self._good = parts_of(state, player.dump(), asdict(Clock()))
 
         if is_begun := self._works(begin) and self._loads({}):
-            self._mender.generator = generator
+            self._repairer.generator = generator
         return is_begun
 
     # Blocks and rules

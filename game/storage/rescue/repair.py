@@ -26,14 +26,14 @@ from game.storage.records.stored_chunks import (
 from game.storage.records.tree import ROOT, Tree, checksum_of, packed, packed_folder
 from game.storage.rescue.report import Report, chunk_words, folder_words
 from game.storage.rescue.salvage import Salvage
-from game.storage.world_file import Edition, WorldFile
+from game.storage.world_file import ReadSnapshot, WorldFile
 
 _UNKNOWN = "unknown"  # in place of the checksum of a record whose folder is lost
 _Found = TypeVar("_Found")
 
 
-class Mender:
-    """The `Source` of a tree in which no chunk or folder is damaged. Threads may share it."""
+class Repairer:
+    """The `RecordSource` of a tree in which no chunk or folder is damaged. Threads may share it."""
 
     def __init__(self, file: WorldFile) -> None:
         self.path, self.file, self.report = file.path, file, Report()
@@ -41,10 +41,10 @@ class Mender:
         self.blocks: Blocks | None = None  # likewise
         self._mended: dict[str, bytes] = {}
         try:
-            self.saved = file.edition()  # the tree with its damage
+            self.saved = file.read_snapshot()  # the tree with its damage
         except DamageError:
             file.is_damaged = True
-            self.saved = Tree(Edition(file), _UNKNOWN)
+            self.saved = Tree(ReadSnapshot(file), _UNKNOWN)
 
     def tree(self) -> Tree:
         return Tree(self, self.saved.root)
@@ -162,28 +162,28 @@ class Mender:
         return Land(str(self.generator["name"]), int(self.generator["seed"]))
 
 
-class MendedChunks(StoredChunks):
+class RepairedChunks(StoredChunks):
     """A store whose reads never meet damage."""
 
-    def __init__(self, mender: Mender, blocks: Blocks) -> None:
-        super().__init__(mender.tree(), blocks)
-        self.mender, mender.blocks = mender, blocks
+    def __init__(self, repairer: Repairer, blocks: Blocks) -> None:
+        super().__init__(repairer.tree(), blocks)
+        self.repairer, repairer.blocks = repairer, blocks
 
     def _read(self, folder: str, position: ChunkPos) -> Chunk | None:
         with suppress(DamageError):
             return super()._read(folder, position)
-        self.mender.reject(chunk_name(folder, position))
+        self.repairer.reject(chunk_name(folder, position))
         return super()._read(folder, position)
 
 
 class CheckedChunks(StoredChunks):
     """A store whose reads raise at damage. Its mender serves only to save a copy."""
 
-    def __init__(self, mender: Mender, blocks: Blocks) -> None:
-        super().__init__(mender.saved, blocks)
-        self.mender, mender.blocks = mender, blocks
+    def __init__(self, repairer: Repairer, blocks: Blocks) -> None:
+        super().__init__(repairer.saved, blocks)
+        self.repairer, repairer.blocks = repairer, blocks
 
 
-def mender_of(land: Land) -> Mender | None:
+def repairer_of(land: Land) -> Repairer | None:
     """The mender of the file that a land was loaded from."""
-    return land.store.mender if isinstance(land.store, MendedChunks | CheckedChunks) else None
+    return land.store.repairer if isinstance(land.store, RepairedChunks | CheckedChunks) else None

@@ -48,7 +48,7 @@ def announce_home(session: Session) -> None:
 
 def show_news(session: Session) -> None:
     """Tell what saving and mending the world have come upon."""
-    for text, is_grave in session.home.take_news():
-        session.warn(text, "error" if is_grave else "note")
-        if is_grave:
+    for text, is_serious in session.home.take_messages():
+        session.warn(text, "error" if is_serious else "note")
+        if is_serious:
             session.screens.append(Notice(session, "This world was damaged", text))

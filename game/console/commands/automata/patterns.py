@@ -17,7 +17,16 @@ from game.console.commands.automata.panels import (
 )
 from game.console.console import Console
 from game.console.files import InFile, OutFile, find, writing
-from game.console.parsing.arguments import Integer, Many, Maybe, Options, Rest, Text, Word, unquoted
+from game.console.parsing.arguments import (
+    Integer,
+    KeyValues,
+    Many,
+    Maybe,
+    Rest,
+    Text,
+    Word,
+    unquoted,
+)
 from game.console.parsing.places import BLOCK, POSITION
 from game.console.parsing.reader import Reader
 from game.console.parsing.tree import Reply, command
@@ -131,7 +140,7 @@ def extrude(
     "panel export",
     PANEL,
     OutFile(".png", ".gif", ".rle", ".csv"),
-    Options(
+    KeyValues(
         {
             "steps": Integer("N", 0, MOST_STEPS),
             "every": Integer("N", 1, MOST_STEPS),

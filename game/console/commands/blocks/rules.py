@@ -14,10 +14,10 @@ from game.console.parsing.arguments import (
     After,
     Choice,
     Integer,
+    KeyValues,
     Known,
     Maybe,
     Name,
-    Options,
     Rest,
     Word,
 )
@@ -173,7 +173,7 @@ def wake_rules(console: Console, box: Box) -> str:
     "material add",
     Name("NAME"),
     Choice(*(kind.name.lower() for kind in DENSITIES)),
-    Options({"color": Colour(), "density": Integer("N", 0, MOST_DENSITY), "tags": Tags()}),
+    KeyValues({"color": Colour(), "density": Integer("N", 0, MOST_DENSITY), "tags": Tags()}),
 )
 def add_material(console: Console, name: str, word: str, options: dict[str, Any]) -> str:
     """Add a block that moves by its kind. Water's density is 1000, and the denser liquid sinks.

@@ -14,7 +14,7 @@ def screenshot(console: Console, path: Path | None) -> str:
     """Save the player's view as a PNG, by default in the game's data folder."""
     path = path or dated_file("screenshots", ".png")
     with writing(path) as draft:
-        console.host.screenshot(console.sim, draft)
+        console.frontend.screenshot(console.sim, draft)
     return Reply(f"Saved {path}", file=str(path))
 
 
@@ -27,12 +27,12 @@ class GifFile(OutFile):
 def record(console: Console, path: Path | None, ticks: int) -> str:
     """Record the window as an animated GIF, for `10s` by default and `60s` at most."""
     path = path or dated_file("screenshots", ".gif")
-    console.host.record(path, ticks / 20)
+    console.frontend.record(path, ticks / 20)
     return Reply(f"Recording {decimal(ticks / 20)} s to {path}", file=str(path))
 
 
 @command("record stop")
 def stop(console: Console) -> str:
     """End the recording early."""
-    console.host.stop_recording()
+    console.frontend.stop_recording()
     return "The recording has stopped."

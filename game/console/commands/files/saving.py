@@ -11,25 +11,27 @@ from game.storage.errors import real_path
 from game.storage.saving import save_copy
 
 
-class WorldFile(OutFile):
+class WorldFileName(OutFile):
     def is_own(self, path: Path, console: Console) -> bool:
-        own = console.host.world_file
+        own = console.frontend.world_file
         return own is not None and path == real_path(own)
 
 
-_WORLD_FILE = WorldFile()
+_WORLD_FILE = WorldFileName()
 
 
 @command("save", Maybe(_WORLD_FILE), slow=True)
 def save_world(console: Console, path: Path | None) -> str:
     """Save the world to its own file, or a copy of it to FILE."""
-    host = console.host
+    frontend = console.frontend
     if path and not _WORLD_FILE.is_own(path, console):
         return Reply("\n".join([f"Saved {path}", *_save_copy(console, path)]), file=str(path))
-    host.save(console.sim)
-    path = host.world_file
+    frontend.save(console.sim)
+    path = frontend.world_file
     reply = (
-        f"{path} will be saved if the script ends well" if host.saves_at_end else f"Saved {path}"
+        f"{path} will be saved if the script ends well"
+        if frontend.saves_at_end
+        else f"Saved {path}"
     )
     return Reply(reply, file=str(path))
 
@@ -39,10 +41,10 @@ def save_as(console: Console, path: Path) -> str:
     """Save the world to FILE, and make that its own file from now on."""
     if _WORLD_FILE.is_own(path, console):
         return save_world(console, None)
-    if not console.host.autosaves:
+    if not console.frontend.autosaves:
         raise RefusalError("Nothing here goes on saving a world. `save FILE` writes a copy.")
     notes = _save_copy(console, path)
-    console.host.move_to(path)
+    console.frontend.move_to(path)
     return Reply(
         "\n".join([f"Saved {path}, which is now this world's file", *notes]), file=str(path)
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from game.console.console import Console
 from game.console.files import InFile, OutFile, plain_errors, writing
-from game.console.parsing.arguments import Choice, Options
+from game.console.parsing.arguments import Choice, KeyValues
 from game.console.parsing.places import BOX, POSITION
 from game.console.parsing.tree import Reply, command
 from game.errors import RefusalError
@@ -61,7 +61,7 @@ def load_build(console: Console, path: Path, corner: BlockPos) -> str:
     return Reply(" ".join(filter(None, sentences)), changed=changed, foreign=counts)
 
 
-@command("schem save", OutFile(".schem"), BOX, Options({"version": Choice("2", "3")}), slow=True)
+@command("schem save", OutFile(".schem"), BOX, KeyValues({"version": Choice("2", "3")}), slow=True)
 def save_build(console: Console, path: Path, box: Box, options: dict[str, str]) -> str:
     """Write a box as a Sponge Schematic for WorldEdit: version 3, or with `version=2` the older."""
     blocks = console.sim.blocks

@@ -11,7 +11,7 @@ from game.console.console import Console
 from game.console.files import InFile
 from game.console.parsing.arguments import Maybe, Rest
 from game.console.parsing.reader import Reader
-from game.console.parsing.tree import Node, command, root
+from game.console.parsing.tree import CommandNode, command, root
 from game.console.scripts.running import replies, surveyed
 from game.console.scripts.script import SUFFIXES
 from game.console.wording import counted
@@ -25,11 +25,11 @@ def run_script(console: Console, path: Path) -> str:
 
     If a line fails, the world goes back to how it was before the first.
     """
-    script, survey = surveyed(console, path)
+    script, graph = surveyed(console, path)
     # A script that itself says undo means its own last line, as it does under `tidecell run`.
-    grouped = nullcontext() if survey.uses_undo else console.sim.one_step()
+    grouped = nullcontext() if graph.uses_undo else console.sim.one_step()
     with _all_or_nothing(console), grouped:
-        said = [reply for _, reply in replies(console, script, survey)]
+        said = [reply for _, reply in replies(console, script, graph)]
     return "\n".join([*filter(None, said), f"Ran {counted(len(said), 'line')} of {script.name}."])
 
 
@@ -78,6 +78,6 @@ def _overview() -> str:
     return "\n".join([*lines, "help COMMAND explains one. Tab completes."])
 
 
-def _topic_of(node: Node) -> str:
+def _topic_of(node: CommandNode) -> str:
     """The topic of a first word, or "" if it is only another name for a command."""
     return next((command.topic for command in node.commands()), "")
