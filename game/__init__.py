@@ -1,11 +1,12 @@
 """Tidecell's public API. Names load on first use, so importing the package costs nothing."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from game.errors import RefusalError
+from game.sim.terrain_builders import TERRAIN_BUILDERS
 
 if TYPE_CHECKING:
     from game.console import CommandError, Console
-    from game.errors import RefusalError
     from game.sim.coords import BlockPos, Direction
     from game.sim.simulation import Simulation
     from game.storage.errors import WorldFileError
@@ -24,24 +25,48 @@ __all__ = [
     "save",
 ]
 
-_HOMES = {
-    "BlockPos": "game.sim.coords",
-    "CommandError": "game.console",
-    "Console": "game.console",
-    "Direction": "game.sim.coords",
-    "RefusalError": "game.errors",
-    "Simulation": "game.sim.simulation",
-    "WorldFileError": "game.storage.errors",
-    "load": "game.storage.loading",
-    "save": "game.storage.saving",
-}
-
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'game' has no attribute '{name}'")
-    return getattr(import_module(_HOMES[name]), name)
+    match name:
+        case "BlockPos" | "Direction":
+            from game.sim.coords import BlockPos, Direction
+
+            return BlockPos if name == "BlockPos" else Direction
+        case "Console":
+            from game.console.console import Console
+
+            return Console
+        case "CommandError":
+            from game.console.errors import CommandError
+
+            return CommandError
+        case "Simulation":
+            from game.sim.simulation import Simulation
+
+            return Simulation
+        case "WorldFileError":
+            from game.storage.errors import WorldFileError
+
+            return WorldFileError
+        case "load":
+            from game.storage.loading import load
+
+            return load
+        case "save":
+            from game.storage.saving import save
+
+            return save
+    raise AttributeError(f"module 'game' has no attribute '{name}'")
 
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def _build_gallery(sim: "Simulation") -> None:
+    from game.gallery import build
+
+    build(sim)
+
+
+TERRAIN_BUILDERS["gallery"] = _build_gallery

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from game.automata.errors import PatternError, quoted
 from game.automata.kernels.grids import scatter, tally
 from game.automata.rule import Rule
-from game.errors import RefusalError, unknown
+from game.errors import RefusalError
 
 MOST_SIDE = 16_384
 MOST_GENERATIONS = 2**62
@@ -36,7 +36,7 @@ class Automaton(ABC, Generic[SomeRule]):
     def __init__(self, rule: SomeRule, width: int, height: int, edges: str, seed: int) -> None:
         self.width, self.height = checked_size(width, height)
         if edges not in EDGES:
-            raise RefusalError(unknown("kind of edges", str(edges), EDGES))
+            raise RefusalError.unknown("kind of edges", str(edges), EDGES)
         self.rule = rule
         self.edges = edges
         self.seed = _integer("A seed", seed) % 2**63
@@ -316,7 +316,7 @@ def checked_size(width: int, height: int, most: int = MOST_SIDE) -> tuple[int, i
 def parse_size(text: str, most: int = MOST_SIDE) -> tuple[int, int]:
     """`WxH`, or one number for a square."""
     if not (sides := re.fullmatch(r"([0-9]{1,20})(?:[xX*,]([0-9]{1,20}))?", text)):
-        raise RefusalError(f"A size is written as 128x64, not {quoted(text)}.")
+        raise RefusalError(f"A size is written as 128x64, not {quoted(text)}.", bad_word=text)
     return checked_size(int(sides[1]), int(sides[2] or sides[1]), most)
 
 

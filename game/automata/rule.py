@@ -8,7 +8,6 @@ from typing import ClassVar, NamedTuple, Self
 import numpy as np
 
 from game.automata.errors import RuleError, quoted
-from game.errors import unknown
 
 MOST_STATES = 256
 
@@ -55,16 +54,18 @@ class Rule(ABC):
             return names.index(text)
         if re.fullmatch("-?[0-9]+", text):
             return whole(f"A state of {self.title}", text, 0, len(names) - 1)
-        raise RuleError(unknown(f"{self.title} state", text, names))
+        raise RuleError.unknown(f"{self.title} state", text, names)
 
     def with_parameters(self, changes: Mapping[str, str]) -> Self:
         """This rule with some parameters changed, the values being as a player types them."""
         rule = self
         for key, value in changes.items():
             if not self.parameters:
-                raise RuleError(f"{self.title} has no parameters, so {quoted(key)} means nothing.")
+                raise RuleError(
+                    f"{self.title} has no parameters, so {quoted(key)} means nothing.", bad_word=key
+                )
             if key not in self.parameters:
-                raise RuleError(unknown(f"{self.title} parameter", key, self.parameters))
+                raise RuleError.unknown(f"{self.title} parameter", key, self.parameters)
             rule = rule._with_parameter(key, value)
         return rule
 
@@ -79,7 +80,9 @@ def number(what: str, text: str, low: float, high: float) -> float:
     """A typed number, refused unless it lies from `low` to `high`."""
     is_number = re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", text[:60], re.I | re.ASCII)
     if len(text) > 60 or not is_number or not low <= float(text) <= high:
-        raise RuleError(f"{what} must be a number from {low:,} to {high:,}, not {quoted(text)}.")
+        raise RuleError(
+            f"{what} must be a number from {low:,} to {high:,}, not {quoted(text)}.", bad_word=text
+        )
     return float(text)
 
 
@@ -87,7 +90,8 @@ def whole(what: str, text: str, low: int, high: int) -> int:
     """A typed whole number, refused unless it lies from `low` to `high`."""
     if not re.fullmatch(r"[+-]?[0-9]{1,20}", text) or not low <= int(text) <= high:
         raise RuleError(
-            f"{what} must be a whole number from {low:,} to {high:,}, not {quoted(text)}."
+            f"{what} must be a whole number from {low:,} to {high:,}, not {quoted(text)}.",
+            bad_word=text,
         )
     return int(text)
 
@@ -95,7 +99,7 @@ def whole(what: str, text: str, low: int, high: int) -> int:
 def choice(what: str, text: str, choices: Mapping[str, object] | tuple[str, ...]) -> str:
     """A typed word in lower case, refused unless it is one of the choices."""
     if text.lower() not in choices:
-        raise RuleError(unknown(what, text, choices))
+        raise RuleError.unknown(what, text, choices)
     return text.lower()
 
 
@@ -107,7 +111,7 @@ def spelled(value: float) -> str:
 
 def parse_colour(text: str) -> Colour:
     if not re.fullmatch(r"#[0-9a-fA-F]{6}", text):
-        raise RuleError(f"A colour is written #rrggbb, not {quoted(text)}.")
+        raise RuleError(f"A colour is written #rrggbb, not {quoted(text)}.", bad_word=text)
     red, green, blue = bytes.fromhex(text[1:])
     return red, green, blue
 

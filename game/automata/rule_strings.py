@@ -18,7 +18,6 @@ from game.automata.families.sand import SandRule
 from game.automata.families.turing import TuringRule
 from game.automata.families.walk import WalkRule
 from game.automata.rule import Rule, whole
-from game.errors import unknown
 from game.paths import ASSETS
 
 MOST_CHARACTERS = 1000
@@ -92,8 +91,10 @@ def _titled(title: str, own: OwnRules) -> Rule:
     if re.match(r"[bsg]\d|[bs][/_]|(b|bs|sb)$|/|\d[\w-]*/", lower):
         return LifeRule(*parse_counts(title))
     if re.fullmatch("[0-9]{1,3}", title):
-        raise RuleError(f"'{title}' alone is no rule; the elementary rule is W{title}.")
-    raise UnknownRuleError(unknown("rule", title, [*rule_names(), *own]))
+        raise RuleError(
+            f"'{title}' alone is no rule; the elementary rule is W{title}.", bad_word=title
+        )
+    raise UnknownRuleError.unknown("rule", title, [*rule_names(), *own])
 
 
 def _key(name: str) -> str:
@@ -115,7 +116,8 @@ def _bounds(suffix: str) -> Bounds:
     if shape or kind not in ("t", "p") or size.count(",") > 1:
         raise RuleError(
             f"The suffix {quoted(':' + suffix)} {f'asks for {shape}' if shape else 'is unknown'}; "
-            "only a torus (:T20,10) and dead edges (:P20,10) are supported."
+            "only a torus (:T20,10) and dead edges (:P20,10) are supported.",
+            bad_word=":" + suffix,
         )
     sides = [whole("A side in a rule's suffix", side, 1, MOST_SIDE) for side in size.split(",")]
     return Bounds(sides[0], sides[-1], "wrap" if kind == "t" else "dead")

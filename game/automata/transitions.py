@@ -189,7 +189,7 @@ class _Words:
         return value
 
     def error(self, message: str) -> RuleError:
-        error = RuleError(message)
+        error = RuleError(message, bad_word=self.next)
         error.position = self._left[-1][0] if self._left else self._end
         return error
 

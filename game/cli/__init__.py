@@ -1,28 +1,21 @@
 """The `tidecell` command. Its files import the game only once they run, so `--help` is quick."""
 
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 from io import TextIOWrapper
 from typing import Any
 
 import click
 
+from game.cli import automaton, console, play, rescue, run, worlds
 from game.errors import RefusalError
 
-# Each is the function `game.cli.NAME.NAME`.
-SUBCOMMANDS = "play", "run", "console", "automaton", "worlds", "rescue"
+SUBCOMMANDS = play.play, run.run, console.console, automaton.automaton, worlds.worlds, rescue.rescue
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
 class Tidecell(click.Group):
     def list_commands(self, context: click.Context) -> list[str]:
-        return [name for name in SUBCOMMANDS if find_spec(f"game.cli.{name}")]
-
-    def get_command(self, context: click.Context, name: str) -> click.Command | None:
-        if name not in self.list_commands(context):
-            return None
-        return getattr(import_module(f"game.cli.{name}"), name)
+        return list(self.commands)  # in our order, where click would sort them
 
     def invoke(self, context: click.Context) -> Any:
         try:
@@ -37,6 +30,7 @@ class Tidecell(click.Group):
 
 @click.group(
     cls=Tidecell,
+    commands=SUBCOMMANDS,
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -50,4 +44,4 @@ def main(context: click.Context) -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for terminals that are not UTF-8
     if context.invoked_subcommand is None:
-        context.invoke(import_module("game.cli.play").play)
+        context.invoke(play.play)

@@ -5,14 +5,12 @@ from pathlib import Path
 
 import click
 
-from game.storage.backups import Backups
-from game.storage.catalogue import saved_worlds, scratch_worlds, summary, worlds_folder
-from game.storage.errors import WorldFileError, accessing
-
 
 @click.command()
 def worlds() -> None:
     """List the worlds in your data folder, the last saved first, and check each for damage."""
+    from game.storage.catalogue import saved_worlds, scratch_worlds, worlds_folder
+
     if paths := saved_worlds():
         _list(f"Worlds in {worlds_folder()} (open one with `tidecell play --world FILE`):", paths)
     else:
@@ -22,6 +20,8 @@ def worlds() -> None:
 
 
 def _list(heading: str, paths: list[Path]) -> None:
+    from game.storage.backups import Backups
+
     click.echo(heading)
     width = max(len(path.name) for path in paths)
     for path in paths:
@@ -31,6 +31,9 @@ def _list(heading: str, paths: list[Path]) -> None:
 
 
 def _about(path: Path) -> str:
+    from game.storage.catalogue import summary
+    from game.storage.errors import WorldFileError, accessing
+
     try:
         with accessing("open", path):
             status = path.stat()

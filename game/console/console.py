@@ -60,10 +60,10 @@ class Console:
             return self.with_warnings(reply, chemistry)
         except CommandError as error:
             if not error.line:
-                error.line, error.span = line, reader.blame(error.message)
+                error.line, error.span = line, reader.span_of(error.bad_word)
             raise
         except RefusalError as refusal:
-            raise CommandError(str(refusal), line, reader.blame(str(refusal))) from None
+            raise CommandError(str(refusal), line, reader.span_of(refusal.bad_word)) from None
 
     def with_warnings(self, reply: str, before: "Chemistry") -> str:
         """A reply with a line for each runaway rule that has been stopped since `before`."""

@@ -109,7 +109,7 @@ def find(name: str, folders: Iterable[Path], suffixes: Iterable[str] = ()) -> Pa
                     if found.stat().st_size > MOST_BYTES:
                         raise too_large(name)
                     return found
-    raise RefusalError(f"There is no file '{name:.200}'.")
+    raise RefusalError(f"There is no file '{name:.200}'.", bad_word=name)
 
 
 def too_large(name: str) -> RefusalError:

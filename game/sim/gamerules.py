@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from game.errors import RefusalError, unknown
+from game.errors import RefusalError
 
 Value = bool | int | str
 
@@ -30,7 +30,7 @@ class GameRule:
                     return choice
         elif text.isdecimal() and len(text) < 10 and int(text) in self.values:
             return int(text)
-        raise RefusalError(f"{self.name} takes {self.allowed}, not '{text:.40}'.")
+        raise RefusalError(f"{self.name} takes {self.allowed}, not '{text:.40}'.", bad_word=text)
 
 
 def spell(value: object) -> str:
@@ -70,4 +70,4 @@ def gamerule(name: str) -> GameRule:
     for rule in GAMERULES.values():
         if rule.name.replace("_", "") == letters:
             return rule
-    raise RefusalError(unknown("game rule", str(name), GAMERULES))
+    raise RefusalError.unknown("game rule", str(name), GAMERULES)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
-from game.errors import RefusalError, unknown
+from game.errors import RefusalError
 from game.sim.coords import BlockPos, checked
 from game.sim.panels.geometry import RIGHTWARD
 from game.sim.parts import Arrays, TickContext
@@ -24,7 +24,7 @@ class Sign(NamedTuple):
         """The sign with these fields, refused unless it can be shown and written as a command."""
         sign = Sign(**{**fields, "position": checked(fields["position"])})
         if sign.facing not in RIGHTWARD:
-            raise RefusalError(unknown("facing", str(sign.facing), RIGHTWARD))
+            raise RefusalError.unknown("facing", str(sign.facing), RIGHTWARD)
         for part, most in LONGEST.items():
             words = getattr(sign, part)
             if not isinstance(words, str) or len(words) > most or len(words.splitlines()) > 1:

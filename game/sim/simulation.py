@@ -4,12 +4,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from copy import copy
 from dataclasses import dataclass
-from importlib import import_module
 from numbers import Integral
 from typing import Any, NamedTuple
 
 import worldgen
-from game.errors import RefusalError, unknown
+from game.errors import RefusalError
 from game.sim.actions.action import Action
 from game.sim.actions.blocks import Clone, Fill, Place, SetBlock, SetGameRule, Use
 from game.sim.actions.entities import PickUp
@@ -29,12 +28,10 @@ from game.sim.physics.player import Player
 from game.sim.signs import Sign
 from game.sim.sponge_preview import Absorbed, preview_sponge
 from game.sim.state import State
+from game.sim.terrain_builders import TERRAIN_BUILDERS
 from game.sim.world import World
 
 _LAST_TICK = 2**62  # the kernels count in 64 bits
-# Modules whose `build(sim)` furnishes a terrain before its history begins. They run console
-# scripts, which this layer knows nothing of, so they are named here and loaded only when needed.
-_BUILDERS = {"gallery": "game.gallery"}
 
 
 class NotSettledError(RefusalError):
@@ -59,12 +56,12 @@ class Simulation:
 
     def __init__(self, terrain: str = "void", seed: int = 0) -> None:
         if terrain not in worldgen.TERRAINS:
-            raise RefusalError(unknown("terrain", str(terrain), worldgen.TERRAINS))
+            raise RefusalError.unknown("terrain", str(terrain), worldgen.TERRAINS)
         seed = _whole("A seed", seed, -(2**63), 2**63 - 1)
         land = Land(terrain, seed)
         self._begin(State(terrain, seed, World(land)), Player.at_spawn(land.terrain), Clock())
-        if terrain in _BUILDERS:
-            import_module(_BUILDERS[terrain]).build(self)
+        if terrain in TERRAIN_BUILDERS:
+            TERRAIN_BUILDERS[terrain](self)
             self.state.time = 0
             self._begin(self.state.copy(), self.player, self.clock)
 
@@ -81,7 +78,6 @@ class Simulation:
     def copy(self) -> "Simulation":
         """An independent twin, history included. The two share chunks until one writes."""
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
         twin.history, twin.player = self.history.copy(), self.player.copy()
         twin.clock = copy(self.clock)
         return twin

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from string import ascii_lowercase, digits
 from typing import NamedTuple
 
-from game.errors import RefusalError, unknown
+from game.errors import RefusalError
 
 
 class Key(NamedTuple):
@@ -81,7 +81,7 @@ def parse_chord(text: str) -> str:
     parts = ["_".join(part.lower().replace("control", "ctrl").split()) for part in text.split("+")]
     *modifiers, name = parts
     if name not in BINDABLE:
-        raise RefusalError(unknown("key", name, BINDABLE))
+        raise RefusalError.unknown("key", name, BINDABLE)
     if modifiers not in ([], ["ctrl"]):
         raise RefusalError("Only ctrl can go before a key, as in ctrl+z.")
     return "+".join(parts)

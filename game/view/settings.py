@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from game.errors import RefusalError, unknown
+from game.errors import RefusalError
 from game.view.keys import CONTROLS, DEFAULT_KEYS, parse_chord
 
 DEGREES_A_PIXEL = 0.15  # of the mouse, at a sensitivity of 1
@@ -123,7 +123,7 @@ def _parse(text: str) -> Settings:
 
 def _set_option(settings: Settings, name: str, value: Any) -> None:
     if name not in OPTIONS:
-        raise RefusalError(unknown("setting", name, OPTIONS))
+        raise RefusalError.unknown("setting", name, OPTIONS)
     kind, (_, _, low, high, _) = type(getattr(settings, name)), OPTIONS[name]
     if kind is bool and not isinstance(value, bool):
         raise RefusalError(f"{name} is true or false, not {value!r:.40}.")
@@ -136,7 +136,7 @@ def _set_key(settings: Settings, action: str, chord: Any) -> None:
     if action in OPTIONS:
         raise RefusalError(f"{action} belongs above [keys].")
     if action not in CONTROLS:
-        raise RefusalError(unknown("action", action, CONTROLS))
+        raise RefusalError.unknown("action", action, CONTROLS)
     if not isinstance(chord, str):
         raise RefusalError(f'A key goes in quotes, as in {action} = "{DEFAULT_KEYS[action]}".')
     settings.bind(action, parse_chord(chord))

@@ -272,7 +272,7 @@ def test_a_world_is_held_while_it_is_loaded_and_no_longer(path):
 
 
 def test_autosave_saves_the_moment_it_was_called_at_and_does_not_wait(path, monkeypatch):
-    sim, go_on, write = waterfall(), threading.Event(), saver.save_snapshot
+    sim, go_on, write = waterfall(), threading.Event(), autosave.save_snapshot
     monkeypatch.setattr(autosave, "AUTOSAVE_SECONDS", 0)
     monkeypatch.setattr(
         autosave, "save_snapshot", lambda *a, **k: go_on.wait(20) and write(*a, **k)

@@ -44,7 +44,8 @@ class AntRule(Rule):
         if not re.fullmatch(f"[{_QUARTERS}]{{2,{MOST_TURNS}}}", value.upper()):
             raise RuleError(
                 f"turns must be 2 to {MOST_TURNS} of the letters R, L, N (none) and U (back), "
-                f"not {quoted(value)}."
+                f"not {quoted(value)}.",
+                bad_word=value,
             )
         return replace(self, turns=value.upper())
 

@@ -55,7 +55,7 @@ class CustomRule(Rule):
             raise RuleError(f"An automaton has from 2 to {MOST_STATES} states, not {len(states)}.")
         names = [state.name for state in states]
         if twice := [each for each in names if names.count(each) > 1]:
-            raise RuleError(f"The state '{twice[0]}' is named twice.")
+            raise RuleError(f"The state '{twice[0]}' is named twice.", bad_word=twice[0])
         return cls(_checked_name("an automaton", name), tuple(states))
 
     @property
@@ -173,7 +173,8 @@ def _checked_name(what: str, name: str) -> str:
     if not re.fullmatch(r"[a-z][a-z0-9_]{0,31}", name.lower()) or name.lower() in KEYWORDS:
         raise RuleError(
             f"{quoted(name)} cannot name {what}: use a letter, "
-            f"then up to 31 letters, digits or underscores, and no word of the rule notation."
+            f"then up to 31 letters, digits or underscores, and no word of the rule notation.",
+            bad_word=name,
         )
     return name.lower()
 

@@ -104,11 +104,12 @@ def parse_larger(text: str) -> LargerRule:
         plain = "c{},r{},b{}-{},s{}-{}".format(*terse.groups("0"))
     parts = {"c": "0", "m": "0", "n": "m"} | _parts(plain, text)
     if missing := [letter for letter in "rsb" if letter not in parts]:
-        raise RuleError(f"{quoted(text)} lacks its {missing[0].upper()} part.")
+        raise RuleError(f"{quoted(text)} lacks its {missing[0].upper()} part.", bad_word=text)
     if parts["n"] not in ("m", "n"):
         raise RuleError(
             f"The neighbourhood {quoted('N' + parts['n'].upper())} is not supported; "
-            "use NM (a square) or NN (a diamond)."
+            "use NM (a square) or NN (a diamond).",
+            bad_word="N" + parts["n"].upper(),
         )
     reach = whole("The range", parts["r"], 1, MOST_REACH)
     states = max(whole("The number of states", parts["c"], 0, MOST_STATES), 2)
@@ -124,7 +125,8 @@ def _parts(plain: str, text: str) -> dict[str, str]:
         if piece[:1] not in tuple("rcmsbn") or piece[0] in parts:
             raise RuleError(
                 f"In {quoted(text)}, {quoted(piece)} is out of place; "
-                "the form is R5,C0,M1,S34..58,B34..45,NM."
+                "the form is R5,C0,M1,S34..58,B34..45,NM.",
+                bad_word=text,
             )
         parts[piece[0]] = piece[1:]
     return parts

@@ -30,7 +30,9 @@ def parse_map(text: str) -> tuple[Table, int]:
             counted = np.array(ARRANGEMENTS) & (neighbours | SELF)
             ranks = np.unique(counted, return_inverse=True)[1]
             return outcomes[ranks].tobytes(), _states(match[2] or "")
-    raise RuleError(f"MAP must be followed by 86 base64 characters, unlike {quoted(text)}.")
+    raise RuleError(
+        f"MAP must be followed by 86 base64 characters, unlike {quoted(text)}.", bad_word=text
+    )
 
 
 def parse_counts(text: str) -> tuple[Table, int]:
@@ -68,11 +70,15 @@ def _parts(plain: str, text: str) -> dict[str, str]:
     """A rule's parts under the keys b, s and c."""
     pieces = re.sub(r"(?<=[^/])(?=[bsg])", "/", plain).replace("g", "c").split("/")
     if len(pieces) > 3:
-        raise RuleError(f"{quoted(text)} has more parts than birth, survival and states.")
+        raise RuleError(
+            f"{quoted(text)} has more parts than birth, survival and states.", bad_word=text
+        )
     parts: dict[str, str] = {}
     for piece in pieces:
         if piece[:1] in parts:
-            raise RuleError(f"{quoted(text)} gives the {_PART_NAMES[piece[0]]} twice.")
+            raise RuleError(
+                f"{quoted(text)} gives the {_PART_NAMES[piece[0]]} twice.", bad_word=text
+            )
         if piece[:1] in _PART_NAMES:
             parts[piece[0]] = piece[1:]
     bare = [piece for piece in pieces if piece[:1] not in _PART_NAMES]
@@ -89,18 +95,22 @@ def _arrangements(part: str, shape: str, text: str) -> set[int]:
     found: set[int] = set()
     for digit, minus, letters, stray in re.findall(r"([0-9])(?:(-?)([a-z]+))?|(.)", part):
         if stray:
-            raise RuleError(f"In {quoted(text)}, '{stray}' stands where a count should.")
+            raise RuleError(
+                f"In {quoted(text)}, '{stray}' stands where a count should.", bad_word=text
+            )
         count = int(digit)
         if count > neighbours.bit_count():
             raise RuleError(
                 f"In {quoted(text)}, {count} is too many: "
-                f"a cell has {neighbours.bit_count()} neighbours."
+                f"a cell has {neighbours.bit_count()} neighbours.",
+                bad_word=text,
             )
         known = {} if shape else lettered(count)
         if wrong := [letter for letter in letters if letter not in known]:
             offer = f"the letters {''.join(known)}" if known else "no letters"
             raise RuleError(
-                f"In {quoted(text)}, {count}{wrong[0]} is wrong: {count} takes {offer}."
+                f"In {quoted(text)}, {count}{wrong[0]} is wrong: {count} takes {offer}.",
+                bad_word=text,
             )
         named = {each for letter in letters for each in known[letter]}
         found |= named if letters and not minus else with_count(count, neighbours) - named

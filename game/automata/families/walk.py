@@ -55,7 +55,9 @@ class WalkRule(Rule):
             case "hold":
                 return replace(self, hold=whole(key, value, 1, 1_000_000))
         if value.count(",") != 1:
-            raise RuleError(f"drift is two numbers, as in 0.1,0, not {quoted(value)}.")
+            raise RuleError(
+                f"drift is two numbers, as in 0.1,0, not {quoted(value)}.", bad_word=value
+            )
         right, down = (number(key, part, -MOST_SPEED, MOST_SPEED) for part in value.split(","))
         return replace(self, drift=(right, down))
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from game.automata.errors import PatternError
 from game.automata.patterns.pattern import Pattern
 from game.automata.patterns.reading import parse_pattern
-from game.errors import unknown
 from game.paths import ASSETS
 
 
@@ -35,5 +34,5 @@ def classics() -> dict[str, Classic]:
 def classic(name: str) -> Pattern:
     """A built-in pattern, such as `glider` or `gosper_glider_gun`."""
     if name.lower() not in classics():
-        raise PatternError(unknown("pattern", name, classics()))
+        raise PatternError.unknown("pattern", name, classics())
     return classics()[name.lower()].pattern

@@ -25,5 +25,5 @@ def find_pattern(text: str, folders: Iterable[Path], own: OwnRules | None = None
             if os.path.exists(folder / text):  # noqa: PTH110 (unlike Path's, it takes any text)
                 return read_pattern(folder / text, own)
         if re.search(r"\.[a-z]{2,5}$", text, re.IGNORECASE) and "=" not in text:
-            raise PatternError(f"There is no file {quoted(text)}.") from None
+            raise PatternError(f"There is no file {quoted(text)}.", bad_word=text) from None
     return None

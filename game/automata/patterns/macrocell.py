@@ -30,7 +30,12 @@ def read_macrocell(text: str) -> tuple[Cells, str]:
         if line[0].startswith(("#", "[")):
             continue
         if not (node := _node(line[0].strip(), nodes)):
-            raise fault(text, line.start(), f"{quoted(line[0])} is not a node of a macrocell tree.")
+            raise fault(
+                text,
+                line.start(),
+                f"{quoted(line[0])} is not a node of a macrocell tree.",
+                bad_word=line[0],
+            )
         nodes.append(node)
     left, top, right, bottom = nodes[-1].box or (0, 0, 0, 0)
     cells = empty_cells(right - left, bottom - top)

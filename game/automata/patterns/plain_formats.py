@@ -38,7 +38,9 @@ def read_life_105(text: str) -> tuple[Cells, str]:
 def read_life_106(text: str) -> tuple[Cells, str]:
     """A line `X Y` for each live cell."""
     if wrong := re.search(rf"^(?!{_PAIR}$|[ \t]*(#|$)).+", text, re.MULTILINE):
-        raise fault(text, wrong.start(), f"{quoted(wrong[0])} is not a column and a row.")
+        raise fault(
+            text, wrong.start(), f"{quoted(wrong[0])} is not a column and a row.", bad_word=wrong[0]
+        )
     if not re.search(f"^{_PAIR}$", text, re.MULTILINE):
         return empty_cells(0, 0), hash_r_rule(text)
     pairs = np.loadtxt(io.StringIO(text.replace(",", " ")), np.int64, ndmin=2)
@@ -62,7 +64,12 @@ def _rows(text: str, start: int, stop: int, x: int, y: int) -> Iterator[Row]:
         if row.startswith(("!", "#")):
             continue
         if wrong := _NOT_A_CELL.search(text, *line.span(1)):
-            raise fault(text, wrong.start(), f"{wrong[0]!r} is neither a dead nor a live cell.")
+            raise fault(
+                text,
+                wrong.start(),
+                f"{wrong[0]!r} is neither a dead nor a live cell.",
+                bad_word=wrong[0],
+            )
         if row:
             has_begun = True
             yield x, y, row.replace(" ", "").replace("\t", "")

@@ -28,7 +28,7 @@ def read_pattern(path: str | os.PathLike[str], own: OwnRules | None = None) -> P
     try:
         return parse_pattern(_contents(file).decode("utf-8-sig", errors="replace"), own)
     except PatternError as error:
-        raise PatternError(f"{file.name}: {error}") from None
+        raise PatternError(f"{file.name}: {error}", error.bad_word) from None
     except (OSError, EOFError, ValueError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise PatternError(f"Cannot read {file}: {reason}.") from None
@@ -108,13 +108,15 @@ def _checked_rule(
         rule, bounds = parse_bounded_rule(spelling, own)
     except UnknownRuleError:
         raise PatternError(
-            f"The rule {quoted(spelling)} is not known, and Golly's .rule tables are not read."
+            f"The rule {quoted(spelling)} is not known, and Golly's .rule tables are not read.",
+            bad_word=spelling,
         ) from None
     except RuleError as error:
-        raise PatternError(f"The pattern's rule is wrong. {error}") from None
+        raise PatternError(f"The pattern's rule is wrong. {error}", error.bad_word) from None
     if highest_state >= len(rule.states):
         raise PatternError(
             f"The pattern has cells in state {highest_state}, "
-            f"but the rule {quoted(spelling)} has only states 0 to {len(rule.states) - 1}."
+            f"but the rule {quoted(spelling)} has only states 0 to {len(rule.states) - 1}.",
+            bad_word=spelling,
         )
     return rule, bounds

@@ -98,7 +98,12 @@ def _decoded(text: str, body: int, least_width: int, least_height: int) -> Cells
     symbols = np.frombuffer(text[body:].encode("ascii", "replace"), np.uint8)
     width, height, at = decode(symbols, np.zeros((0, 0), np.uint8))
     if at != NO_FAULT:
-        raise fault(text, body + at, f"{text[body + at]!r} is not a cell of an RLE pattern.")
+        raise fault(
+            text,
+            body + at,
+            f"{text[body + at]!r} is not a cell of an RLE pattern.",
+            bad_word=text[body + at],
+        )
     cells = empty_cells(max(width, least_width), max(height, least_height))
     decode(symbols, cells)
     return cells

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, TypeVar
 
 from game.console.parsing.reader import Reader
-from game.errors import RefusalError, unknown
+from game.errors import RefusalError
 
 T = TypeVar("T")
 
@@ -100,7 +100,7 @@ class Known(Text):
     def parse(self, word: str, reader: Reader) -> str:
         names = list(self.suggest(reader))
         if word.lower() not in names and not (reader.is_for_later and self.names_change):
-            raise RefusalError(unknown(self.what, word, names))
+            raise RefusalError.unknown(self.what, word, names)
         return word.lower()
 
 
@@ -249,7 +249,7 @@ class KeyValues(Argument[dict[str, Any]]):
             key = typed.lower()
             try:
                 if key not in keys:
-                    raise RefusalError(unknown("option", typed, keys))
+                    raise RefusalError.unknown("option", typed, keys)
                 if not (equals and value):
                     raise RefusalError(f"Give {key} a value: {key}={keys[key].usage}.")
                 if key in options:

@@ -92,10 +92,8 @@ class Reader:
         first = self.index - 1 if first is None else first
         return CommandError(message, self.line, self.span(first, max(first, self.index - 1)))
 
-    def blame(self, message: str) -> Span:
-        """Where the first word that `message` quotes stands in the line; else all of the line."""
-        for quoted in re.findall(r"'([^'\s]{1,60})'", message):
-            word = re.compile(rf"(?<!\w){re.escape(quoted)}(?!\w)", re.IGNORECASE)
-            if found := word.search(self.line, self.matches[0].end()):
-                return found.span()
-        return self.span(0, -1)
+    def span_of(self, bad_word: str) -> Span:
+        """Where a word first stands after the command's name. Failing that, the whole line."""
+        pattern = re.compile(rf"(?<!\w){re.escape(bad_word)}(?!\w)", re.IGNORECASE)
+        found = bad_word and pattern.search(self.line, self.matches[0].end())
+        return found.span() if found else self.span(0, -1)

@@ -105,7 +105,7 @@ class CommandNode(Word["CommandNode"]):
 
     def parse(self, word: str, reader: Reader) -> "CommandNode":
         if word.lower() not in self.children:
-            raise RefusalError(unknown(f"{self.name} command".strip(), word, self.children))
+            raise RefusalError.unknown(f"{self.name} command".strip(), word, self.children)
         return self.children[word.lower()]
 
     def suggest(self, reader: Reader) -> Iterable[str]:

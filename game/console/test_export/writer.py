@@ -144,13 +144,13 @@ class ScriptWriter:
         """Write an action's lines; if it has none that run, what it did in the game."""
         action, player = entry.action, self.sim.player
         lines = action.line().splitlines()
-        caption = f"# {lines[0].removeprefix('# '):.100}"
+        caption = f"# {lines[0]:.100}"
         # A change of rules wakes the land around where the player stood.
         if isinstance(action, AddRule | RemoveRule | ResetRules) and action.centre != player.block:
             lines = [f"tp {action.centre}", *lines, _tp_line(player)]
         # The scene has no panel of the player's, and its own may show something else.
         needs_panel = self._is_thorough and isinstance(action, Paint | Extrude)
-        if lines[0].startswith("#") or needs_panel or not self.write(*lines):
+        if not action.has_command or needs_panel or not self.write(*lines):
             before, after = self._replay.around(number, entry.time)
             start = len(self.lines)
             self._become(before.world, after)

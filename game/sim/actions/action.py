@@ -12,6 +12,8 @@ class Action(ABC):
     __slots__ = ()
     # False for what happens without the player's choice. That never cuts off the future either.
     undoable: ClassVar[bool] = True
+    # False if no console command does the same. Its `line` then only describes it.
+    has_command: ClassVar[bool] = True
 
     @abstractmethod
     def apply(self, state: State) -> Any:
@@ -19,11 +21,11 @@ class Action(ABC):
 
     @abstractmethod
     def line(self) -> str:
-        """The action as a console line, or as several; a comment if the console has no such."""
+        """The action as a console line, or as several. See also `has_command`."""
 
     def name_for_player(self) -> str:
         """The start of its console line, by which a reply names it."""
-        return self.line().partition("\n")[0].lstrip("# ")[:100]
+        return self.line().partition("\n")[0][:100]
 
     def memory_needed(self) -> int:
         """About how many bytes applying it takes, if that can be much."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from game.automata import CustomRule, RuleError, parse_rule
 from game.automata.families.custom import built_in_rules
-from game.errors import RefusalError, unknown
+from game.errors import RefusalError
 from game.sim.actions.action import Action
 from game.sim.panels.collection import Panels
 from game.sim.panels.settings import SLICE, with_rule
@@ -23,7 +23,9 @@ class AddAutomaton(Action):
         if len(own) >= MOST_AUTOMATA:
             raise RefusalError(f"A world holds at most {MOST_AUTOMATA} automata.")
         if rule.name == SLICE or _is_taken(rule.name, own):
-            raise RefusalError(f"'{self.name}' already means a rule; choose another name.")
+            raise RefusalError(
+                f"'{self.name}' already means a rule; choose another name.", bad_word=self.name
+            )
         own[rule.name] = rule
 
     def line(self) -> str:
@@ -84,7 +86,7 @@ class ResetTransitions(Action):
 
 def _named(panels: Panels, name: str) -> CustomRule:
     if name.lower() not in panels.automata:
-        raise RefusalError(unknown("automaton", name, panels.automata))
+        raise RefusalError.unknown("automaton", name, panels.automata)
     return panels.automata[name.lower()]
 
 

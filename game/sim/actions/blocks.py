@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 from math import prod
+from typing import ClassVar
 
 import numpy as np
 
-from game.errors import RefusalError, unknown
+from game.errors import RefusalError
 from game.sim.actions.action import Action
 from game.sim.behaviours.plants import check_can_grow
 from game.sim.blocks import NO_BLOCK, BlockState, BlockType, Ids
@@ -115,6 +116,7 @@ class Paste(Action):
     types: tuple[BlockType, ...] = ()  # of the palette's blocks that the world may not know
     update: bool = True
     name: str = "paste"
+    has_command: ClassVar[bool] = False
 
     def apply(self, state: State) -> int:
         world, box = state.world, _box_at(self.corner, self.blocks.shape)
@@ -130,7 +132,7 @@ class Paste(Action):
         return replace(self, blocks=PackedIds.of(self.blocks))
 
     def line(self) -> str:
-        return f"# {self.name} {_box_at(self.corner, self.blocks.shape)}"
+        return f"{self.name} {_box_at(self.corner, self.blocks.shape)}"
 
     @property
     def nbytes(self) -> int:
@@ -181,7 +183,7 @@ class SetGameRule(Action):
 
 def _check_mode(mode: str, modes: tuple[str, ...]) -> None:
     if mode not in modes:
-        raise RefusalError(unknown("mode", str(mode), modes))
+        raise RefusalError.unknown("mode", str(mode), modes)
 
 
 def _ending(mode: str, update: bool) -> str:

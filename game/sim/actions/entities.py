@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from game.automata.kernels.headings import STYLES
-from game.errors import RefusalError, unknown
+from game.errors import RefusalError
 from game.sim.actions.action import Action
 from game.sim.coords import EDGE, checked
 from game.sim.entities import pebbles
@@ -58,7 +58,7 @@ class Summon(Action):
             raise RefusalError(f"A position is three finite numbers, not {self.position}.")
         checked(map(math.floor, self.position))
         if self.style not in STYLES:
-            raise RefusalError(unknown("walk style", self.style, STYLES))
+            raise RefusalError.unknown("walk style", self.style, STYLES)
         for name, value, most in (
             ("count", self.count, MOST_WALKERS),
             ("hold", self.hold, MOST_HOLD),
@@ -124,7 +124,7 @@ class Kill(Action):
 
     def apply(self, state: State) -> int:
         if self.kind is not None and self.kind not in KINDS:
-            raise RefusalError(unknown("entity", self.kind, KINDS))
+            raise RefusalError.unknown("entity", self.kind, KINDS)
         doomed = np.array([self.kind in (kind, None) for kind in KINDS])[
             state.entities.rows["kind"]
         ]
@@ -142,6 +142,7 @@ class PickUp(Action):
     low: Vector
     high: Vector
     undoable: ClassVar[bool] = False
+    has_command: ClassVar[bool] = False
 
     @classmethod
     def around(cls, low: Vector, high: Vector) -> Self:
@@ -155,7 +156,7 @@ class PickUp(Action):
         return taken
 
     def line(self) -> str:
-        return f"# picked up the items from {_spelled(self.low)} to {_spelled(self.high)}"
+        return f"picked up the items from {_spelled(self.low)} to {_spelled(self.high)}"
 
 
 def _spelled(numbers: tuple[float, ...], between: str = " ") -> str:

@@ -91,10 +91,13 @@ class AddMaterial(Action):
             if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", word) or word in KEYWORDS:
                 raise RefusalError(
                     f"'{word:.60}' cannot name a material or a tag: use a letter, then up to 39 "
-                    f"letters, digits or underscores, and no word of the rule notation."
+                    f"letters, digits or underscores, and no word of the rule notation.",
+                    bad_word=word,
                 )
         if any(self.name in (block.name, *block.aliases) for block in blocks.types.values()):
-            raise RefusalError(f"There is a block called '{self.name}' already.")
+            raise RefusalError(
+                f"There is a block called '{self.name}' already.", bad_word=self.name
+            )
         material = BlockType(self.name, self.color, self.kind, density=self.density, tags=self.tags)
         state.world.set_rules(blocks=blocks.including([material]))
 
@@ -113,7 +116,7 @@ def rules_to_wake(before: Sequence[Reaction], after: Sequence[Reaction]) -> list
 def check_rule_number(number: int, reactions: Sequence[Reaction]) -> None:
     if not 1 <= number <= len(reactions):
         numbers = f"the last is {len(reactions)}" if reactions else "there are no rules"
-        raise RefusalError(f"There is no rule '{number}': {numbers}.")
+        raise RefusalError(f"There is no rule '{number}': {numbers}.", bad_word=str(number))
 
 
 def _replace_rules(state: State, reactions: tuple[Reaction, ...], centre: BlockPos) -> None:

@@ -25,17 +25,17 @@ from game.sim.state import State
 _BYTES_A_CELL = 32  # of the largest kind of automaton, with its start and a copy for the history
 
 
-@dataclass(frozen=True)
 class _WithSettings(Action):
     """Takes its settings as text, or as numbers, switches and positions, and keeps them as text."""
 
+    settings: Mapping[str, object]
+
     def __post_init__(self) -> None:
-        given: Mapping[str, object] = vars(self)["settings"]
-        object.__setattr__(self, "settings", {key: spell(value) for key, value in given.items()})
+        object.__setattr__(self, "settings", self.texts)
 
     @property
     def texts(self) -> Settings:
-        return vars(self)["settings"]
+        return {key: spell(value) for key, value in self.settings.items()}
 
     def memory_needed(self) -> int:
         sizes = [text for key, text in self.texts.items() if key.lower() == "size"]
@@ -55,10 +55,13 @@ class AddPanel(_WithSettings):
     def apply(self, state: State) -> None:
         if not re.fullmatch(r"\w[\w.-]{0,39}", self.name) or self.name != self.name.lower():
             raise RefusalError(
-                f"A panel's name is one short word in lower case, not {quoted(self.name)}."
+                f"A panel's name is one short word in lower case, not {quoted(self.name)}.",
+                bad_word=self.name,
             )
         if self.name in state.panels:
-            raise RefusalError(f"There is already a panel called '{self.name}'.")
+            raise RefusalError(
+                f"There is already a panel called '{self.name}'.", bad_word=self.name
+            )
         if self.rule.lower() == SLICE:
             state.panels.put(new_slice(self.name, self.texts))
         else:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from game.errors import RefusalError, unknown
+from game.errors import RefusalError
 from game.sim.actions.action import Action
 from game.sim.signs import Sign
 from game.sim.state import State
@@ -17,7 +17,7 @@ class AddSign(Action):
     def apply(self, state: State) -> None:
         sign = Sign.of(self.sign._asdict())
         if sign.name in state.signs:
-            raise RefusalError(f"There is already a sign called '{sign.name}'.")
+            raise RefusalError(f"There is already a sign called '{sign.name}'.", bad_word=sign.name)
         if len(state.signs) >= MOST_SIGNS:
             raise RefusalError(f"A world holds at most {MOST_SIGNS:,} signs.")
         state.signs[sign.name] = sign
@@ -33,7 +33,7 @@ class RemoveSign(Action):
 
     def apply(self, state: State) -> None:
         if state.signs.pop(self.name, None) is None:
-            raise RefusalError(unknown("sign", self.name, state.signs))
+            raise RefusalError.unknown("sign", self.name, state.signs)
 
     def line(self) -> str:
         return f"sign remove {self.name}"

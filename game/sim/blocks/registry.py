@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from game.errors import RefusalError, unknown
+from game.errors import RefusalError
 from game.paths import ASSETS
 from game.sim.blocks.states import BlockState, BlockType, Kind, split_state
 
@@ -64,7 +64,7 @@ class Blocks:
         """The type of a state, or of a name or alias."""
         name = state.partition("[")[0]
         if name not in self._spellings:
-            raise RefusalError(unknown("block", name, self.types))
+            raise RefusalError.unknown("block", name, self.types)
         return self.types[self._spellings[name].name]
 
     def matching(self, text: str) -> NDArray[np.bool_]:
@@ -87,7 +87,7 @@ class Blocks:
 
     def _tagged(self, tag: str) -> NDArray[np.bool_]:
         if tag not in self.tags:
-            raise RefusalError(unknown("tag", f"#{tag}", (f"#{tag}" for tag in self.tags)))
+            raise RefusalError.unknown("tag", f"#{tag}", (f"#{tag}" for tag in self.tags))
         return np.array([tag in block.tags for block in self.type_by_id])
 
     @cached_property

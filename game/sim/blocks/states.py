@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 
-from game.errors import RefusalError, unknown
+from game.errors import RefusalError
 from game.sim.blocks.minecraft_properties import Properties, properties_of
 
 FULL = 64  # the amount of finite liquid that fills a cell
@@ -123,12 +123,14 @@ class BlockType:
             return
         for key, value in properties.items():
             if key not in known:
-                raise RefusalError(unknown(f"property of {self.name}", key, known))
+                raise RefusalError.unknown(f"property of {self.name}", key, known)
             if value not in (values := known[key]):
                 is_range = len(values) > 2 and values[0].isdigit()
                 listed = f"{', '.join(values[:-1])} or {values[-1]}"
                 wanted = f"from {values[0]} to {values[-1]}" if is_range else listed
-                raise RefusalError(f"The {key} of {self.name} is {wanted}, not '{value:.40}'.")
+                raise RefusalError(
+                    f"The {key} of {self.name} is {wanted}, not '{value:.40}'.", bad_word=value
+                )
 
     def state(self, properties: Mapping[str, str]) -> BlockState:
         """The state with these properties, and the default for one left out."""
@@ -136,7 +138,7 @@ class BlockType:
         known = [key] if key else self.extras
         for given in properties:
             if given not in known:
-                raise RefusalError(unknown(f"property of {self.name}", given, known))
+                raise RefusalError.unknown(f"property of {self.name}", given, known)
         if not key:
             return BlockState.of(self.name, properties)
         text = properties.get(key, str(default))

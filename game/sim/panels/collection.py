@@ -8,7 +8,7 @@ from game.automata.automaton import Arrays
 from game.automata.factory import blank
 from game.automata.families.custom import built_in_rules
 from game.automata.rule import format_colour
-from game.errors import RefusalError, unknown
+from game.errors import RefusalError
 from game.sim.panels.geometry import PanelHit, Vector
 from game.sim.panels.panel import AutomatonPanel, Panel
 from game.sim.panels.settings import SLICE, new_panel, new_slice, settings_of
@@ -41,12 +41,14 @@ class Panels(Mapping[str, Panel]):
 
     def named(self, name: str) -> Panel:
         if name not in self._panels:
-            raise RefusalError(unknown("panel", name, self))
+            raise RefusalError.unknown("panel", name, self)
         return self._panels[name]
 
     def automaton_panel(self, name: str) -> AutomatonPanel:
         if not isinstance(panel := self.named(name), AutomatonPanel):
-            raise RefusalError(f"'{name}' is a slice of the world, and has no automaton.")
+            raise RefusalError(
+                f"'{name}' is a slice of the world, and has no automaton.", bad_word=name
+            )
         return panel
 
     def automaton_panels(self) -> list[AutomatonPanel]:

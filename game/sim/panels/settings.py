@@ -13,7 +13,7 @@ from game.automata.errors import quoted
 from game.automata.factory import converted, create
 from game.automata.rule import choice, number, whole
 from game.automata.rule_strings import Bounds
-from game.errors import RefusalError, unknown
+from game.errors import RefusalError
 from game.sim.coords import BOTTOM, TOP, BlockPos, checked
 from game.sim.panels.geometry import PLANES, RIGHTWARD, Section
 from game.sim.panels.panel import MOST_SIDE, AutomatonPanel, Panel, SlicePanel
@@ -30,7 +30,7 @@ _SYNONYMS = {"colors": "colours", "color": "colours", "colour": "colours"}
 
 def _position(text: str) -> BlockPos:
     if not re.fullmatch(r"-?[0-9]{1,20}(,-?[0-9]{1,20}){2}", text):
-        raise RefusalError(f"A position is written as X,Y,Z, not {quoted(text)}.")
+        raise RefusalError(f"A position is written as X,Y,Z, not {quoted(text)}.", bad_word=text)
     return checked(map(int, text.split(",")))
 
 
@@ -157,7 +157,7 @@ def _values(settings: Settings, parsers: Parsers) -> dict[str, Any]:
     for typed, text in settings.items():
         key = _SYNONYMS.get(typed.lower(), typed.lower())
         if key not in parsers:
-            raise RefusalError(unknown("panel setting", typed, parsers))
+            raise RefusalError.unknown("panel setting", typed, parsers)
         values[key] = parsers[key](text)
     return values
 

@@ -50,7 +50,9 @@ class Reaction(NamedTuple):
         rule = parse_transition(text, neighbours=6, sides=tuple(SIDES))
         for product in (rule.target, rule.neighbour_target):
             if product.startswith("#"):
-                raise RefusalError(f"A rule must make one block, not the tag '{product:.60}'.")
+                raise RefusalError(
+                    f"A rule must make one block, not the tag '{product:.60}'.", bad_word=product
+                )
         return Reaction(rule)
 
     @property

@@ -104,7 +104,9 @@ class Assignments(Argument[Settings]):
 
     def _value(self, key: str, value: str, earlier: Settings, reader: Reader) -> str:
         if not value:
-            raise RefusalError(f"Write a setting as KEY=VALUE; '{key:.40}' has no value.")
+            raise RefusalError(
+                f"Write a setting as KEY=VALUE; '{key:.40}' has no value.", bad_word=key
+            )
         if key in earlier:
             raise RefusalError(f"The setting {key:.40} is given twice.")
         if key in ("at", "corner"):

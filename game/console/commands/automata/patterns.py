@@ -219,4 +219,6 @@ def _pattern(console: Console, text: str) -> Pattern:
 def _check_nothing_follows(rle: str) -> None:
     """A file may have notes after its pattern, but on a command line they are a mistake."""
     if after := re.search(r"[0-9A-Za-z.$]![ \t]*([^!\n]+)\Z", rle):
-        raise RefusalError(f"The pattern ends at its !, so '{after[1]:.40}' means nothing.")
+        raise RefusalError(
+            f"The pattern ends at its !, so '{after[1]:.40}' means nothing.", bad_word=after[1]
+        )

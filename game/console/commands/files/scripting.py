@@ -62,9 +62,11 @@ def help_(console: Console, topic: str) -> str:
     reader = Reader(console, topic)
     node = root().descend(reader)
     if not node.name or (reader.peek() and not node.command):
-        raise RefusalError(unknown("command", reader.peek() or topic, node.children))
+        raise RefusalError.unknown("command", reader.peek() or topic, node.children)
     if reader.peek():
-        raise RefusalError(f"{unknown('word', reader.peek(), node.children)} Try help {node.name}.")
+        raise RefusalError(
+            f"{unknown('word', reader.peek(), node.children)} Try help {node.name}.", reader.peek()
+        )
     commands = [node.command] if node.command and not node.children else list(node.commands())
     paragraphs = None if len(commands) == 1 else 1
     entries = [f"{one.usage}\n  {' '.join(one.help[:paragraphs])}" for one in commands]
