@@ -42,7 +42,7 @@ def send_updates(grid: BlockGrid, cell: int, written: int, first: int) -> None:
     becomes a task, and the rest go back on the stack beneath it.
     """
     seen = flags_of(grid, written) & WAKES
-    if 0 < first <= SHAPES_ONLY:
+    if first and _may_have_changed(grid, cell, first - 1):
         disturb_widely(grid, cell, 0)
     for step in range(SHAPES_ONLY):  # A fixed count lets the loop be unrolled.
         if step < first:
@@ -74,6 +74,14 @@ def _send_shape_updates(grid: BlockGrid, cell: int, written: int, first: int) ->
             push(grid, SHAPE_UPDATE, other, written, REDRAW << SIDE_BITS | opposite(direction))
             return
         _reshape_liquid(grid, other, flags, written)
+
+
+@inline
+def _may_have_changed(grid: BlockGrid, cell: int, step: int) -> bool:
+    """Whether the neighbour that was last told may have acted, and so left room for a material."""
+    if step < SHAPES_ONLY:
+        return True
+    return not flags_at(grid, beside(grid, cell, SHAPE_ORDER[step - SHAPES_ONLY])) & ON_SHAPE_UPDATE
 
 
 @inline
