@@ -1,4 +1,4 @@
-"""The Python side of the grid: it runs the loop, gives it what it asks for, and reads the result."""
+"""The Python side of the grid: it runs the loop, gives it what it needs, and reads the result."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, partial
@@ -281,7 +281,7 @@ class ActiveChunks:
         return slot
 
     def _view_slots(self) -> None:
-        """The dirty bits as [slot, plane, row], and the columns of the slots that are read often."""
+        """The dirty bits as [slot, plane, row], and the slots' columns that are read often."""
         self.dirty = self.grid.dirty.reshape(-1, PLANES, ROWS)
         slots = self.grid.slots
         self._marked, self._writes = slots["marked"], slots["writes"]

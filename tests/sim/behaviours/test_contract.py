@@ -1,6 +1,7 @@
 """Behaviours, as Python and compiled, against Minecraft's order of writes, updates and ticks."""
 
 import os
+import re
 import runpy
 import shutil
 import subprocess
@@ -31,23 +32,12 @@ def test_python_handlers_follow_minecrafts_order(seed, tmp_path):
     assert compare(SimpleNamespace(**runpy.run_path(PROBE)), seed, tmp_path) > 1000
 
 
-PUMP = """
-from game.sim.behaviours.contract import Behaviour, block_id
-from game.sim.grid.arrays import UP
-
-WATER = block_id("water")
-pump = Behaviour("pump", "pump")
+def example(language):
+    """The manual's example of a new block."""
+    page = (ROOT / "docs/behaviours.md").read_text("utf-8")
+    return re.search(f"```{language}\n(.*?)```", page, re.DOTALL)[1]
 
 
-@pump.on_place
-def start(world, at, block):
-    world.schedule(at, 10)
-
-
-@pump.on_tick
-def pour(world, at, block):
-    world.set(world.beside(at, UP), WATER)
-"""
 IN_THE_COPY = """
 import sys
 from pathlib import Path
@@ -74,9 +64,9 @@ def test_a_new_block_with_compiled_behaviour_takes_one_file_and_one_line(tmp_pat
     for folder in ("game", "worldgen", "assets", "tests/reference", "tests/sim/behaviours"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=lambda *_: ["__pycache__"])
     (tmp_path / "tests/__init__.py").touch()
-    (tmp_path / "game/sim/behaviours/pump.py").write_text(PUMP)
+    (tmp_path / "game/sim/behaviours/pump.py").write_text(example("py"))
     with (tmp_path / "assets/blocks.toml").open("a") as blocks:
-        blocks.write('pump = { color = "#3366cc" }\n')
+        blocks.write(example("toml"))
     shutil.copy(PROBE, tmp_path / "game/sim/behaviours")
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     command = [sys.executable, "-c", IN_THE_COPY]

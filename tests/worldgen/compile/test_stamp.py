@@ -1,8 +1,10 @@
 """A kernel is loaded from the cache only if nothing that it was compiled from has changed."""
 
 import os
+import pickle
 from textwrap import dedent
 
+import numba
 import pytest
 
 from tests.cli.helpers import python
@@ -89,6 +91,22 @@ def test_every_way_of_importing_is_followed(tmp_path_factory, imports):
     assert stamps[0] == stamps[1] != stamps[2]
 
 
+def test_a_file_that_is_named_and_not_imported_is_followed_too(tmp_path):
+    imports = """
+from importlib import import_module
+from pathlib import Path
+from worldgen.compile import depends_on
+found = import_module("toy.middle")
+"""
+    project = Project(tmp_path, imports, "found.MOST")
+    source = (tmp_path / "toy/kernels.py").read_text()
+    named = "@kernel\n@depends_on(Path(found.__file__))"
+    project.write("kernels", source.replace("@kernel", named))
+    assert [project.ask(), project.ask()] == ["1 False", "1 True"]
+    project.write("limits", "MOST = 2")
+    assert project.ask() == "2 False"
+
+
 def test_a_constant_that_changes_after_it_was_loaded_is_not_cached_as_the_new_one(tmp_path):
     project = Project(tmp_path)
     edit = """
@@ -117,6 +135,16 @@ def test_an_emptied_cache_file_is_written_again(tmp_path, suffix):
     project = Project(tmp_path)
     project.ask()
     project.cached(suffix).write_bytes(b"")
+    assert [project.ask(), project.ask()] == ["1 False", "1 True"]
+
+
+@pytest.mark.skipif(backend.__name__ != "worldgen.compile.internals", reason="needs a tested numba")
+def test_a_cache_that_names_a_class_which_has_moved_is_written_again(tmp_path):
+    project = Project(tmp_path)
+    project.ask()
+    index = project.cached(".nbi")
+    version = pickle.dumps(numba.__version__)
+    index.write_bytes(version + b"chas_gone\nTable\n.")  # A pickle of `has_gone.Table`.
     assert [project.ask(), project.ask()] == ["1 False", "1 True"]
 
 
