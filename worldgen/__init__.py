@@ -1,8 +1,8 @@
 """Terrain: a seed and a chunk position give blocks."""
 
 from worldgen import import_time  # noqa: F401  (It must run as early as can be.)
-from worldgen.plain import Flat, Void
 from worldgen.terrain import Terrain
+from worldgen.void_and_flat import Flat, Void
 
 __all__ = ["TERRAINS", "Terrain", "create", "warm_up"]
 
@@ -14,7 +14,7 @@ def create(name: str, seed: int = 0) -> Terrain:
     if name not in TERRAINS:
         raise ValueError(f"Unknown terrain {name!r}. Choose from {', '.join(TERRAINS)}.")
     if name == "hills":
-        from worldgen.hills.land import Hills  # here, because it loads numba
+        from worldgen.hills.generator import Hills  # here, because it loads numba
 
         return Hills(seed)
     if name == "gallery":

@@ -1,4 +1,5 @@
-// What the vertex shaders of blocks share. The words are packed by game/graphics/meshing/quads.py.
+// What the vertex shaders of blocks share.
+// The words are packed by game/graphics/meshing/kernels/quads.py.
 // Light and fog are worked out here, at vertices, to leave a fragment little but one texel to fetch.
 #pragma include "fog.glsl"
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from game.automata.errors import PatternError, quoted
-from game.automata.kernels.grids import scatter, tally
+from game.automata.kernels.grids import count_states, scatter
 from game.automata.rule import Rule
 from game.errors import RefusalError
 
@@ -63,7 +63,7 @@ class Automaton(ABC, Generic[SomeRule]):
     def populations(self) -> tuple[int, ...]:
         """How many cells are in each state."""
         counts = np.zeros(len(self.rule.states), np.int64)
-        tally(self.cells.reshape(-1), counts)
+        count_states(self.cells.reshape(-1), counts)
         return tuple(counts.tolist())
 
     @property
@@ -149,7 +149,7 @@ class Automaton(ABC, Generic[SomeRule]):
         self._shared = True
         return copy.copy(self)
 
-    def take_over(self, other: "Automaton[Rule]") -> None:
+    def continue_from(self, other: "Automaton[Rule]") -> None:
         """Carry on from another automaton of the family, keeping the middles of the grids together.
 
         Cells past the edges are dropped, and so are states that this rule lacks.
@@ -173,10 +173,10 @@ class Automaton(ABC, Generic[SomeRule]):
         """A twin whose grid is a window on this one, with background where that sticks out."""
         rows, columns = window
         size = columns.stop - columns.start, rows.stop - rows.start
-        twin = type(self)(self.rule, *size, self.edges, self.seed)
-        twin.generation = self.generation
-        twin._copy_from(self, rows.start, columns.start)
-        return twin
+        duplicate = type(self)(self.rule, *size, self.edges, self.seed)
+        duplicate.generation = self.generation
+        duplicate._copy_from(self, rows.start, columns.start)
+        return duplicate
 
     def arrays(self) -> Arrays:
         """With the rule, edges, seed and generation, all that decides the future."""

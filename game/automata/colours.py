@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from game.automata.rule import BLACK, WHITE, Colour, Rule, choice, gradient, parse_colour
+from game.automata.rule import BLACK, WHITE, Colour, Rule, gradient, parse_choice, parse_colour
 
 OWN = "own"
 SCHEMES = (OWN, "black_on_white", "green_on_black", "colour_blind")
@@ -22,7 +22,7 @@ def checked_scheme(text: str) -> str:
         for colour in text.split(","):
             parse_colour(colour)
         return text.lower()
-    return choice("colour scheme", text.lower().replace("color", "colour"), SCHEMES)
+    return parse_choice("colour scheme", text.lower().replace("color", "colour"), SCHEMES)
 
 
 @lru_cache(maxsize=256)

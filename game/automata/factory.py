@@ -13,7 +13,7 @@ from game.automata.families.life import Life, LifeRule
 from game.automata.families.sand import Sand, SandRule
 from game.automata.families.turing import Turing, TuringRule
 from game.automata.families.walk import Walk, WalkRule
-from game.automata.kernels.grids import tally
+from game.automata.kernels.grids import count_states
 from game.automata.patterns.pattern import Pattern
 from game.automata.patterns.reading import parse_pattern
 from game.automata.patterns.rle import write_rle
@@ -67,7 +67,7 @@ def converted(
     """An automaton that carries on from `old` if their family is one, and otherwise starts anew."""
     new = blank(rule, width, height, edges, old.seed)
     if rule.family == old.rule.family:
-        new.take_over(old)
+        new.continue_from(old)
     else:
         new.start()
     return new
@@ -98,7 +98,7 @@ def warm_up_for(rule: Rule) -> None:
     if type(rule) not in _warm:
         automaton = create(rule, 4)
         automaton.step()
-        tally(automaton.cells.reshape(-1), np.zeros(len(rule.states), np.int64))
+        count_states(automaton.cells.reshape(-1), np.zeros(len(rule.states), np.int64))
         _warm.add(type(rule))
 
 

@@ -53,7 +53,7 @@ class Rule(ABC):
         if text in names:
             return names.index(text)
         if re.fullmatch("-?[0-9]+", text):
-            return whole(f"A state of {self.title}", text, 0, len(names) - 1)
+            return parse_whole(f"A state of {self.title}", text, 0, len(names) - 1)
         raise RuleError.unknown(f"{self.title} state", text, names)
 
     def with_parameters(self, changes: Mapping[str, str]) -> Self:
@@ -76,7 +76,7 @@ class Rule(ABC):
         return " ".join([self.title, *(f"{key}={text}" for key, text in self.parameters.items())])
 
 
-def number(what: str, text: str, low: float, high: float) -> float:
+def parse_number(what: str, text: str, low: float, high: float) -> float:
     """A typed number, refused unless it lies from `low` to `high`."""
     is_number = re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", text[:60], re.I | re.ASCII)
     if len(text) > 60 or not is_number or not low <= float(text) <= high:
@@ -86,7 +86,7 @@ def number(what: str, text: str, low: float, high: float) -> float:
     return float(text)
 
 
-def whole(what: str, text: str, low: int, high: int) -> int:
+def parse_whole(what: str, text: str, low: int, high: int) -> int:
     """A typed whole number, refused unless it lies from `low` to `high`."""
     if not re.fullmatch(r"[+-]?[0-9]{1,20}", text) or not low <= int(text) <= high:
         raise RuleError(
@@ -96,15 +96,15 @@ def whole(what: str, text: str, low: int, high: int) -> int:
     return int(text)
 
 
-def choice(what: str, text: str, choices: Mapping[str, object] | tuple[str, ...]) -> str:
+def parse_choice(what: str, text: str, choices: Mapping[str, object] | tuple[str, ...]) -> str:
     """A typed word in lower case, refused unless it is one of the choices."""
     if text.lower() not in choices:
         raise RuleError.unknown(what, text, choices)
     return text.lower()
 
 
-def spelled(value: float) -> str:
-    """The shortest text that `number` reads back exactly."""
+def format_number(value: float) -> str:
+    """The shortest text that `parse_number` reads back exactly."""
     text = np.format_float_positional(value, trim="-")
     return text if len(text) < 20 else repr(float(value))
 

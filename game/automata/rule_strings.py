@@ -17,7 +17,7 @@ from game.automata.families.life_notation import parse_counts, parse_map
 from game.automata.families.sand import SandRule
 from game.automata.families.turing import TuringRule
 from game.automata.families.walk import WalkRule
-from game.automata.rule import Rule, whole
+from game.automata.rule import Rule, parse_whole
 from game.paths import ASSETS
 
 MOST_CHARACTERS = 1000
@@ -59,7 +59,7 @@ def parse_bounded_rule(text: str, own: OwnRules | None = None) -> tuple[Rule, Bo
         else:
             head.append(word)
     title, colon, suffix = "".join(head).partition(":")
-    rule = _titled(title, own or {}).with_parameters(parameters)
+    rule = _by_title(title, own or {}).with_parameters(parameters)
     return rule, _bounds(suffix) if colon else None
 
 
@@ -74,16 +74,18 @@ def rule_names() -> list[str]:
     return [*_aliases(), *_FAMILIES, *built_in_rules()]
 
 
-def _titled(title: str, own: OwnRules) -> Rule:
+def _by_title(title: str, own: OwnRules) -> Rule:
     lower = title.lower()
     if not title:
         raise RuleError("The rule is missing; try life, B36/S23, W30 or forest_fire.")
     named = {**_FAMILIES, **built_in_rules(), **own}
     by_key = {_key(name): name for name in (*_aliases(), *named)}
     if name := by_key.get(_key(title)):
-        return named[name] if name in named else _titled(_aliases()[name], own)
+        return named[name] if name in named else _by_title(_aliases()[name], own)
     if elementary := re.fullmatch(r"(?:w|rule_?)(-?\d+)", lower):
-        return ElementaryRule(whole("The number of an elementary rule", elementary[1], 0, 255))
+        return ElementaryRule(
+            parse_whole("The number of an elementary rule", elementary[1], 0, 255)
+        )
     if lower.startswith("map") and len(title) > 8:
         return LifeRule(*parse_map(title))
     if re.match(r"(g\d+)?r\d|\d+,", lower):
@@ -119,5 +121,7 @@ def _bounds(suffix: str) -> Bounds:
             "only a torus (:T20,10) and dead edges (:P20,10) are supported.",
             bad_word=":" + suffix,
         )
-    sides = [whole("A side in a rule's suffix", side, 1, MOST_SIDE) for side in size.split(",")]
+    sides = [
+        parse_whole("A side in a rule's suffix", side, 1, MOST_SIDE) for side in size.split(",")
+    ]
     return Bounds(sides[0], sides[-1], "wrap" if kind == "t" else "dead")

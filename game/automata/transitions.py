@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from game.automata.errors import RuleError, quoted
-from game.automata.rule import choice, number, spelled, whole
+from game.automata.rule import format_number, parse_choice, parse_number, parse_whole
 
 UNCHANGED = "_"
 SIDES = ("above", "below", "left", "right")
@@ -65,17 +65,17 @@ class Transition:
             words[1:1] = ["+", self.neighbour]
             words += ["+", self.neighbour_target]
         if self.conditions:
-            words += ["if", " and ".join(map(self._spelled, self.conditions))]
+            words += ["if", " and ".join(map(self._format_condition, self.conditions))]
         if self.chance != 1:
             words += [
                 "chance",
-                self.chance if isinstance(self.chance, str) else spelled(self.chance),
+                self.chance if isinstance(self.chance, str) else format_number(self.chance),
             ]
         if self.explode:
             words += ["explode", str(self.explode)]
         return " ".join(words)
 
-    def _spelled(self, condition: Condition) -> str:
+    def _format_condition(self, condition: Condition) -> str:
         if isinstance(condition, Beside):
             return f"{condition.side} is {'not ' * condition.negated}{condition.subject}"
         subject, low, high, negated = condition
@@ -109,11 +109,11 @@ def parse_transition(
         elif clause == "chance":
             parts["chance"] = words.read(
                 "a chance",
-                lambda word: word if word in parameters else number("A chance", word, 0, 1),
+                lambda word: word if word in parameters else parse_number("A chance", word, 0, 1),
             )
         else:
             parts["explode"] = words.read(
-                "a radius", lambda r: whole("A radius", r, 1, MOST_RADIUS)
+                "a radius", lambda r: parse_whole("A radius", r, 1, MOST_RADIUS)
             )
     return Transition(**parts, neighbours=neighbours)
 
@@ -124,7 +124,7 @@ def _conditions(words: "_Words", neighbours: int, sides: tuple[str, ...]) -> tup
         if len(conditions) == MOST_CONDITIONS:
             raise words.error(f"A transition has at most {MOST_CONDITIONS} conditions.")
         if words.after_next == "is":
-            side = words.read("a side", lambda word: choice("side", word, sides))
+            side = words.read("a side", lambda word: parse_choice("side", word, sides))
             words.expect("is")
             negated = words.skip("not")
             conditions.append(Beside(side, words.name("a state"), negated))
@@ -139,7 +139,9 @@ def _count(words: "_Words", most: int) -> Count:
 
     def read(word: str) -> Count:
         first, _, last = word.partition("..") if comparison == "in" else (word, "", "")
-        low, high = (whole("A count of neighbours", end, 0, most) for end in (first, last or first))
+        low, high = (
+            parse_whole("A count of neighbours", end, 0, most) for end in (first, last or first)
+        )
         open_ended = {">=": (low, most), ">": (low + 1, most), "<=": (0, low), "<": (0, low - 1)}
         low, high = open_ended.get(comparison, (low, high))
         if low > high:

@@ -23,10 +23,10 @@ USUAL_MARGIN = 64  # cells round a small pattern
 MOST_COMPARED = 2**20  # cells of a pattern that is watched for repeating itself
 
 
-class Sighting(NamedTuple):
+class PastState(NamedTuple):
     """How a pattern looked at some generation, and where it was."""
 
-    look: object
+    contents: object
     generation: int
     top: int
     left: int
@@ -53,7 +53,7 @@ class Unbounded:
         self._grid.stamp(pattern, *middle(self._grid, pattern))
         self._top, self._left = -(self._grid.height // 2), -(self._grid.width // 2)
         self._safe_steps = 0
-        self._sighting: Sighting | None = None
+        self._past: PastState | None = None
         self._cycle: Cycle | None = None
 
     @property
@@ -85,9 +85,9 @@ class Unbounded:
             self._safe_steps -= now
 
     def copy(self) -> Self:
-        twin = copy(self)
-        twin._grid = self._grid.copy()
-        return twin
+        duplicate = copy(self)
+        duplicate._grid = self._grid.copy()
+        return duplicate
 
     def bounding_box(self) -> Window:
         return _shifted(self._grid.bounding_box(), self._top, self._left)
@@ -141,13 +141,15 @@ class Unbounded:
         if self._cycle or self.rule.family != "life" or area > MOST_COMPARED:
             return  # Other families have chance, or more to them than their cells.
         cells = self._grid.reframed(box).cells
-        look = cells.shape, cells.tobytes(), self._grid.background
-        now = Sighting(look, self.generation, self._top + rows.start, self._left + columns.start)
-        if (then := self._sighting) and then.look == now.look:
+        contents = cells.shape, cells.tobytes(), self._grid.background
+        now = PastState(
+            contents, self.generation, self._top + rows.start, self._left + columns.start
+        )
+        if (then := self._past) and then.contents == now.contents:
             period = now.generation - then.generation
             self._cycle = Cycle(period, now.top - then.top, now.left - then.left)
         elif not then or now.generation >= 2 * then.generation:
-            self._sighting = now
+            self._past = now
 
     def _skip_cycles(self, end: int) -> int:
         """Go through as many whole periods as fit before `end`, and return the generation."""

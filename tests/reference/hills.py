@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 
 from worldgen.hills import caves
-from worldgen.hills.land import survey
-from worldgen.hills.palette import Block
-from worldgen.hills.survey import MARGIN, SEA_LEVEL
+from worldgen.hills.columns import MARGIN, SEA_LEVEL
+from worldgen.hills.generator import map_columns
+from worldgen.hills.palette import BlockId
 from worldgen.hills.trees import REACH, SHAPES
 from worldgen.terrain import BOTTOM, TOP
 
@@ -17,7 +17,7 @@ Y = np.arange(BOTTOM, TOP + 1)
 
 def land(dice, west, north, side):
     """A square of the world from bottom to top, as [x, y - BOTTOM, z]."""
-    columns = survey(dice, west - MARGIN, north - MARGIN, side + 2 * MARGIN)
+    columns = map_columns(dice, west - MARGIN, north - MARGIN, side + 2 * MARGIN)
     wide = np.zeros((len(columns) + 2 * REACH, len(Y), len(columns) + 2 * REACH), np.uint8)
     blocks = wide[REACH:-REACH, :, REACH:-REACH]
     for x, z in np.ndindex(columns.shape):
@@ -28,7 +28,9 @@ def land(dice, west, north, side):
         shape = SHAPES[columns[x, z]["tree"]]
         for i, j, k in np.argwhere(shape):
             cell = x + i, columns[x, z]["height"] + 1 + j - BOTTOM, z + k
-            soft = wide[cell] == Block.AIR or Block.SHORT_GRASS <= wide[cell] <= Block.CORNFLOWER
+            soft = (
+                wide[cell] == BlockId.AIR or BlockId.SHORT_GRASS <= wide[cell] <= BlockId.CORNFLOWER
+            )
             if soft or i == k == REACH:
                 wide[cell] = shape[i, j, k]
     return square
@@ -38,16 +40,16 @@ def strata(column):
     height = int(column["height"])
     tip = height + int(column["stalk"])
     layers = [
-        (Y == BOTTOM, Block.BEDROCK),
-        (height // 4 - 16 >= Y, Block.DEEPSLATE),
-        (height - column["depth"].item() >= Y, Block.STONE),
+        (Y == BOTTOM, BlockId.BEDROCK),
+        (height // 4 - 16 >= Y, BlockId.DEEPSLATE),
+        (height - column["depth"].item() >= Y, BlockId.STONE),
         (height > Y, column["soil"]),
         (height == Y, column["top"]),
-        (tip > Y, Block.KELP_PLANT),
+        (tip > Y, BlockId.KELP_PLANT),
         (tip == Y, column["plant"]),
-        (Y <= SEA_LEVEL, Block.WATER),
+        (Y <= SEA_LEVEL, BlockId.WATER),
     ]
-    return np.select(*zip(*layers), Block.AIR)
+    return np.select(*zip(*layers), BlockId.AIR)
 
 
 def carve(blocks, dice, west, north, roofs):
@@ -55,8 +57,8 @@ def carve(blocks, dice, west, north, roofs):
     x, z = west + np.arange(len(roofs)), north + np.arange(len(roofs))
     a, b, c = (cave_field(int(dice), field, x, y, z) for field in range(3))
     room = ramp(np.minimum(roofs[:, None, :] - y[:, None], y[:, None] - BOTTOM), 0, 4)
-    hollow = (a * a + b * b < caves.BORE**2 * room) | (c * room > caves.CAVERN)
-    filling = np.where(y[:, None] <= caves.LAVA_LEVEL, Block.LAVA, Block.AIR)
+    hollow = (a * a + b * b < caves.TUNNEL_RADIUS**2 * room) | (c * room > caves.CAVERN)
+    filling = np.where(y[:, None] <= caves.LAVA_LEVEL, BlockId.LAVA, BlockId.AIR)
     blocks[:, : len(y)] = np.where(hollow, filling, blocks[:, : len(y)])
 
 

@@ -16,7 +16,7 @@ from game.storage import autosave
 from game.storage.autosave import WorldSaver
 from game.storage.records.database import Rows
 from tests.storage.helpers import is_free, large_world, rows, scatter, waterfall
-from worldgen.plain import Flat
+from worldgen.void_and_flat import Flat
 
 BLOCKS = "water", "lava", "sponge", "stone", "air", "sand", "finite_water", "oil", "fire", "planks"
 RULES = "B3/S23", "B2/S/3", "W30", "ant", "forest_fire", "wireworld", "turing", "falling", "walk"

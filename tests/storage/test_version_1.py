@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from game import Console, load, save
-from worldgen.plain import Flat
+from worldgen.void_and_flat import Flat
 
 FIXTURE = Path(__file__).with_name("version_1.world")
 POOL = (-9, 0, -9), (9, 0, 9)

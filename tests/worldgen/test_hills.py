@@ -11,18 +11,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.reference import hills as reference
-from worldgen.hills.land import HOME, Hills, home, survey
-from worldgen.hills.palette import Block
-from worldgen.hills.survey import SEA_LEVEL
+from worldgen.hills.columns import SEA_LEVEL
+from worldgen.hills.generator import SPAWN_RADIUS, Hills, land_seed, map_columns
+from worldgen.hills.palette import BlockId
 from worldgen.hills.trees import SIZES, Species
 from worldgen.terrain import BOTTOM, CHUNK
 
 FAR = 29_000_000 // CHUNK
 SEEDS = st.integers(-(2**63), 2**63 - 1)
-WET = [Block.WATER, Block.KELP, Block.KELP_PLANT, Block.SEAGRASS]
-PLANTS = [Block.SHORT_GRASS, Block.FERN, Block.POPPY, Block.DANDELION, Block.CORNFLOWER]
-ROCK, ORES = [Block.STONE, Block.DEEPSLATE], [Block.COAL_ORE, Block.IRON_ORE]
-LOGS = [Block.OAK_LOG, Block.BIRCH_LOG, Block.SPRUCE_LOG]
+WET = [BlockId.WATER, BlockId.KELP, BlockId.KELP_PLANT, BlockId.SEAGRASS]
+PLANTS = [BlockId.SHORT_GRASS, BlockId.FERN, BlockId.POPPY, BlockId.DANDELION, BlockId.CORNFLOWER]
+ROCK, ORES = [BlockId.STONE, BlockId.DEEPSLATE], [BlockId.COAL_ORE, BlockId.IRON_ORE]
+LOGS = [BlockId.OAK_LOG, BlockId.BIRCH_LOG, BlockId.SPRUCE_LOG]
 SAMPLES = [(4, -3, -3), (7, FAR, -FAR), (-(2**63), -3, -3), (2**63 - 1, 0, 0), (12345, -1, 40)]
 
 
@@ -48,9 +48,9 @@ def beside(blocks, kinds, offset):
 
 
 @pytest.mark.parametrize("where", SAMPLES)
-@pytest.mark.parametrize("liquid", [WET, [Block.LAVA]])
+@pytest.mark.parametrize("liquid", [WET, [BlockId.LAVA]])
 def test_liquids_are_held_in(where, liquid):
-    open_to_it = {Block.AIR, Block.LAVA, *WET, *PLANTS} - set(liquid)
+    open_to_it = {BlockId.AIR, BlockId.LAVA, *WET, *PLANTS} - set(liquid)
     for offset in (1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1), (0, -1, 0):
         assert not beside(sample(*where), liquid, offset) & open_to_it
 
@@ -60,28 +60,28 @@ def test_everything_stands_on_something(where):
     def under(*kinds):
         return beside(sample(*where), kinds, (0, -1, 0))
 
-    sea_bed = {Block.SAND, Block.GRAVEL, Block.CLAY}
-    assert under(Block.SAND, Block.GRAVEL) <= {Block.SANDSTONE, Block.GRAVEL, *ROCK, *ORES}
-    assert under(Block.KELP, Block.KELP_PLANT) <= {Block.KELP_PLANT, *sea_bed}
-    assert under(Block.SEAGRASS) <= sea_bed
-    assert under(*PLANTS) <= {Block.GRASS_BLOCK}
-    assert under(*LOGS) <= {Block.GRASS_BLOCK, *LOGS}
-    assert (sample(*where)[:, 0] == Block.BEDROCK).all()
+    sea_bed = {BlockId.SAND, BlockId.GRAVEL, BlockId.CLAY}
+    assert under(BlockId.SAND, BlockId.GRAVEL) <= {BlockId.SANDSTONE, BlockId.GRAVEL, *ROCK, *ORES}
+    assert under(BlockId.KELP, BlockId.KELP_PLANT) <= {BlockId.KELP_PLANT, *sea_bed}
+    assert under(BlockId.SEAGRASS) <= sea_bed
+    assert under(*PLANTS) <= {BlockId.GRASS_BLOCK}
+    assert under(*LOGS) <= {BlockId.GRASS_BLOCK, *LOGS}
+    assert (sample(*where)[:, 0] == BlockId.BEDROCK).all()
 
 
 def test_the_sea_comes_up_to_its_level():
-    layers = (sample(*SAMPLES[0]) == Block.WATER).any(axis=(0, 2))
+    layers = (sample(*SAMPLES[0]) == BlockId.WATER).any(axis=(0, 2))
     assert np.flatnonzero(layers).max() + BOTTOM == SEA_LEVEL
 
 
 def test_every_block_of_the_palette_occurs():
     chunks = product(range(-40, 40, 4), range(-2, 5), range(-40, 40, 8))
-    assert set(b"".join(np.unique(chunk(0, at)).tobytes() for at in chunks)) == set(Block)
+    assert set(b"".join(np.unique(chunk(0, at)).tobytes() for at in chunks)) == set(BlockId)
 
 
 @pytest.mark.parametrize("corner", [0, 29_000_000])
 def test_there_is_sea_lowland_and_mountain_near_and_far(corner):
-    columns = survey(home(3).dice, corner, -corner, 1024)[1:-1, 1:-1]
+    columns = map_columns(land_seed(3).dice, corner, -corner, 1024)[1:-1, 1:-1]
     height = columns["height"]
     assert 0.1 < (height < SEA_LEVEL).mean() < 0.6
     assert height.min() < 45
@@ -92,20 +92,20 @@ def test_there_is_sea_lowland_and_mountain_near_and_far(corner):
 def test_caves_open_to_the_sky_and_hold_lava_above_the_depths():
     seed, x, z = SAMPLES[0]
     blocks = sample(seed, x, z)
-    height = survey(home(seed).dice, x * CHUNK, z * CHUNK, len(blocks))["height"]
-    assert (np.take_along_axis(blocks, height[:, None] - BOTTOM, 1) == Block.AIR).sum() > 20
-    assert 0.02 < (blocks[:, :96] == Block.AIR).mean() < 0.1
-    assert (blocks[:, CHUNK:] == Block.LAVA).any()
+    height = map_columns(land_seed(seed).dice, x * CHUNK, z * CHUNK, len(blocks))["height"]
+    assert (np.take_along_axis(blocks, height[:, None] - BOTTOM, 1) == BlockId.AIR).sum() > 20
+    assert 0.02 < (blocks[:, :96] == BlockId.AIR).mean() < 0.1
+    assert (blocks[:, CHUNK:] == BlockId.LAVA).any()
 
 
 @settings(max_examples=3)
 @given(SEEDS, st.sampled_from([-1, FAR]))
 def test_chunks_agree_with_land_built_whole(seed, x):
     built = region(seed, x, -1, 2)
-    whole = reference.land(home(seed).dice, x * CHUNK, -CHUNK, 2 * CHUNK)
+    whole = reference.land(land_seed(seed).dice, x * CHUNK, -CHUNK, 2 * CHUNK)
     ore = np.isin(built, ORES) & np.isin(whole, ROCK)
     differs = ((built != whole) & ~ore).reshape(2, CHUNK, 12, CHUNK, 2, CHUNK).any((1, 3, 5))
-    pools = (built == Block.LAVA).reshape(2, CHUNK, 12, CHUNK, 2, CHUNK).any((1, 3, 5))
+    pools = (built == BlockId.LAVA).reshape(2, CHUNK, 12, CHUNK, 2, CHUNK).any((1, 3, 5))
     pools[:, 0] = False
     assert (differs == pools).all()
 
@@ -140,13 +140,13 @@ def test_the_land_is_the_same_on_every_machine(seed, x, z, expected):
 @given(SEEDS)
 def test_the_player_starts_on_a_dry_shore_facing_a_clearing(seed):
     spawn, clearing = Hills(seed).spawn(), Hills(seed).clearing()
-    assert max(abs(spawn.x), abs(spawn.z)) < HOME
+    assert max(abs(spawn.x), abs(spawn.z)) < SPAWN_RADIUS
     corner = np.array([spawn.x // CHUNK - 1, -2, spawn.z // CHUNK - 1], int)
     blocks = region(seed, corner[0], corner[2], 3)
     feet = np.floor(spawn[:3]).astype(int) - CHUNK * corner
     x, y, z = feet
-    assert blocks[x, y - 1, z] in (Block.SAND, Block.GRASS_BLOCK)
-    assert set(blocks[x, y:, z]) <= {Block.AIR, *PLANTS}
+    assert blocks[x, y - 1, z] in (BlockId.SAND, BlockId.GRASS_BLOCK)
+    assert set(blocks[x, y:, z]) <= {BlockId.AIR, *PLANTS}
 
     i, j, k = np.array(clearing[:3]) - CHUNK * corner
     across, along = (6, 0) if clearing.facing in ("north", "south") else (0, 6)
@@ -157,6 +157,6 @@ def test_the_player_starts_on_a_dry_shore_facing_a_clearing(seed):
         *PLANTS,
     }
 
-    water = np.argwhere(blocks[:, SEA_LEVEL - BOTTOM] == Block.WATER) - (x, z)
+    water = np.argwhere(blocks[:, SEA_LEVEL - BOTTOM] == BlockId.WATER) - (x, z)
     ahead = water @ (-math.sin(math.radians(spawn.yaw)), math.cos(math.radians(spawn.yaw)))
     assert (ahead > 0.7 * np.hypot(*water.T)).sum() > 100

@@ -1,5 +1,9 @@
-"""Endless land: seas, rivers, meadows, forests, mountains and caves.
+"""The `hills` terrain: endless seas, rivers, meadows, forests, mountains and caves.
 
-A square of the map is surveyed first: `relief` finds each column's height and climate, and `cover`
-what lies and grows on it. A chunk is then built from that survey by `rock`, `caves` and `flora`.
+It is made in two steps, which `generator` runs.
+
+1. A 2D map of `columns`. `heightmap` gives each column its height and climate, and `surface`
+   chooses its top block, its plant and its tree.
+2. The blocks of one chunk, from that map. `ground` lays rock, ore, soil and water, `caves` hollows
+   them out, and `vegetation` adds the plants and trees.
 """

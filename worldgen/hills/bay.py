@@ -6,16 +6,16 @@ The lawn is the same for every seed, so the scripts that build on it can name th
 import numpy as np
 from numpy.typing import NDArray
 
-from worldgen.hills.cover import cover
-from worldgen.hills.land import Hills, measured
-from worldgen.hills.survey import SEA_LEVEL, Columns
+from worldgen.hills.columns import SEA_LEVEL, Columns
+from worldgen.hills.generator import Hills, height_columns
+from worldgen.hills.surface import fill_surface
 from worldgen.terrain import Clearing, Spawn
 
 LAWN = SEA_LEVEL + 2  # the y of its grass
 SIDE, QUAY, BACK = 54, -17, 43  # it spans x from -SIDE to SIDE, and z from QUAY south to BACK
-_OFFING = 110  # blocks of open water north of the quay
-_EASING = 64  # blocks over which the hills take over again
-_VERGE = 5  # blocks around the lawn with no trunk, so that no crown hangs over it
+_OPEN_WATER = 110  # blocks of open water north of the quay
+_BLEND = 64  # blocks over which the hills take over again
+_TREELESS = 5  # blocks around the lawn with no trunk, so that no crown hangs over it
 _CAVE_ROOF = LAWN - 16
 
 Field = NDArray[np.float64]  # a number for each column
@@ -31,19 +31,19 @@ class Bay(Hills):
         return Clearing(0, LAWN + 1, 8, "south")
 
     @staticmethod
-    def survey(dice: np.uint64, west: int, north: int, side: int) -> Columns:
-        columns = measured(dice, west, north, side)
+    def map_columns(dice: np.uint64, west: int, north: int, side: int) -> Columns:
+        columns = height_columns(dice, west, north, side)
         x, z = np.mgrid[west : west + side, north : north + side].astype(np.float64)
         beside = np.maximum(abs(x) - SIDE, 0)
         from_lawn = _length(beside, _outside(z, QUAY, BACK))
-        widening = (QUAY - z).clip(0, _OFFING) / 2
-        from_bay = _length(np.maximum(beside - widening, 0), _outside(z, QUAY - _OFFING, BACK))
-        if from_bay.min() < _EASING:
-            _reshape(columns, QUAY - z, beside, from_lawn, _ramp(from_bay, _EASING, 0))
-        cover(dice, west, north, columns)
-        columns["tree"][from_lawn < _VERGE] = 0
+        widening = (QUAY - z).clip(0, _OPEN_WATER) / 2
+        from_bay = _length(np.maximum(beside - widening, 0), _outside(z, QUAY - _OPEN_WATER, BACK))
+        if from_bay.min() < _BLEND:
+            _reshape(columns, QUAY - z, beside, from_lawn, _smoothstep(from_bay, _BLEND, 0))
+        fill_surface(dice, west, north, columns)
+        columns["tree"][from_lawn < _TREELESS] = 0
         columns["plant"][from_lawn == 0] = columns["stalk"][from_lawn == 0] = 0
-        columns["roof"][from_lawn < _VERGE] = _CAVE_ROOF
+        columns["roof"][from_lawn < _TREELESS] = _CAVE_ROOF
         return columns
 
 
@@ -51,14 +51,16 @@ def _reshape(
     columns: Columns, seaward: Field, beside: Field, from_lawn: Field, share: Field
 ) -> None:
     """Move each measured column by its `share` of the way to the bay's own height and climate."""
-    wild = _ramp(from_lawn, 0, 12)
+    wild = _smoothstep(from_lawn, 0, 12)
     # The sea is deep at the quay, and comes up to a beach beyond each end of it.
-    beach = _ramp(beside, 0, 8)
-    depth = 5 * _ramp(seaward + 12 * beach, 0, 1 + 20 * beach) + 7 * _ramp(seaward, 4, 60)
-    bank = 9 * _ramp(from_lawn, 2, 40) * _ramp(seaward, -8, -40)
+    beach = _smoothstep(beside, 0, 8)
+    depth = 5 * _smoothstep(seaward + 12 * beach, 0, 1 + 20 * beach) + 7 * _smoothstep(
+        seaward, 4, 60
+    )
+    bank = 9 * _smoothstep(from_lawn, 2, 40) * _smoothstep(seaward, -8, -40)
     wanted = {
         "height": LAWN + 0.5 - depth + bank + wild * columns["patch"],
-        "inland": 0.3 - 0.4 * _ramp(seaward + 20 * beach, 0, 4),
+        "inland": 0.3 - 0.4 * _smoothstep(seaward + 20 * beach, 0, 4),
         "woods": 0.2 + columns["woods"] / 4,
         "mouth": -0.3,
     }
@@ -74,7 +76,7 @@ def _length(x: Field, z: Field) -> Field:
     return np.sqrt(x * x + z * z)  # unlike hypot, rounded alike on every platform
 
 
-def _ramp(value: Field, start: float, end: float | Field) -> Field:
-    """`noise.ramp` for whole arrays."""
+def _smoothstep(value: Field, start: float, end: float | Field) -> Field:
+    """`noise.smoothstep` for whole arrays."""
     along = ((value - start) / (end - start)).clip(0, 1)
     return along * along * (3 - 2 * along)

@@ -54,7 +54,7 @@ def _signed(bits: np.uint64, part: int) -> float:
 
 
 @inline
-def whole(bits: np.uint64) -> int:
+def non_negative(bits: np.uint64) -> int:
     """Random bits as a plain number that is not negative, to be cut into small choices."""
     return int(np.int64(bits >> np.uint64(1)))
 
@@ -65,12 +65,12 @@ def _falloff(distance: float) -> float:
 
 
 @inline
-def ramp(value: float, start: float, end: float) -> float:
+def smoothstep(value: float, start: float, end: float) -> float:
     """0 until `start`, 1 from `end` on, and an S-curve between. `end` may be the lower."""
     along = (value - start) / (end - start)
     return 0.0 if along < 0 else 1.0 if along > 1 else along * along * (3 - 2 * along)
 
 
 @inline
-def blend(start: float, end: float, share: float) -> float:
+def lerp(start: float, end: float, share: float) -> float:
     return start + (end - start) * share

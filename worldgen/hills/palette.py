@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 
-class Block(IntEnum):
+class BlockId(IntEnum):
     """Kernels test for runs of these: the two rocks, and the plants from grass to cornflower."""
 
     AIR = 0

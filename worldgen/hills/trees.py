@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from worldgen.hills.palette import Block
+from worldgen.hills.palette import BlockId
 from worldgen.terrain import Cells
 
 REACH = 3  # from the trunk to the farthest leaf
@@ -21,7 +21,7 @@ class Species(IntEnum):
     BOULDER = 5
 
 
-def _shape(trunk: Block, crown: Block, bare: int, layers: list[int]) -> Cells:
+def _shape(trunk: BlockId, crown: BlockId, bare: int, layers: list[int]) -> Cells:
     """A trunk, `bare` blocks of it showing, under round layers given by their radius squared."""
     cells = np.zeros((2 * REACH + 1, TALLEST, 2 * REACH + 1), np.uint8)
     x, z = np.ogrid[-REACH : REACH + 1, -REACH : REACH + 1]
@@ -31,10 +31,10 @@ def _shape(trunk: Block, crown: Block, bare: int, layers: list[int]) -> Cells:
     return cells
 
 
-_OAK = Block.OAK_LOG, Block.OAK_LEAVES
-_BIRCH = Block.BIRCH_LOG, Block.BIRCH_LEAVES
-_SPRUCE = Block.SPRUCE_LOG, Block.SPRUCE_LEAVES
-_BOULDER = Block.COBBLESTONE, Block.COBBLESTONE
+_OAK = BlockId.OAK_LOG, BlockId.OAK_LEAVES
+_BIRCH = BlockId.BIRCH_LOG, BlockId.BIRCH_LEAVES
+_SPRUCE = BlockId.SPRUCE_LOG, BlockId.SPRUCE_LEAVES
+_BOULDER = BlockId.COBBLESTONE, BlockId.COBBLESTONE
 
 # Indexed by species * SIZES + size, then [x, y, z], with y = 0 just above the ground.
 SHAPES = np.array(

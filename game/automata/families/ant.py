@@ -12,7 +12,7 @@ from game.automata.errors import RuleError, quoted
 from game.automata.families.movers import MOST_MOVERS, Movers
 from game.automata.kernels.ant import RIGHT, advance
 from game.automata.kernels.grids import random_words
-from game.automata.rule import BLACK, WHITE, CellState, Rule, gradient, whole
+from game.automata.rule import BLACK, WHITE, CellState, Rule, gradient, parse_whole
 
 MOST_TURNS = 64
 _QUARTERS = "NRUL"  # no turn, right, U-turn, left
@@ -40,7 +40,7 @@ class AntRule(Rule):
 
     def _with_parameter(self, key: str, value: str) -> Self:
         if key == "ants":
-            return replace(self, ants=whole(key, value, 1, MOST_MOVERS))
+            return replace(self, ants=parse_whole(key, value, 1, MOST_MOVERS))
         if not re.fullmatch(f"[{_QUARTERS}]{{2,{MOST_TURNS}}}", value.upper()):
             raise RuleError(
                 f"turns must be 2 to {MOST_TURNS} of the letters R, L, N (none) and U (back), "

@@ -11,14 +11,14 @@ import numpy as np
 
 from game.automata.automaton import Automaton, Cells, Window
 from game.automata.errors import RuleError, quoted
-from game.automata.kernels.custom import BLOCK, CERTAIN, COUNTED, CustomGrid, Program, advance
+from game.automata.kernels.custom import BLOCK, CERTAIN, COUNTED, CompiledRule, CustomGrid, advance
 from game.automata.rule import (
     MOST_STATES,
     CellState,
     Rule,
-    number,
+    format_number,
     parse_colour,
-    spelled,
+    parse_number,
 )
 from game.automata.transitions import (
     KEYWORDS,
@@ -72,7 +72,7 @@ class CustomRule(Rule):
 
     @property
     def parameters(self) -> dict[str, str]:
-        return {key: spelled(value) for key, value in self.chances}
+        return {key: format_number(value) for key, value in self.chances}
 
     @property
     def births(self) -> list[Transition]:
@@ -107,7 +107,7 @@ class CustomRule(Rule):
         return replace(self, transitions=(*self.transitions, transition))
 
     def _with_parameter(self, key: str, value: str) -> Self:
-        chances = dict(self.chances) | {key: number(key, value, 0, 1)}
+        chances = dict(self.chances) | {key: parse_number(key, value, 0, 1)}
         return replace(self, chances=tuple(chances.items()))
 
 
@@ -189,7 +189,7 @@ def _conditions(transition: Transition) -> tuple[Condition, ...]:
 
 
 @lru_cache(maxsize=64)
-def _program(rule: CustomRule, pitch: int) -> Program:
+def _program(rule: CustomRule, pitch: int) -> CompiledRule:
     offsets = {"above": -pitch, "below": pitch, "left": -1, "right": 1}
     transitions, conditions = [], []
     for transition in rule.transitions:
@@ -203,7 +203,7 @@ def _program(rule: CustomRule, pitch: int) -> Program:
         chance = dict(rule.chances)[chance] if isinstance(chance, str) else chance
         source, target = map(rule.state_number, (transition.source, _target(transition)))
         transitions.append((source, target, round(chance * CERTAIN), len(conditions)))
-    return Program(
+    return CompiledRule(
         np.array(transitions, np.int64).reshape(-1, 4),
         np.array(conditions, np.int64).reshape(-1, 5),
     )

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from game.automata.automaton import Automaton, Cells, Window
 from game.automata.kernels.elementary import advance
-from game.automata.rule import CellState, Rule, choice, living_states
+from game.automata.rule import CellState, Rule, living_states, parse_choice
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class ElementaryRule(Rule):
 
     def _with_parameter(self, key: str, value: str) -> Self:
         spelling = value.lower().replace("center", "centre")
-        return replace(self, start=choice(key, spelling, ("centre", "random")))
+        return replace(self, start=parse_choice(key, spelling, ("centre", "random")))
 
     def __str__(self) -> str:
         return self.title if self.start == "centre" else super().__str__()
@@ -56,7 +56,7 @@ class Elementary(Automaton[ElementaryRule]):
         else:
             self.load(np.arange(self.width) == self.width // 2)
 
-    def take_over(self, other: Automaton[Rule]) -> None:
+    def continue_from(self, other: Automaton[Rule]) -> None:
         """Carry on from the other's newest row, with as many before it as there is room for."""
         if other.rule.parameters != self.rule.parameters:  # another start is asked for
             self.start()

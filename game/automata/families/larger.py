@@ -9,7 +9,7 @@ import numpy as np
 from game.automata.automaton import Automaton, Cells, Window, occupied
 from game.automata.errors import RuleError, quoted
 from game.automata.kernels.larger import FRAME_UNIT, Ranges, Scratch, advance
-from game.automata.rule import MOST_STATES, CellState, Rule, living_states, whole
+from game.automata.rule import MOST_STATES, CellState, Rule, living_states, parse_whole
 
 MOST_REACH = 500
 BATCH = 16  # generations between looks at where the cells are
@@ -111,9 +111,9 @@ def parse_larger(text: str) -> LargerRule:
             "use NM (a square) or NN (a diamond).",
             bad_word="N" + parts["n"].upper(),
         )
-    reach = whole("The range", parts["r"], 1, MOST_REACH)
-    states = max(whole("The number of states", parts["c"], 0, MOST_STATES), 2)
-    itself, diamond = bool(whole("M", parts["m"], 0, 1)), parts["n"] == "n"
+    reach = parse_whole("The range", parts["r"], 1, MOST_REACH)
+    states = max(parse_whole("The number of states", parts["c"], 0, MOST_STATES), 2)
+    itself, diamond = bool(parse_whole("M", parts["m"], 0, 1)), parts["n"] == "n"
     cells = 2 * reach * (reach + 1) + 1 if diamond else (2 * reach + 1) ** 2
     survival, birth = (_spans(parts[letter], cells) for letter in "sb")
     return LargerRule(reach, states, itself, survival, birth, diamond)
@@ -136,7 +136,7 @@ def _spans(part: str, most: int) -> Spans:
     spans = []
     for span in filter(None, part.split(",")):
         ends = re.split(r"\.\.|-", span, maxsplit=1)
-        low, high = (whole("A count of cells", end, 0, most) for end in (ends[0], ends[-1]))
+        low, high = (parse_whole("A count of cells", end, 0, most) for end in (ends[0], ends[-1]))
         if low > high:
             raise RuleError(f"The counts {span} run backwards.")
         spans.append((low, high))

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from game.automata.automaton import Automaton, Cells, Window, aligned_zeros
-from game.automata.families.life_notation import Table, spell
+from game.automata.families.life_notation import Table, format_rule
 from game.automata.families.life_tables import tables
 from game.automata.kernels.life import ALL, ALWAYS, FIRST_NODE, MARGIN, TILE, LifeGrid, advance
 from game.automata.rule import CellState, Rule, living_states
 
-_MOST_CELLS_ON_SIX_SIDES = 2048 * 2048
+_MOST_CELLS_FOR_SIX_BUFFERS = 2048 * 2048
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class LifeRule(Rule):
 
     @cached_property
     def title(self) -> str:
-        return spell(self.table, self.state_count)
+        return format_rule(self.table, self.state_count)
 
 
 class Life(Automaton[LifeRule]):
@@ -37,9 +37,9 @@ class Life(Automaton[LifeRule]):
     def populations(self) -> tuple[int, ...]:
         if self.rule.state_count > 2:
             return super().populations
-        counts = self._living[self._side]
+        counts = self._living[self._buffer]
         if len(stale := np.flatnonzero(counts < 0)):
-            words = self._planes[self._side, 0, stale, MARGIN : MARGIN + self.height]
+            words = self._planes[self._buffer, 0, stale, MARGIN : MARGIN + self.height]
             counts[stale] = np.bitwise_count(words).sum(axis=1)
         living = int(counts.sum())
         return self.width * self.height - living, living
@@ -53,7 +53,7 @@ class Life(Automaton[LifeRule]):
         """Found from the bit planes, since unpacking a large grid is slow."""
         if self.background:
             return super().bounding_box()
-        planes = self._planes[self._side, :, :-1, MARGIN : MARGIN + self.height]
+        planes = self._planes[self._buffer, :, :-1, MARGIN : MARGIN + self.height]
         by_strip = np.bitwise_or.reduce(planes, axis=(0, 2))
         if not len(strips := np.flatnonzero(by_strip)):
             return super().bounding_box()
@@ -70,26 +70,26 @@ class Life(Automaton[LifeRule]):
             self._scratch,
         )
         grid = LifeGrid(*arrays, len(self._every_tile), self.width, self.height, self._wraps)
-        advance(grid, tables(self.rule.table, self.rule.state_count), self._side, generations)
+        advance(grid, tables(self.rule.table, self.rule.state_count), self._buffer, generations)
 
     def _allocate(self) -> None:
         strips, tiles = -(-self.width // 64), -(-self.height // TILE)
         planes, rows = 1 + (self.rule.state_count - 2).bit_length(), tiles * TILE + 2 * MARGIN
         nodes = len(tables(self.rule.table, self.rule.state_count).nodes)
         # A diagram is slow enough to repay the memory that lets periods 3 and 6 sleep too.
-        sides = 6 if nodes and self.width * self.height <= _MOST_CELLS_ON_SIX_SIDES else 2
-        self._planes = aligned_zeros((sides, planes, strips + 1, rows), np.uint64)
-        self._living = np.zeros((sides, strips), np.int64) - 1
+        buffers = 6 if nodes and self.width * self.height <= _MOST_CELLS_FOR_SIX_BUFFERS else 2
+        self._planes = aligned_zeros((buffers, planes, strips + 1, rows), np.uint64)
+        self._living = np.zeros((buffers, strips), np.int64) - 1
         self._real_rows = aligned_zeros((rows,), np.uint64)
         self._real_rows[MARGIN : MARGIN + self.height] = ALL
         self._scratch = aligned_zeros((TILE * (FIRST_NODE + nodes + 1),), np.uint64)
         self._scratch[TILE * ALWAYS : TILE * (ALWAYS + 1)] = ALL
         self._every_tile = _packed(np.ones((1, tiles), np.uint8), -(-tiles // 64))[:, 0]
-        self._awake = np.tile(self._every_tile, (sides, strips, 1))
+        self._awake = np.tile(self._every_tile, (buffers, strips, 1))
 
     def _read(self, window: Window) -> Cells:
         strips, rows, columns = _holding(window)
-        living, *age_bits = map(_unpacked, self._planes[self._side, :, strips, rows])
+        living, *age_bits = map(_unpacked, self._planes[self._buffer, :, strips, rows])
         if age_bits:
             age = sum(bit * np.uint8(1 << place) for place, bit in enumerate(age_bits))
             living += age + (age != 0)
@@ -101,7 +101,7 @@ class Life(Automaton[LifeRule]):
             whole_strips = self._read((window[0], slice(64 * strips.start, 64 * strips.stop)))
             whole_strips[:, columns] = cells
             cells = whole_strips
-        living, *age_bits = self._planes[self._side, :, strips]
+        living, *age_bits = self._planes[self._buffer, :, strips]
         living[:, rows] = _packed(cells == 1 if age_bits else cells, len(living))
         for place, plane in enumerate(age_bits):
             plane[:, rows] = _packed((np.maximum(cells, 1) - 1) & (1 << place), len(plane))
@@ -117,7 +117,7 @@ class Life(Automaton[LifeRule]):
         return self._scattered(self.height, 0.5 if density is None else density)
 
     @property
-    def _side(self) -> int:
+    def _buffer(self) -> int:
         return self.generation % len(self._planes)
 
 

@@ -14,7 +14,7 @@ from game.automata.families.neighbourhoods import (
     lettered,
     with_count,
 )
-from game.automata.rule import MOST_STATES, whole
+from game.automata.rule import MOST_STATES, parse_whole
 
 Table = bytes  # for each arrangement, 1 if its middle cell lives next
 
@@ -47,7 +47,7 @@ def parse_counts(text: str) -> tuple[Table, int]:
     return table, _states(parts.get("c", ""))
 
 
-def spell(table: Table, states: int) -> str:
+def format_rule(table: Table, states: int) -> str:
     """The canonical spelling, which is also one that Golly reads."""
     born, survives = halves(table)
     for shape, letters in [("", False), ("V", False), ("H", False), ("", True)]:
@@ -86,7 +86,7 @@ def _parts(plain: str, text: str) -> dict[str, str]:
 
 
 def _states(text: str) -> int:
-    return whole("The number of states", text, 2, MOST_STATES) if text else 2
+    return parse_whole("The number of states", text, 2, MOST_STATES) if text else 2
 
 
 def _arrangements(part: str, shape: str, text: str) -> set[int]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from game.automata.families.life_notation import Table
 from game.automata.families.neighbourhoods import ARRANGEMENTS, SELF
-from game.automata.kernels.life import ALL, ALWAYS, FIRST_NODE, NEVER, TILE, Tables
+from game.automata.kernels.life import ALL, ALWAYS, FIRST_NODE, NEVER, TILE, LifeTables
 
 Node = tuple[int, ...]  # the slots to choose among, for the four states of two cells
 Level = tuple[int, int, int]  # those cells, and the end of the nodes that test them
@@ -18,16 +18,16 @@ _ORDERS = [*((4, *ring) for ring in _RINGS), *((*ring, 4) for ring in _RINGS), t
 
 
 @lru_cache(maxsize=64)
-def tables(table: Table, states: int) -> Tables:
+def tables(table: Table, states: int) -> LifeTables:
     """The polynomial of a rule that only counts; the smallest diagram found of any other."""
     outcomes = {(each.bit_count(), bool(each & SELF)): table[each] for each in ARRANGEMENTS}
     if all(outcomes[each.bit_count(), bool(each & SELF)] == table[each] for each in ARRANGEMENTS):
         nothing = np.zeros((0, 2), np.int32)
-        return Tables(_polynomial(outcomes), nothing, nothing, TILE * FIRST_NODE, states)
+        return LifeTables(_polynomial(outcomes), nothing, nothing, TILE * FIRST_NODE, states)
     diagrams = (_diagram(table, order) for order in _ORDERS)
     nodes, levels, answer = min(diagrams, key=lambda diagram: len(diagram[0]))
     places = TILE * np.array(nodes, np.int32)
-    return Tables(_polynomial({}), places, np.array(levels, np.int32), TILE * answer, states)
+    return LifeTables(_polynomial({}), places, np.array(levels, np.int32), TILE * answer, states)
 
 
 def _polynomial(outcomes: dict[tuple[int, bool], int]) -> tuple[np.uint64, ...]:

@@ -24,8 +24,8 @@ class Movers(Automaton[SomeRule]):
     def start(self) -> None:
         self.clear()
 
-    def take_over(self, other: Automaton[Rule]) -> None:
-        super().take_over(other)
+    def continue_from(self, other: Automaton[Rule]) -> None:
+        super().continue_from(other)
         if isinstance(other, Movers):
             kept = other.movers[: len(self._movers)]
             kept[:, :2] += self.width // 2 - other.width // 2, self.height // 2 - other.height // 2

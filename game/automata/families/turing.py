@@ -20,7 +20,7 @@ from game.automata.kernels.turing import (
     advance,
     read_levels,
 )
-from game.automata.rule import CellState, Rule, choice, gradient, number, spelled
+from game.automata.rule import CellState, Rule, format_number, gradient, parse_choice, parse_number
 
 PRESETS = {  # feed and kill
     "coral": (0.0545, 0.062),
@@ -49,13 +49,17 @@ class TuringRule(Rule):
     @property
     def parameters(self) -> dict[str, str]:
         names = [name for name, values in PRESETS.items() if values == (self.feed, self.kill)]
-        return {"preset": "".join(names), "feed": spelled(self.feed), "kill": spelled(self.kill)}
+        return {
+            "preset": "".join(names),
+            "feed": format_number(self.feed),
+            "kill": format_number(self.kill),
+        }
 
     def _with_parameter(self, key: str, value: str) -> Self:
         if key == "preset":
-            feed, kill = PRESETS[choice(key, value, PRESETS)]
+            feed, kill = PRESETS[parse_choice(key, value, PRESETS)]
             return replace(self, feed=feed, kill=kill)
-        return replace(self, **{key: number(key, value, 0, 1)})
+        return replace(self, **{key: parse_number(key, value, 0, 1)})
 
     def __str__(self) -> str:
         spelling = "preset={preset}" if self.parameters["preset"] else "feed={feed} kill={kill}"
@@ -77,7 +81,7 @@ class Turing(Automaton[TuringRule]):
         cells[rows, columns] = BLOB_LEVEL + self._scattered(self.height, 0.7, 2)[rows, columns]
         self.load(cells)
 
-    def take_over(self, other: Automaton[Rule]) -> None:
+    def continue_from(self, other: Automaton[Rule]) -> None:
         self.clear()
         self.generation = other.generation
         here, there = self._overlap(other)
@@ -100,16 +104,16 @@ class Turing(Automaton[TuringRule]):
 
     def _advance(self, generations: int) -> None:
         rule, stop = self.rule, self.generation + generations
-        advance(self._sides, rule.feed, rule.kill, self._wraps, self.generation, stop)
+        advance(self._buffers, rule.feed, rule.kill, self._wraps, self.generation, stop)
 
     def _allocate(self) -> None:
-        self._sides = np.zeros((2, 2, self.height + 2, self.width + 2), np.float32)
-        self._sides[:, U] = 1
+        self._buffers = np.zeros((2, 2, self.height + 2, self.width + 2), np.float32)
+        self._buffers[:, U] = 1
 
     def _read(self, window: Window) -> Cells:
         rows, columns = window
         cells = np.empty((rows.stop - rows.start, self.width), np.uint8)
-        read_levels(self._sides[self.generation % 2, V, rows.start :], cells)
+        read_levels(self._buffers[self.generation % 2, V, rows.start :], cells)
         return np.ascontiguousarray(cells[:, columns])
 
     def _write(self, window: Window, cells: Cells) -> None:
@@ -133,4 +137,4 @@ class Turing(Automaton[TuringRule]):
 
     @property
     def _chemicals(self) -> NDArray[np.float32]:
-        return self._sides[self.generation % 2, :, 1:-1, 1:-1]
+        return self._buffers[self.generation % 2, :, 1:-1, 1:-1]

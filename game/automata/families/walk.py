@@ -10,8 +10,17 @@ from numpy.typing import NDArray
 from game.automata.errors import RuleError, quoted
 from game.automata.families.movers import MOST_MOVERS, Movers
 from game.automata.kernels.headings import JITTER, STYLES
-from game.automata.kernels.walk import FADE_EVERY, FRESH, Gait, advance
-from game.automata.rule import WHITE, CellState, Rule, choice, gradient, number, spelled, whole
+from game.automata.kernels.walk import FADE_EVERY, FRESH, WalkSettings, advance
+from game.automata.rule import (
+    WHITE,
+    CellState,
+    Rule,
+    format_number,
+    gradient,
+    parse_choice,
+    parse_number,
+    parse_whole,
+)
 
 MOST_SPEED = 100  # cells a step
 
@@ -39,26 +48,28 @@ class WalkRule(Rule):
         return {
             "style": self.style,
             "walkers": str(self.walkers),
-            "speed": spelled(self.speed),
+            "speed": format_number(self.speed),
             "hold": str(self.hold),
-            "drift": ",".join(map(spelled, self.drift)),
+            "drift": ",".join(map(format_number, self.drift)),
         }
 
     def _with_parameter(self, key: str, value: str) -> Self:
         match key:
             case "style":
-                return replace(self, style=choice(key, value, STYLES))
+                return replace(self, style=parse_choice(key, value, STYLES))
             case "walkers":
-                return replace(self, walkers=whole(key, value, 1, MOST_MOVERS))
+                return replace(self, walkers=parse_whole(key, value, 1, MOST_MOVERS))
             case "speed":
-                return replace(self, speed=number(key, value, 0, MOST_SPEED))
+                return replace(self, speed=parse_number(key, value, 0, MOST_SPEED))
             case "hold":
-                return replace(self, hold=whole(key, value, 1, 1_000_000))
+                return replace(self, hold=parse_whole(key, value, 1, 1_000_000))
         if value.count(",") != 1:
             raise RuleError(
                 f"drift is two numbers, as in 0.1,0, not {quoted(value)}.", bad_word=value
             )
-        right, down = (number(key, part, -MOST_SPEED, MOST_SPEED) for part in value.split(","))
+        right, down = (
+            parse_number(key, part, -MOST_SPEED, MOST_SPEED) for part in value.split(",")
+        )
         return replace(self, drift=(right, down))
 
 
@@ -76,11 +87,11 @@ class Walk(Movers[WalkRule]):
 
     def _advance(self, generations: int) -> None:
         rule, style = self.rule, STYLES.index(self.rule.style)
-        gait = Gait(
+        settings = WalkSettings(
             style, 1 if style == JITTER else rule.hold, rule.speed, *rule.drift, self._wraps
         )
         stop = self.generation + generations
-        advance(self._grid, self._movers, gait, self.seed, self.generation, stop)
+        advance(self._grid, self._movers, settings, self.seed, self.generation, stop)
 
     def _new_movers(self) -> NDArray[np.float64]:
         centre = self.width // 2 + 0.5, self.height // 2 + 0.5

@@ -19,7 +19,7 @@ CERTAIN = 2**32  # a chance of 1
 COUNTED = 0  # as the offset of a condition: all eight neighbours
 
 
-class Program(NamedTuple):
+class CompiledRule(NamedTuple):
     transitions: NDArray[np.int64]  # rows of (from, to, chance in CERTAIN, end of its conditions)
     conditions: NDArray[np.int64]  # rows of (offset, state, lowest count, highest count, negated)
 
@@ -37,14 +37,14 @@ class CustomGrid(NamedTuple):
 
 
 @kernel
-def advance(grid: CustomGrid, program: Program, seed: int, start: int, stop: int) -> None:
+def advance(grid: CustomGrid, program: CompiledRule, seed: int, start: int, stop: int) -> None:
     """Step from generation `start` to `stop`."""
     for generation in range(start, stop):
         _refresh_frame(grid)
         chances = dice(seed, CHANCE, generation)
         for block in range(len(grid.awake)):
             if grid.awake[block]:
-                _judge(grid, program, block, chances)
+                _apply_rule(grid, program, block, chances)
         for block in range(len(grid.awake)):
             if grid.changing[block]:
                 first = grid.origin + block * BLOCK
@@ -83,7 +83,7 @@ def _wake(grid: CustomGrid, first: int, last: int) -> None:
 
 
 @inner
-def _judge(grid: CustomGrid, program: Program, block: int, chances: np.uint64) -> None:
+def _apply_rule(grid: CustomGrid, program: CompiledRule, block: int, chances: np.uint64) -> None:
     """Try each transition in order on the cells of a block that no earlier one has taken."""
     first = grid.origin + block * BLOCK
     cells, pending = grid.cells[first:], grid.pending[first:]

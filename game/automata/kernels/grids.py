@@ -28,7 +28,7 @@ def scatter(cells: Bytes, seed: int, density: float, kinds: int) -> None:
 
 
 @kernel
-def tally(cells: Bytes, counts: NDArray[np.int64]) -> None:
+def count_states(cells: Bytes, counts: NDArray[np.int64]) -> None:
     """Add the number of cells in each state to `counts`."""
     if len(counts) > FEW_STATES:
         for state in cells:

@@ -27,7 +27,7 @@ class Scratch(NamedTuple):
     gains: NDArray[np.uint16]  # [frame column]; the widest row's total still fits
     fours: NDArray[np.uint64]  # the same memory
     counts: Counts  # [column]
-    verdicts: Bytes  # [column]: 1 if a dead cell there is born, plus 2 if a live one survives
+    outcomes: Bytes  # [column]: 1 if a dead cell there is born, plus 2 if a live one survives
 
 
 @kernel
@@ -69,7 +69,7 @@ def _sweep_squares(cells: Bytes, rule: Ranges, scratch: Scratch) -> None:
         for x in range(len(counts)):
             counts[x] += np.int16(ahead[x] - gains[x] - side)
         if bottom >= side:
-            _judge(cells[bottom - side], rule, scratch)
+            _apply_rule(cells[bottom - side], rule, scratch)
 
 
 @inner
@@ -93,7 +93,7 @@ def _sweep_diamonds(cells: Bytes, rule: Ranges, scratch: Scratch) -> None:
         _add(counts, -1, rightward[waist][2 * reach + 1 :], rightward[over_top][reach:])
         _add(counts, -1, leftward[waist][1:], leftward[top][reach + 1 :])
         if bottom > 2 * reach:
-            _judge(cells[bottom - 2 * reach - 1], rule, scratch)
+            _apply_rule(cells[bottom - 2 * reach - 1], rule, scratch)
 
 
 @inner
@@ -125,15 +125,15 @@ def _add(counts: Counts, sign: int, ends: NDArray[np.uint16], starts: NDArray[np
 
 
 @inner
-def _judge(row: Bytes, rule: Ranges, scratch: Scratch) -> None:
-    counts, verdicts, last = scratch.counts, scratch.verdicts, np.uint8(rule.states - 1)
+def _apply_rule(row: Bytes, rule: Ranges, scratch: Scratch) -> None:
+    counts, outcomes, last = scratch.counts, scratch.outcomes, np.uint8(rule.states - 1)
     for index in range(len(rule.lives)):
         state, low, high = rule.lives[index, 0], rule.lives[index, 1], rule.lives[index, 2]
         bit, span = np.uint8(1 << state), np.uint32(high - low)
         for x in range(len(row)):
-            verdicts[x] |= bit if np.uint32(counts[x] - low) <= span else np.uint8(0)
+            outcomes[x] |= bit if np.uint32(counts[x] - low) <= span else np.uint8(0)
     for x in range(len(row)):
         older = np.uint8(row[x] + 1) if (row[x] != 0) & (row[x] != last) else np.uint8(0)
-        lives = (row[x] <= 1) & (verdicts[x] & np.uint8(row[x] + 1) != 0)
+        lives = (row[x] <= 1) & (outcomes[x] & np.uint8(row[x] + 1) != 0)
         row[x] = np.uint8(1) if lives else older
-        verdicts[x] = 0
+        outcomes[x] = 0

@@ -39,7 +39,7 @@ class LifeGrid(NamedTuple):
     wraps: bool
 
 
-class Tables(NamedTuple):
+class LifeTables(NamedTuple):
     """A rule as a polynomial in a cell and its count or, failing that, as a decision diagram."""
 
     terms: tuple[np.uint64, ...]  # for each product of the count's bits: alone, and times the cell
@@ -60,43 +60,43 @@ class Strip(NamedTuple):
 
 
 @kernel
-def advance(grid: LifeGrid, rule: Tables, side: int, generations: int) -> None:
-    """Step on from the generation that `side` holds."""
+def advance(grid: LifeGrid, rule: LifeTables, buffer: int, generations: int) -> None:
+    """Step on from the generation that `buffer` holds."""
     for _ in range(generations):
-        awake = grid.awake[side]
+        awake = grid.awake[buffer]
         for start in range(0, len(awake), MANY):
             if start + MANY <= len(awake) and not union(load_many(awake, start)):
                 continue
             for index in range(start, min(start + MANY, len(awake))):
                 if awake[index]:
                     strip, word = divmod(index, grid.words)
-                    _step_tiles(grid, rule, side, strip, word, awake[index])
+                    _step_tiles(grid, rule, buffer, strip, word, awake[index])
                     awake[index] = 0
-        side = _after(grid, side)
+        buffer = _after(grid, buffer)
 
 
 @inline
-def _after(grid: LifeGrid, side: int) -> int:
-    return side + 1 if side + 1 < len(grid.planes) else 0
+def _after(grid: LifeGrid, buffer: int) -> int:
+    return buffer + 1 if buffer + 1 < len(grid.planes) else 0
 
 
 @inline
 def _step_tiles(
-    grid: LifeGrid, rule: Tables, side: int, strip: int, word: int, tiles: Bits
+    grid: LifeGrid, rule: LifeTables, buffer: int, strip: int, word: int, tiles: Bits
 ) -> None:
     """Step some of 64 tiles in a strip, and wake those that the changes touch."""
     last = grid.living.shape[1] - 1
     left, right = strip - 1 if strip else last, strip + 1 if strip < last else 0
-    cells = _strip(grid, side, left, strip, right)
+    cells = _strip(grid, buffer, left, strip, right)
     changed = tops = bottoms = lefts = rights = NONE  # the tiles that change, and on which border
     while tiles:
         top, tile = MARGIN + TILE * (64 * word + lowest_bit(tiles)), tiles & (NONE - tiles)
         tiles ^= tile
         if len(rule.levels):
-            _judge_by_diagram(cells, top, rule, grid.scratch)
+            _apply_by_diagram(cells, top, rule, grid.scratch)
         else:
-            _judge_by_count(cells, top, rule, grid.scratch)
-        changes, has_aged = _commit(grid, rule, side, strip, top, ALL >> np.uint64(cells.unused))
+            _apply_by_count(cells, top, rule, grid.scratch)
+        changes, has_aged = _commit(grid, rule, buffer, strip, top, ALL >> np.uint64(cells.unused))
         store(grid.scratch, TILE * CHANGES, changes)
         columns, last_row = union(changes), min(TILE, MARGIN + grid.height - top) - 1
         changed |= _only_if(tile, columns | np.uint64(has_aged))
@@ -105,10 +105,10 @@ def _step_tiles(
         lefts |= _only_if(tile, columns & ONE)
         rights |= _only_if(tile, columns >> np.uint64(63 - cells.unused))
     for near, touched in ((strip, changed), (left, lefts), (right, rights)):
-        _wake(grid, _after(grid, side), near, word, touched, touched & tops, touched & bottoms)
-    grid.living[_after(grid, side), strip] = -1
+        _wake(grid, _after(grid, buffer), near, word, touched, touched & tops, touched & bottoms)
+    grid.living[_after(grid, buffer), strip] = -1
     if grid.wraps:
-        rows = grid.planes[_after(grid, side), 0, strip]
+        rows = grid.planes[_after(grid, buffer), 0, strip]
         rows[MARGIN - 1] = rows[MARGIN + grid.height - 1]
         rows[MARGIN + grid.height] = rows[MARGIN]
 
@@ -120,10 +120,10 @@ def _only_if(tile: Bits, changes: Bits) -> Bits:
 
 @inline
 def _wake(
-    grid: LifeGrid, side: int, strip: int, word: int, tiles: Bits, up: Bits, down: Bits
+    grid: LifeGrid, buffer: int, strip: int, word: int, tiles: Bits, up: Bits, down: Bits
 ) -> None:
     """Wake some tiles, the tile above each of `up` and the tile below each of `down`."""
-    awake, last = grid.awake[side, strip * grid.words :], grid.words - 1
+    awake, last = grid.awake[buffer, strip * grid.words :], grid.words - 1
     last_bit = np.uint64((grid.height - 1) // TILE & 63)
     end = last_bit if word == last else np.uint64(63)
     awake[word] |= tiles | up >> ONE | (down & ~(ONE << end)) << ONE
@@ -132,8 +132,8 @@ def _wake(
 
 
 @inline
-def _strip(grid: LifeGrid, side: int, left: int, strip: int, right: int) -> Strip:
-    living, last, unused = grid.planes[side, 0], grid.living.shape[1] - 1, -grid.width & 63
+def _strip(grid: LifeGrid, buffer: int, left: int, strip: int, right: int) -> Strip:
+    living, last, unused = grid.planes[buffer, 0], grid.living.shape[1] - 1, -grid.width & 63
     return Strip(
         living[left if grid.wraps or strip > 0 else last + 1],
         living[strip],
@@ -144,7 +144,7 @@ def _strip(grid: LifeGrid, side: int, left: int, strip: int, right: int) -> Stri
 
 
 @inline
-def _judge_by_count(cells: Strip, top: int, rule: Tables, scratch: Words) -> None:
+def _apply_by_count(cells: Strip, top: int, rule: LifeTables, scratch: Words) -> None:
     """Find which cells of a tile would live, from the total of each 3x3 block."""
     for offset in range(0, TILE, FEW):
         row = top + offset
@@ -157,8 +157,8 @@ def _judge_by_count(cells: Strip, top: int, rule: Tables, scratch: Words) -> Non
         cell, terms = load_few(cells.middle, row), rule.terms
         low = _two_terms(terms, 0, cell, ones) ^ (twos & _two_terms(terms, 4, cell, ones))
         high = _two_terms(terms, 8, cell, ones) ^ (twos & _two_terms(terms, 12, cell, ones))
-        verdict = low ^ (fours & high) ^ (eights & _two_terms(terms, 16, cell, ones))
-        store(scratch, rule.answer + offset, verdict)
+        outcome = low ^ (fours & high) ^ (eights & _two_terms(terms, 16, cell, ones))
+        store(scratch, rule.answer + offset, outcome)
 
 
 @inline
@@ -190,7 +190,7 @@ def _east(cells: Strip, middle: Lanes, right: Lanes) -> Lanes:
 
 
 @inline
-def _judge_by_diagram(cells: Strip, top: int, rule: Tables, scratch: Words) -> None:
+def _apply_by_diagram(cells: Strip, top: int, rule: LifeTables, scratch: Words) -> None:
     """Find which cells of a tile would live. By two cells, a node chooses among four before it."""
     node = np.uint64(0)  # unsigned, so that indexing need not test for a negative
     for level in rule.levels:
@@ -222,10 +222,10 @@ def _choice(cell: Lanes, if_clear: Lanes, if_set: Lanes) -> Lanes:
 
 @inline
 def _commit(
-    grid: LifeGrid, rule: Tables, side: int, strip: int, top: int, columns: Bits
+    grid: LifeGrid, rule: LifeTables, buffer: int, strip: int, top: int, columns: Bits
 ) -> tuple[Lanes, bool]:
     """Write a tile's next generation. Return where the living differ, and whether ages do."""
-    now, then = grid.planes[side], grid.planes[_after(grid, side)]
+    now, then = grid.planes[buffer], grid.planes[_after(grid, buffer)]
     real = load_many(grid.real_rows, top) & columns
     living = load_many(grid.scratch, rule.answer) & real
     changed = False
@@ -236,7 +236,7 @@ def _commit(
 
 @inline
 def _age(
-    now: Words, then: Words, strip: int, top: int, verdict: Lanes, real: Lanes, states: int
+    now: Words, then: Words, strip: int, top: int, outcome: Lanes, real: Lanes, states: int
 ) -> tuple[Lanes, bool]:
     """Age the dying of a Generations rule. Return the living, and whether any age changed."""
     dying, oldest = real & 0, real
@@ -244,13 +244,13 @@ def _age(
         bit = load_many(now[plane, strip], top)
         dying = dying | bit
         oldest = oldest & (bit ^ ((states - 2 >> plane - 1 & 1) - 1))
-    carry = dying | (load_many(now[0, strip], top) & real & ~verdict)
+    carry = dying | (load_many(now[0, strip], top) & real & ~outcome)
     differences = real & 0
     for plane in range(1, len(now)):
         bit = load_many(now[plane, strip], top)
         differences = differences | _replace(then[plane, strip], top, (bit ^ carry) & ~oldest)
         carry = carry & bit
-    return verdict & ~dying, union(differences) != 0
+    return outcome & ~dying, union(differences) != 0
 
 
 @inline

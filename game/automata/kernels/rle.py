@@ -6,7 +6,7 @@ from worldgen.compile import inner, kernel
 LETTERS = 24  # A to X; the prefixes p to y each add that many states
 LONGEST_RUN = 10**15  # where a count stops growing, long before it would overflow
 LINE = 70  # characters, as other programs expect
-NO_FAULT = -1
+NO_ERROR = -1
 
 _ZERO, _NINE, _BIG_A, _BIG_X, _SMALL_P, _SMALL_Y = b"09AXpy"
 _DEAD, _ALIVE, _DOT, _NEXT_ROW, _END, _COMMENT, _NEWLINE, _SPACE = b"bo.$!#\n "
@@ -39,7 +39,7 @@ def decode(text: Bytes, cells: Bytes) -> tuple[int, int, int]:
                 for column in range(start, x if cells.size else start):
                     cells[y, column] = state
         at += 1
-    return width, height, NO_FAULT
+    return width, height, NO_ERROR
 
 
 @inner

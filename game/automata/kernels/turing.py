@@ -18,10 +18,10 @@ LEVELS, LEVELS_PER_UNIT, UNSEEN_LEVELS = 16, np.float32(40), np.float32(3)
 
 
 @kernel
-def advance(sides: Floats, feed: float, kill: float, wraps: bool, start: int, stop: int) -> None:
-    """Step from generation `start` to `stop`. `sides` is [parity, chemical, 1 + y, 1 + x]."""
+def advance(buffers: Floats, feed: float, kill: float, wraps: bool, start: int, stop: int) -> None:
+    """Step from generation `start` to `stop`. `buffers` is [parity, chemical, 1 + y, 1 + x]."""
     for generation in range(start, stop):
-        now, then = sides[generation % 2], sides[1 - generation % 2]
+        now, then = buffers[generation % 2], buffers[1 - generation % 2]
         if wraps:
             _wrap(now[U])
             _wrap(now[V])

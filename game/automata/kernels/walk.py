@@ -18,7 +18,7 @@ X, Y, HEADING_X, HEADING_Y = range(4)  # the columns of the array of walkers
 Floats = NDArray[np.float64]
 
 
-class Gait(NamedTuple):
+class WalkSettings(NamedTuple):
     style: int
     hold: int
     speed: float
@@ -28,7 +28,9 @@ class Gait(NamedTuple):
 
 
 @kernel
-def advance(cells: Bytes, walkers: Floats, gait: Gait, seed: int, start: int, stop: int) -> None:
+def advance(
+    cells: Bytes, walkers: Floats, settings: WalkSettings, seed: int, start: int, stop: int
+) -> None:
     """Step from generation `start` to `stop`."""
     for generation in range(start, stop):
         if generation % FADE_EVERY == FADE_EVERY - 1:
@@ -37,9 +39,11 @@ def advance(cells: Bytes, walkers: Floats, gait: Gait, seed: int, start: int, st
         turns = dice(seed, WALK, generation)
         for index in range(len(walkers)):
             walker = walkers[index]
-            if generation % gait.hold == 0 or walker[HEADING_X] == walker[HEADING_Y] == 0:
-                walker[HEADING_X], walker[HEADING_Y] = heading(gait.style, roll(turns, index, 0, 0))
-            _walk(cells, walker, gait)
+            if generation % settings.hold == 0 or walker[HEADING_X] == walker[HEADING_Y] == 0:
+                walker[HEADING_X], walker[HEADING_Y] = heading(
+                    settings.style, roll(turns, index, 0, 0)
+                )
+            _walk(cells, walker, settings)
 
 
 @inner
@@ -49,15 +53,15 @@ def _fade(row: Bytes) -> None:
 
 
 @inner
-def _walk(cells: Bytes, walker: Floats, gait: Gait) -> None:
+def _walk(cells: Bytes, walker: Floats, settings: WalkSettings) -> None:
     """One step, in strides of at most a cell, so that the trail has no gaps."""
-    dx = walker[HEADING_X] * gait.speed + gait.drift_x
-    dy = walker[HEADING_Y] * gait.speed + gait.drift_y
+    dx = walker[HEADING_X] * settings.speed + settings.drift_x
+    dy = walker[HEADING_Y] * settings.speed + settings.drift_y
     strides = max(1, math.ceil(max(abs(dx), abs(dy))))
     dx, dy = dx / strides, dy / strides
     for _ in range(strides):
-        dx = _stride(walker, X, dx, cells.shape[1], gait.wraps)
-        dy = _stride(walker, Y, dy, cells.shape[0], gait.wraps)
+        dx = _stride(walker, X, dx, cells.shape[1], settings.wraps)
+        dy = _stride(walker, Y, dy, cells.shape[0], settings.wraps)
         cells[int(walker[Y]), int(walker[X])] = FRESH
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from game.automata.automaton import Cells
 from game.automata.errors import quoted
-from game.automata.patterns.pattern import empty_cells, fault
+from game.automata.patterns.pattern import empty_cells, error_at
 from game.automata.patterns.plain_formats import hash_r_rule
 
 MOST_LEVELS = 4096
@@ -30,7 +30,7 @@ def read_macrocell(text: str) -> tuple[Cells, str]:
         if line[0].startswith(("#", "[")):
             continue
         if not (node := _node(line[0].strip(), nodes)):
-            raise fault(
+            raise error_at(
                 text,
                 line.start(),
                 f"{quoted(line[0])} is not a node of a macrocell tree.",

@@ -42,7 +42,7 @@ def empty_cells(width: int, height: int) -> Cells:
     return np.zeros((max(height, 1), max(width, 1)), np.uint8)
 
 
-def fault(text: str, position: int, problem: str, bad_word: str = "") -> PatternError:
+def error_at(text: str, position: int, problem: str, bad_word: str = "") -> PatternError:
     """An error that names the line and column of a position in a file's text."""
     line, column = text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
     return PatternError(f"Line {line}, column {column}: {problem}", bad_word)

@@ -8,7 +8,7 @@ import numpy as np
 
 from game.automata.automaton import Cells
 from game.automata.errors import quoted
-from game.automata.patterns.pattern import empty_cells, fault
+from game.automata.patterns.pattern import empty_cells, error_at
 
 Row = tuple[int, int, str]  # the column and row at which it starts, and its cells
 
@@ -30,7 +30,7 @@ def read_life_105(text: str) -> tuple[Cells, str]:
     rows = list(_rows(text, 0, stops[0], 0, 0))
     for mark, stop in zip(marks, stops[1:]):
         if not (place := re.fullmatch(_PAIR, mark[1].strip() or "0 0")):
-            raise fault(text, mark.start(1), "#P must be followed by a column and a row.")
+            raise error_at(text, mark.start(1), "#P must be followed by a column and a row.")
         rows += _rows(text, mark.end(), stop, int(place[1]), int(place[2]))
     return _drawn(rows), hash_r_rule(text)
 
@@ -38,7 +38,7 @@ def read_life_105(text: str) -> tuple[Cells, str]:
 def read_life_106(text: str) -> tuple[Cells, str]:
     """A line `X Y` for each live cell."""
     if wrong := re.search(rf"^(?!{_PAIR}$|[ \t]*(#|$)).+", text, re.MULTILINE):
-        raise fault(
+        raise error_at(
             text, wrong.start(), f"{quoted(wrong[0])} is not a column and a row.", bad_word=wrong[0]
         )
     if not re.search(f"^{_PAIR}$", text, re.MULTILINE):
@@ -64,7 +64,7 @@ def _rows(text: str, start: int, stop: int, x: int, y: int) -> Iterator[Row]:
         if row.startswith(("!", "#")):
             continue
         if wrong := _NOT_A_CELL.search(text, *line.span(1)):
-            raise fault(
+            raise error_at(
                 text,
                 wrong.start(),
                 f"{wrong[0]!r} is neither a dead nor a live cell.",

@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from game.automata.automaton import Automaton, Cells
-from game.automata.kernels.rle import NO_FAULT, decode, encode
-from game.automata.patterns.pattern import Pattern, empty_cells, fault
+from game.automata.kernels.rle import NO_ERROR, decode, encode
+from game.automata.patterns.pattern import Pattern, empty_cells, error_at
 from game.automata.rule import Rule
 from game.automata.rule_strings import Bounds, format_bounded_rule
 
@@ -45,7 +45,7 @@ def _read_header(text: str, at: int, stop: int, header: dict[str, str]) -> int:
             return field.start("rule") + len(header["rule"])
         key, value, at = field["key"].lower(), field["value"], field.end()
         if key in ("x", "y") and not re.fullmatch("[0-9]{1,18}", value):
-            raise fault(text, field.start("value"), f"{key} must be a whole number of cells.")
+            raise error_at(text, field.start("value"), f"{key} must be a whole number of cells.")
         header[key] = value
     return at if text[at:stop].strip(" \t,;") else stop
 
@@ -97,8 +97,8 @@ def _body(cells: Cells, two_states: bool) -> str:
 def _decoded(text: str, body: int, least_width: int, least_height: int) -> Cells:
     symbols = np.frombuffer(text[body:].encode("ascii", "replace"), np.uint8)
     width, height, at = decode(symbols, np.zeros((0, 0), np.uint8))
-    if at != NO_FAULT:
-        raise fault(
+    if at != NO_ERROR:
+        raise error_at(
             text,
             body + at,
             f"{text[body + at]!r} is not a cell of an RLE pattern.",

@@ -37,11 +37,11 @@ class BlockAppearances(NamedTuple):
 def appearances_of(blocks: Blocks) -> BlockAppearances:
     """The looks of a registry. As it grows, the layers of its older blocks keep their numbers."""
     layers: Layers = {_LID: layout.LID_LAYER}
-    by_name = {name: _look(block, blocks, layers) for name, block in blocks.types.items()}
+    by_name = {name: _own_columns(block, blocks, layers) for name, block in blocks.types.items()}
     appearances, table = np.zeros(len(blocks.states), APPEARANCE), table_of(blocks)
     appearances[_OWN_COLUMNS] = [by_name[block.name] for block in blocks.type_by_id]
     appearances["glow"], appearances["fluid"] = table.light, table.liquid
-    appearances["slopes"], appearances["murky"] = table.having(WATER | LAVA), table.having(LAVA)
+    appearances["slopes"], appearances["opaque"] = table.having(WATER | LAVA), table.having(LAVA)
     appearances["height"] = (
         table.amount.astype(int) * FULL_HEIGHT // np.where(appearances["slopes"], 9, FULL)
     )
@@ -49,11 +49,11 @@ def appearances_of(blocks: Blocks) -> BlockAppearances:
         table.liquid, appearances["top"][table.liquid], appearances["top"]
     )
     return BlockAppearances(
-        appearances, np.stack([_prepared(pixels(file), look) for file, look in layers])
+        appearances, np.stack([_layer_image(pixels(file), look) for file, look in layers])
     )
 
 
-def _look(block: BlockType, blocks: Blocks, layers: Layers) -> tuple[int, ...]:
+def _own_columns(block: BlockType, blocks: Blocks, layers: Layers) -> tuple[int, ...]:
     """What only the mesher needs to know of a block. The rest comes from the block table."""
     motion = _MOTIONS.get(block.look, layout.SHINING if block.glow else layout.STEADY)
     return _FORMS[block.look], motion, *_layers(block, blocks, layers)
@@ -68,7 +68,7 @@ def _layers(block: BlockType, blocks: Blocks, layers: Layers) -> list[int]:
     return [layers.get(key, MOST_LAYERS - 1) for key in keys]
 
 
-def _prepared(picture: Pixels, look: str) -> Pixels:
+def _layer_image(picture: Pixels, look: str) -> Pixels:
     """A picture made ready for the texture array."""
     image = picture.copy()
     holes = image[..., 3] == 0

@@ -50,7 +50,7 @@ APPEARANCE = np.dtype(
         ("height", np.uint8),  # of the liquid in it
         ("fluid", np.uint16),  # the same for all states of one liquid; 0 if dry
         ("slopes", np.bool_),  # water and lava do; a finite liquid lies flat
-        ("murky", np.bool_),  # a liquid that cannot be seen through
+        ("opaque", np.bool_),  # a liquid that cannot be seen through
         ("top", np.uint16),  # layers of the texture array
         ("side", np.uint16),
         ("bottom", np.uint16),
@@ -61,7 +61,7 @@ APPEARANCE = np.dtype(
 AppearanceTable = NDArray[np.void]  # a LOOK for each block id
 
 
-class Room(NamedTuple):
+class PaddedChunk(NamedTuple):
     """The box around a chunk, cell by cell, and how each id in it looks."""
 
     ids: NDArray[np.uint16]
@@ -72,7 +72,7 @@ class Room(NamedTuple):
 
 
 @inline
-def wide(number: int) -> int:
+def as_int64(number: int) -> int:
     """An array's element as an int64. Numba's `int` would leave it unsigned."""
     return np.int64(number)  # type: ignore[return-value]
 
@@ -95,8 +95,8 @@ def step(side: int) -> int:
 
 
 @inline
-def region_of(room: Room, cell: int) -> int:
-    return DAY if room.sky[cell] else CAVE
+def region_of(padded: PaddedChunk, cell: int) -> int:
+    return DAY if padded.sky[cell] else CAVE
 
 
 @inline

@@ -34,9 +34,9 @@ class ChunkMesh(NamedTuple):
     light: Bytes | None = None  # of a near chunk's cells: sky light, plus 16 times the glow
 
     @classmethod
-    def of(cls, drafted: Vertices, links: int, near: bool, light: Bytes | None) -> Self:
-        groups = (drafted[:, 0, 1] >> GROUP_SHIFT).astype(np.uint8)
-        vertices = drafted.take(groups.argsort(kind="stable"), axis=0)
+    def of(cls, quads: Vertices, links: int, near: bool, light: Bytes | None) -> Self:
+        groups = (quads[:, 0, 1] >> GROUP_SHIFT).astype(np.uint8)
+        vertices = quads.take(groups.argsort(kind="stable"), axis=0)
         spans, start = {}, 0
         for group, count in enumerate(np.bincount(groups).tolist()):
             if count:

@@ -6,10 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.graphics.meshing.kernels.faces import mesh_room
-from game.graphics.meshing.kernels.light import OPEN_SKY, Heights, light_room, raise_roofs
-from game.graphics.meshing.kernels.quads import blank_draft
-from game.graphics.meshing.layout import BOX, BRIGHTEST, CUBE, LEAVES, MARGIN, AppearanceTable, Room
+from game.graphics.meshing.kernels.faces import mesh_chunk
+from game.graphics.meshing.kernels.light import OPEN_SKY, Heights, light_chunk, raise_roofs
+from game.graphics.meshing.kernels.quads import new_mesh_buffer
+from game.graphics.meshing.layout import (
+    BOX,
+    BRIGHTEST,
+    CUBE,
+    LEAVES,
+    MARGIN,
+    AppearanceTable,
+    PaddedChunk,
+)
 from game.graphics.meshing.mesh import ChunkMesh
 from game.sim.chunks.chunk import LAYERS, Chunk
 from game.sim.coords import BOTTOM, CHUNK, TOP, ChunkPos
@@ -27,11 +35,11 @@ _PARTS = [
 Changes = Mapping[ChunkPos, Chunk | None]  # None: as the land has it
 
 
-class Column(NamedTuple):
+class ColumnHeights(NamedTuple):
     """What the sky sees of a stack of chunks."""
 
     roofs: Heights  # the highest block that casts shade
-    summit: int  # the highest that is not air
+    highest: int  # the highest that is not air
 
 
 class Mesher:
@@ -40,21 +48,21 @@ class Mesher:
     def __init__(self, land: Callable[[ChunkPos], Chunk], appearances: AppearanceTable) -> None:
         self._land = land
         self._edited: dict[ChunkPos, Chunk] = {}
-        self._columns: dict[tuple[int, int], Column] = {}
-        forms, sky, glow, self._spare = np.zeros((4, BOX**3), np.uint8)
-        self._room = Room(np.zeros(BOX**3, np.uint16), forms, sky, glow, appearances)
-        self._draft = blank_draft()
+        self._columns: dict[tuple[int, int], ColumnHeights] = {}
+        forms, sky, glow, self._scratch = np.zeros((4, BOX**3), np.uint8)
+        self._padded = PaddedChunk(np.zeros(BOX**3, np.uint16), forms, sky, glow, appearances)
+        self._buffer = new_mesh_buffer()
 
     def mesh(self, position: ChunkPos, near: bool) -> ChunkMesh:
         if self._is_open_sky(position):
             return ChunkMesh.open_sky(near)
-        room, bottom = self._room, position[1] * CHUNK - MARGIN
+        padded, bottom = self._padded, position[1] * CHUNK - MARGIN
         self._gather(position)
-        light_room(room, self._roofs_around(position) - bottom, BOTTOM - bottom, self._spare)
-        links = mesh_room(room, self._draft, near)
-        sky, glow = (light.reshape(BOX, BOX, BOX)[_MIDDLE] for light in (room.sky, room.glow))
-        drafted = self._draft.vertices[: self._draft.filled[0]]
-        return ChunkMesh.of(drafted, links, near, sky + 16 * glow if near else None)
+        light_chunk(padded, self._roofs_around(position) - bottom, BOTTOM - bottom, self._scratch)
+        links = mesh_chunk(padded, self._buffer, near)
+        sky, glow = (light.reshape(BOX, BOX, BOX)[_MIDDLE] for light in (padded.sky, padded.glow))
+        quads = self._buffer.vertices[: self._buffer.quad_count[0]]
+        return ChunkMesh.of(quads, links, near, sky + 16 * glow if near else None)
 
     def edit(self, changes: Changes, watched: Callable[[ChunkPos], bool]) -> set[ChunkPos]:
         """Take in changed chunks, and return the chunks whose meshes may differ for it.
@@ -71,17 +79,17 @@ class Mesher:
             if before is None:
                 self._columns.pop(position[::2], None)
             else:
-                stale |= self._spoiled_by(position, before)
+                stale |= self._stale_after(position, before)
         return stale
 
     def set_appearances(self, appearances: AppearanceTable) -> set[ChunkPos]:
         """Take another registry's looks, and return the chunks whose meshes may differ for it."""
-        old = self._room.appearances
+        old = self._padded.appearances
         # Chunks from before a rewind may hold ids that are gone, until their changes are in.
-        self._room = self._room._replace(
+        self._padded = self._padded._replace(
             appearances=np.concatenate([appearances, old[len(appearances) :]])
         )
-        if np.array_equal(self._room.appearances[: len(old)], old):
+        if np.array_equal(self._padded.appearances[: len(old)], old):
             return set()
         self._columns.clear()
         around = list(product((-1, 0, 1), (-1, 0, 1), range(LAYERS.start - 1, LAYERS.stop + 1)))
@@ -94,7 +102,7 @@ class Mesher:
 
     def _gather(self, position: ChunkPos) -> None:
         x, y, z = position
-        ids = self._room.ids.reshape(BOX, BOX, BOX)
+        ids = self._padded.ids.reshape(BOX, BOX, BOX)
         for (dx, xs, from_x), (dy, ys, from_y), (dz, zs, from_z) in product(_PARTS, repeat=3):
             ids[xs, ys, zs] = self._chunk((x + dx, y + dy, z + dz)).blocks[from_x, from_y, from_z]
 
@@ -109,30 +117,30 @@ class Mesher:
         """Whether a chunk and the cells that touch it are all air with nothing above."""
         x, y, z = position
         beside = (x, z), (x - 1, z), (x + 1, z), (x, z - 1), (x, z + 1)
-        return all(self._column(*column).summit < y * CHUNK - 1 for column in beside)
+        return all(self._column(*column).highest < y * CHUNK - 1 for column in beside)
 
-    def _column(self, x: int, z: int) -> Column:
+    def _column(self, x: int, z: int) -> ColumnHeights:
         if (x, z) not in self._columns:
             if len(self._columns) >= MOST_COLUMNS:
                 del self._columns[next(iter(self._columns))]
             self._columns[x, z] = self._scan_column(x, z)
         return self._columns[x, z]
 
-    def _scan_column(self, x: int, z: int) -> Column:
+    def _scan_column(self, x: int, z: int) -> ColumnHeights:
         """Look down a column, generating no chunk below the lowest roof."""
-        roofs, summit = np.full((CHUNK, CHUNK), OPEN_SKY, np.int16), OPEN_SKY
+        roofs, highest = np.full((CHUNK, CHUNK), OPEN_SKY, np.int16), OPEN_SKY
         for y in reversed(LAYERS):
             chunk = self._chunk((x, y, z))
             if chunk.uniform == 0:
                 continue
-            if summit == OPEN_SKY:
-                summit = y * CHUNK + int(np.flatnonzero(chunk.blocks.any(axis=(0, 2)))[-1])
-            raise_roofs(chunk.blocks, self._room.appearances, y * CHUNK, roofs)
+            if highest == OPEN_SKY:
+                highest = y * CHUNK + int(np.flatnonzero(chunk.blocks.any(axis=(0, 2)))[-1])
+            raise_roofs(chunk.blocks, self._padded.appearances, y * CHUNK, roofs)
             if roofs.min() > OPEN_SKY:
                 break
-        return Column(roofs, summit)
+        return ColumnHeights(roofs, highest)
 
-    def _spoiled_by(self, position: ChunkPos, before: Chunk) -> set[ChunkPos]:
+    def _stale_after(self, position: ChunkPos, before: Chunk) -> set[ChunkPos]:
         """The chunks within reach of what changed in one, by its light, its shade or its faces."""
         after = self._chunk(position)
         cells = np.flatnonzero(before.blocks != after.blocks)
@@ -143,13 +151,13 @@ class Mesher:
         high = [chunk * CHUNK + int(along.max()) for chunk, along in zip(position, offsets)]
         column = self._columns.pop(position[::2], None)
         old, new = (
-            self._room.appearances.take(chunk.blocks.take(cells)) for chunk in (before, after)
+            self._padded.appearances.take(chunk.blocks.take(cells)) for chunk in (before, after)
         )
         if np.array_equal(_effect_on_light(old), _effect_on_light(new)):
             reach = 2  # a puff of gas looks two cells away
             low[1] -= BRIGHTEST - reach  # water darkens what lies under it
             if column:
-                self._columns[position[::2]] = column._replace(summit=max(column.summit, high[1]))
+                self._columns[position[::2]] = column._replace(highest=max(column.highest, high[1]))
         else:
             reach = MARGIN
             low[1] = min(low[1], self._lowest_shade_moved(position, column))
@@ -158,7 +166,7 @@ class Mesher:
         )
         return set(product(xs, ys, zs))
 
-    def _lowest_shade_moved(self, position: ChunkPos, column: Column | None) -> int:
+    def _lowest_shade_moved(self, position: ChunkPos, column: ColumnHeights | None) -> int:
         """The lowest y at which the sky is newly hidden or bared, given a column as it was."""
         if column is None:
             return BOTTOM

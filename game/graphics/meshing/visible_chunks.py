@@ -68,13 +68,13 @@ class VisibleChunks:
         detail = _NEAR_MESH if mesh.near else _FAR_MESH
         self._records[:, *self._index(position)] = mesh.links, detail, mesh.groups, 0, -1
 
-    def cull(self, regions: int, from_gloom: bool, built_on: set[tuple[int, int]]) -> None:
+    def cull(self, regions: int, underground: bool, built_on: set[tuple[int, int]]) -> None:
         """Trace the view from some regions of the eye's chunk.
 
         The dark is drawn to the end of the view when the eye is in it, and in the columns that are
         `built_on`, where it may be a lamplit hall.
         """
-        caves = (self._distances < CAVE_SIGHT) | from_gloom
+        caves = (self._distances < CAVE_SIGHT) | underground
         xs, zs = self._spans()
         for x, z in built_on:
             if x in xs and z in zs:

@@ -14,9 +14,9 @@ from game.sim.chunks.chunk import Chunk
 from game.sim.coords import ChunkPos
 
 # A round does some of each kind of work, so that neither a flood nor new land starves the other.
-EDITED_A_ROUND = 18  # the nearest chunks that edits have just spoiled, which are shown together
-OVERDUE_A_ROUND = 3
-NEW_A_ROUND = 3
+EDITED_PER_ROUND = 18  # the nearest chunks that edits have just spoiled, which are shown together
+STALE_PER_ROUND = 3
+NEW_PER_ROUND = 3
 
 Meshes = dict[ChunkPos, ChunkMesh]
 
@@ -27,7 +27,7 @@ class MeshWorker:
     def __init__(self, mesher: Mesher) -> None:
         self.eye: ChunkPos = (0, 0, 0)
         self._mesher = mesher
-        self._overdue: dict[ChunkPos, None] = {}  # spoiled by edits, oldest first
+        self._stale: dict[ChunkPos, None] = {}  # spoiled by edits, oldest first
         # Shared between the threads:
         self._lock = Condition()
         self._near: dict[ChunkPos, bool] = {}  # for each mesh that is taken or ready to be
@@ -89,13 +89,13 @@ class MeshWorker:
         self._thread.join()
 
     def _has_work(self) -> bool:
-        return bool(self._jobs or self._changes or self._overdue or self._appearances is not None)
+        return bool(self._jobs or self._changes or self._stale or self._appearances is not None)
 
     def _run(self) -> None:
         try:
             while self._await_work():
                 self._mesh_edited()
-                self._remesh(list(islice(self._overdue, OVERDUE_A_ROUND)))
+                self._remesh(list(islice(self._stale, STALE_PER_ROUND)))
                 self._mesh_new()
         except BaseException as failure:  # raised again on the thread that takes the meshes
             with self._lock:
@@ -118,12 +118,12 @@ class MeshWorker:
                 {},
                 None,
             )
-        spoiled = set() if appearances is None else self._mesher.set_appearances(appearances)
-        spoiled |= self._mesher.edit(changes, self._has_mesh_around)
-        held = [position for position in spoiled if position in self._near]
+        stale = set() if appearances is None else self._mesher.set_appearances(appearances)
+        stale |= self._mesher.edit(changes, self._has_mesh_around)
+        held = [position for position in stale if position in self._near]
         held.sort(key=lambda position: math.dist(position, self.eye))
-        self._overdue |= dict.fromkeys(held)
-        self._remesh(held[:EDITED_A_ROUND])
+        self._stale |= dict.fromkeys(held)
+        self._remesh(held[:EDITED_PER_ROUND])
 
     def _has_mesh_around(self, position: ChunkPos) -> bool:
         x, _, z = position
@@ -134,7 +134,7 @@ class MeshWorker:
         """Mesh chunks again and hand them over at once, so that no gap opens between them."""
         meshes = {}
         for position in positions:
-            del self._overdue[position]
+            del self._stale[position]
             if (near := self._near.get(position)) is not None:
                 meshes[position] = self._mesher.mesh(position, near)
         with self._lock:
@@ -143,7 +143,7 @@ class MeshWorker:
                 self._edited[position] = meshes[position]
 
     def _mesh_new(self) -> None:
-        for _ in range(NEW_A_ROUND):
+        for _ in range(NEW_PER_ROUND):
             with self._lock:
                 if not self._jobs:
                     return

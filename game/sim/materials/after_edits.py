@@ -14,8 +14,8 @@ from game.sim.blocks.flags import EMPTY, SOAKS, SPONGE
 from game.sim.coords import BOTTOM, EDGE, TOP, BlockPos, Box, ChunkPos, Direction, Slices
 from game.sim.grid.arrays import DISTURBED, NEAR
 from game.sim.materials.dirty_cells import (
-    announce_disturbed,
     mark_cells,
+    wake_and_send_updates,
     wake_disturbed,
     wake_reactive,
 )
@@ -27,7 +27,7 @@ RULE_REACH = 128  # blocks from the player within which a new rule wakes untouch
 MOST_WOKEN_CHUNKS = 2048  # in a box that one command wakes; each may need room on the workbench
 
 _WHOLE = (slice(None),) * 3
-_FARTHEST_ROOM = 2**22  # cells that displaced liquid may pass, besides those that it fills
+_MOST_SEARCHED = 2**22  # cells that displaced liquid may pass, besides those that it fills
 _AROUND = list(product((-1, 0, 1), repeat=3))
 
 
@@ -46,7 +46,7 @@ def push_liquid_aside(world: World, box: Box, replaced: Ids, written: Ids | int)
     for liquid in sorted(pushed, key=lambda liquid: blocks.states[liquid + 1]):
         own = is_pushed & (liquids == liquid)
         _displace(world, box, places[own] + box.low, liquid, int(amounts[old[own]].sum()))
-    announce_disturbed(world)
+    wake_and_send_updates(world)
 
 
 def _finite_cells(replaced: Ids, amounts: NDArray[np.uint8]) -> NDArray[Any]:
@@ -61,7 +61,7 @@ def _finite_cells(replaced: Ids, amounts: NDArray[np.uint8]) -> NDArray[Any]:
 
 def _displace(world: World, box: Box, places: NDArray[np.int32], liquid: int, volume: int) -> None:
     active, corners = world.active, (box.low[:3], box.high[:3])  # as plain tuples
-    queue = np.empty(8 * (len(places) + volume // FULL) + _FARTHEST_ROOM, np.int64)
+    queue = np.empty(8 * (len(places) + volume // FULL) + _MOST_SEARCHED, np.int64)
     queue[: len(places)] = active.cells(world.stored, places)
     active.with_chunks(
         world.stored,

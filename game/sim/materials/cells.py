@@ -28,19 +28,19 @@ OUTSIDE = 0  # a cell that is not in the world
 
 
 @inline
-def look(grid: BlockGrid, cell: int) -> int:
+def block_or_wall(grid: BlockGrid, cell: int) -> int:
     """The block in a cell."""
     return NO_BLOCK if cell < SLOT_CELLS else block_at(grid, cell)
 
 
 @inline
-def feel(grid: BlockGrid, cell: int) -> int:
+def flags_or_wall(grid: BlockGrid, cell: int) -> int:
     """The traits of a cell."""
-    return flags_of(grid, look(grid, cell))
+    return flags_of(grid, block_or_wall(grid, cell))
 
 
 @inline
-def reach_for(grid: BlockGrid, cell: int, direction: int) -> int:
+def beside_or_load(grid: BlockGrid, cell: int, direction: int) -> int:
     """The cell beside one, for a search that may go anywhere: a missing chunk is asked for."""
     other = beside(grid, cell, direction)
     if other >= 0:
@@ -50,7 +50,9 @@ def reach_for(grid: BlockGrid, cell: int, direction: int) -> int:
 
 
 @inline
-def change(grid: BlockGrid, cell: int, block: int, cause: int, agent: int, detail: int) -> None:
+def write_block(
+    grid: BlockGrid, cell: int, block: int, cause: int, agent: int, detail: int
+) -> None:
     """Write a block. Its notices go out when all of the tick's materials have moved."""
     if put(grid, cell, block, cause, agent, detail):
         mark(grid, cell, DISTURBED)
@@ -59,23 +61,23 @@ def change(grid: BlockGrid, cell: int, block: int, cause: int, agent: int, detai
 @inline
 def move(grid: BlockGrid, cell: int, to: int, left: int, cause: int) -> None:
     """Move a whole block, and leave another in its place."""
-    change(grid, to, block_at(grid, cell), cause, cell, 0)
-    change(grid, cell, left, LEFT, to, 0)
+    write_block(grid, to, block_at(grid, cell), cause, cell, 0)
+    write_block(grid, cell, left, LEFT, to, 0)
 
 
 @inline
-def marks_of(grid: BlockGrid, cell: int, plane: int) -> int:
+def dirty_bits(grid: BlockGrid, cell: int, plane: int) -> int:
     """The marks of a cell's whole row."""
     return np.int64(grid.dirty[row_of(cell, plane)])  # type: ignore[return-value]
 
 
 @inline
 def is_marked(grid: BlockGrid, cell: int, plane: int) -> bool:
-    return marks_of(grid, cell, plane) >> (cell & 31) & 1 != 0
+    return dirty_bits(grid, cell, plane) >> (cell & 31) & 1 != 0
 
 
 @inline
-def luck(grid: BlockGrid, dice: int, cell: int) -> int:
+def random_bits(grid: BlockGrid, dice: int, cell: int) -> int:
     """62 random bits that depend on where a cell is in the world, and not on its slot."""
     chunk = slot_of(grid, cell).position
     place = (chunk[0] << 40) + (chunk[2] << 19) + (chunk[1] << 15)
@@ -83,7 +85,7 @@ def luck(grid: BlockGrid, dice: int, cell: int) -> int:
 
 
 @inline
-def one_of(options: int, bits: int) -> int:
+def pick_side(options: int, bits: int) -> int:
     """The index of one of the low four bits that are set, each as likely as another."""
     count = (options & 1) + (options >> 1 & 1) + (options >> 2 & 1) + (options >> 3 & 1)
     for _ in range((bits & 0xFFFFFFFF) * count >> 32):
@@ -138,4 +140,4 @@ def gives_way(grid: BlockGrid, block: int, liquid: int) -> bool:
 def pour(grid: BlockGrid, cell: int, liquid: int, amount: int, cause: int, agent: int) -> None:
     """Add liquid to a cell that has the room, or with a negative amount take some out."""
     total = amount_of(grid, block_at(grid, cell)) + amount
-    change(grid, cell, liquid + total if total else AIR, cause, agent, 0)
+    write_block(grid, cell, liquid + total if total else AIR, cause, agent, 0)

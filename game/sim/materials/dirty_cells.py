@@ -7,8 +7,8 @@ from game.sim.coords import CHUNK, Slices
 from game.sim.grid.arrays import AWAKE, DISTURBED, DUE, NEAR, UNLEVEL
 from game.sim.materials.waking import (
     ask_for_chunks,
+    drain_dirty,
     keep_near_listeners,
-    take,
     wake_around,
     wake_stacks,
 )
@@ -24,7 +24,7 @@ _LASTING = 1 << AWAKE | 1 << DUE | 1 << UNLEVEL
 def wake_disturbed(world: World) -> None:
     """Wake the materials around cells that were written, with their notices, by anything else."""
     active = world.active
-    slots = with_surroundings(world, DISTURBED)
+    slots = load_around_dirty(world, DISTURBED)
     active.with_chunks(world.stored, lambda: wake_stacks(active.grid, slots))
     wake_around(active.grid, slots, len(active.positions))
     clear(active, DISTURBED)
@@ -32,14 +32,14 @@ def wake_disturbed(world: World) -> None:
     note_whether_awake(active)
 
 
-def announce_disturbed(world: World) -> None:
+def wake_and_send_updates(world: World) -> None:
     """Wake the materials around the cells that materials wrote, and send out their notices."""
-    active, slots, heard = world.active, with_surroundings(world, DISTURBED), []
+    active, slots, to_update = world.active, load_around_dirty(world, DISTURBED), []
     if len(slots) and wake_around(active.grid, slots, len(active.positions)):
         while len(cells := take_cells(active, DISTURBED, "written")):
-            heard.append(cells[: keep_near_listeners(active.grid, cells)].copy())
+            to_update.append(cells[: keep_near_listeners(active.grid, cells)].copy())
     clear(active, DISTURBED)
-    for cells in heard:
+    for cells in to_update:
         active.announce(world.stored, cells)
     note_whether_awake(active)
 
@@ -47,12 +47,12 @@ def announce_disturbed(world: World) -> None:
 def wake_reactive(world: World) -> None:
     """Wake those of the cells marked NEAR that might react."""
     active = world.active
-    slots = with_surroundings(world, NEAR)
+    slots = load_around_dirty(world, NEAR)
     wake_around(active.grid, slots[:0], len(active.positions))
     note_whether_awake(active)
 
 
-def with_surroundings(world: World, plane: int) -> NDArray[np.int64]:
+def load_around_dirty(world: World, plane: int) -> NDArray[np.int64]:
     """The slots that have marks in a plane, once the chunks close to the marks are loaded."""
     active = world.active
     slots = active.marked_in(plane)
@@ -70,9 +70,9 @@ def take_cells(active: ActiveChunks, plane: int, into: str, bits: int = 0) -> Ce
     east, south = 1 - 2 * (bits & 1), 1 - (bits & 2)
     slots.sort(key=lambda slot: (at[slot][1], east * at[slot][0], south * at[slot][2]))
     cells, flips = active.scratch(into, MOST_VISITS), (31 * (east < 0), 31 * (south < 0))
-    count = take(active.grid, np.array(slots, np.int64), plane, flips, cells)
+    count = drain_dirty(active.grid, np.array(slots, np.int64), plane, flips, cells)
     if count + CHUNK > len(cells):
-        forget_empty(active, plane)
+        refresh_dirty_slots(active, plane)
     else:
         active.marked[:] &= ~(1 << plane)
     return cells[:count]
@@ -93,7 +93,7 @@ def clear(active: ActiveChunks, plane: int) -> None:
         active.marked[slots] &= ~(1 << plane)
 
 
-def forget_empty(active: ActiveChunks, plane: int) -> None:
+def refresh_dirty_slots(active: ActiveChunks, plane: int) -> None:
     """Bring up to date which slots have marks in a plane, after some were taken off."""
     if len(slots := active.marked_in(plane)):
         active.marked[slots[~active.dirty[slots, plane].any(axis=1)]] &= ~(1 << plane)

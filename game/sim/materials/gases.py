@@ -8,7 +8,15 @@ from game.sim.grid.arrays import AWAKE, DISTURBED, BlockGrid
 from game.sim.grid.cells import beside, block_at, flags_at, flags_of, mark
 from game.sim.grid.directions import DOWN, SIDES, UP
 from game.sim.grid.reports import DRIFTED
-from game.sim.materials.cells import density, feel, is_marked, look, luck, move, one_of
+from game.sim.materials.cells import (
+    block_or_wall,
+    density,
+    flags_or_wall,
+    is_marked,
+    move,
+    pick_side,
+    random_bits,
+)
 from worldgen.compile import inline, kernel
 
 _RISES, _WANDERS = 3, 2  # in eight ticks; in the rest it lingers, so that the eye can follow it
@@ -20,17 +28,17 @@ def move_gases(grid: BlockGrid, cells: NDArray[np.int64], dice: int) -> None:
     for index in range(len(cells) - 1, -1, -1):
         cell = cells[index]
         if flags_at(grid, cell) & GAS and not is_marked(grid, cell, DISTURBED):
-            _drift(grid, cell, luck(grid, dice, cell))
+            _drift(grid, cell, random_bits(grid, dice, cell))
 
 
 @inline
 def _drift(grid: BlockGrid, cell: int, bits: int) -> None:
     to = beside(grid, cell, UP)
-    can_rise = _lets_rise(grid, look(grid, to), block_at(grid, cell))
-    sides, whim = _open_sides(grid, cell, can_rise), bits >> 32 & 7
-    if sides and _RISES <= whim < _RISES + _WANDERS:
-        to = beside(grid, cell, SIDES[one_of(sides, bits)])
-    elif not (can_rise and whim < _RISES):
+    can_rise = _lets_rise(grid, block_or_wall(grid, to), block_at(grid, cell))
+    sides, roll = _open_sides(grid, cell, can_rise), bits >> 32 & 7
+    if sides and _RISES <= roll < _RISES + _WANDERS:
+        to = beside(grid, cell, SIDES[pick_side(sides, bits)])
+    elif not (can_rise and roll < _RISES):
         if can_rise or sides:
             mark(grid, cell, AWAKE)
         return
@@ -41,12 +49,16 @@ def _drift(grid: BlockGrid, cell: int, bits: int) -> None:
 def _open_sides(grid: BlockGrid, cell: int, can_rise: bool) -> int:
     """The sides to which gas may wander: any, unless it lasts and that would lift no gas."""
     is_fading = is_marked(grid, cell, AWAKE)  # The reactions have just kept it awake.
-    is_restless = can_rise or is_fading or feel(grid, beside(grid, cell, DOWN)) & GAS != 0
+    wanders_freely = (
+        can_rise or is_fading or flags_or_wall(grid, beside(grid, cell, DOWN)) & GAS != 0
+    )
     sides = 0
     for side in range(4):
         other = beside(grid, cell, SIDES[side])
-        if feel(grid, other) & EMPTY:
-            sides |= (is_restless or feel(grid, beside(grid, other, UP)) & EMPTY != 0) << side
+        if flags_or_wall(grid, other) & EMPTY:
+            sides |= (
+                wanders_freely or flags_or_wall(grid, beside(grid, other, UP)) & EMPTY != 0
+            ) << side
     return sides
 
 

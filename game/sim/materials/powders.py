@@ -8,10 +8,10 @@ from game.sim.grid.arrays import DISTURBED, BlockGrid
 from game.sim.grid.cells import AIR, beside, block_at, flags_at, flags_of
 from game.sim.grid.directions import DOWN, SIDES
 from game.sim.grid.reports import FELL, SLID
-from game.sim.materials.cells import feel, is_marked, luck, move, one_of
+from game.sim.materials.cells import flags_or_wall, is_marked, move, pick_side, random_bits
 from worldgen.compile import inline, inner, kernel
 
-_SOFT = ROOMY | FINITE | WATER
+_PASSABLE = ROOMY | FINITE | WATER
 
 
 @kernel
@@ -23,7 +23,7 @@ def move_powders(grid: BlockGrid, cells: NDArray[np.int64], dice: int) -> int:
         seen |= flags
         if flags & POWDER and not is_marked(grid, cell, DISTURBED):
             to, cause = beside(grid, cell, DOWN), FELL
-            if not feel(grid, to) & _SOFT:
+            if not flags_or_wall(grid, to) & _PASSABLE:
                 to, cause = _slope(grid, cell, to, dice), SLID
             if to:
                 left = AIR if block_at(grid, to) == AIR else _left_behind(grid, cell, to)
@@ -36,12 +36,12 @@ def _slope(grid: BlockGrid, cell: int, below: int, dice: int) -> int:
     """A cell that a grain can slide to, or 0. It does not slip through the seam of two walls."""
     open_sides = 0
     for side in range(4):
-        flags = feel(grid, beside(grid, below, SIDES[side]))
-        if flags & _SOFT and feel(grid, beside(grid, cell, SIDES[side])) & _SOFT:
+        flags = flags_or_wall(grid, beside(grid, below, SIDES[side]))
+        if flags & _PASSABLE and flags_or_wall(grid, beside(grid, cell, SIDES[side])) & _PASSABLE:
             open_sides |= 1 << side
     if not open_sides:
         return 0
-    return beside(grid, below, SIDES[one_of(open_sides, luck(grid, dice, cell))])
+    return beside(grid, below, SIDES[pick_side(open_sides, random_bits(grid, dice, cell))])
 
 
 @inner
@@ -61,5 +61,5 @@ def _left_behind(grid: BlockGrid, cell: int, to: int) -> int:
         other = beside(grid, cell, SIDES[side])
         if block_at(grid, other) == source:
             return source
-        walls += feel(grid, other) & (SOLID | POWDER) == SOLID
+        walls += flags_or_wall(grid, other) & (SOLID | POWDER) == SOLID
     return source if walls == 4 else AIR

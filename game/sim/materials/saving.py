@@ -32,12 +32,12 @@ def load_materials(
     rules = [Reaction.parse(text).rule for text in data["rules"]]
     reactions = tuple(Reaction(rule, stopped.get(at, "")) for at, rule in enumerate(rules, 1))
     growth = Growth.load(data["growth"])
-    if not (_is_sound(awake) and growth.used.keys() <= world.blocks.types.keys()):
+    if not (_is_valid(awake) and growth.used.keys() <= world.blocks.types.keys()):
         raise ValueError("The state of the materials is damaged.")
     return Chemistry(world.blocks, ()).with_reactions(reactions), awake, growth
 
 
-def _is_sound(awake: Awake) -> bool:
+def _is_valid(awake: Awake) -> bool:
     if awake.dtype != np.int32 or awake.shape[1:] != (4 + ROWS,):
         return False
     side = EDGE // CHUNK

@@ -8,15 +8,15 @@ from game.sim.grid.arrays import AWAKE, DUE, FALLING, UNLEVEL
 from game.sim.materials.dirty_cells import (
     MOST_VISITS,
     Cells,
-    announce_disturbed,
     clear,
-    forget_empty,
+    load_around_dirty,
+    refresh_dirty_slots,
     take_cells,
-    with_surroundings,
+    wake_and_send_updates,
 )
 from game.sim.materials.gases import move_gases
-from game.sim.materials.liquids.bodies import BODY, LINK, NODE, TALLY, BodyMap, survey_bodies
-from game.sim.materials.liquids.level_solver import Offers
+from game.sim.materials.liquids.body_map import BODY, COUNTS, LINK, NODE, BodyMap, find_bodies
+from game.sim.materials.liquids.level_solver import UnitRuns
 from game.sim.materials.liquids.levelling import PERIOD, level_bodies
 from game.sim.materials.liquids.spreading import move_liquids
 from game.sim.materials.powders import move_powders
@@ -38,7 +38,7 @@ def tick_materials(world: World, time: int) -> tuple[int, list[Event]]:
     events = react(world, cells, _dice(seed, REACTIONS, time))
     present = move_powders(active.grid, cells, _dice(seed, POWDERS, time))
     if present & FINITE:
-        move_liquids(active.grid, cells, active.scratch("gifts", MOST_VISITS))
+        move_liquids(active.grid, cells, active.scratch("outflows", MOST_VISITS))
         clear(active, FALLING)
     if present & GAS:
         move_gases(active.grid, cells, _dice(seed, GASES, time))
@@ -46,7 +46,7 @@ def tick_materials(world: World, time: int) -> tuple[int, list[Event]]:
     if time % PERIOD == 0 and len(active.marked_in(UNLEVEL)):
         visits += _level(world, _dice(seed, LEVELS, time))
     active.collect_reports()
-    announce_disturbed(world)
+    wake_and_send_updates(world)
     return visits, events
 
 
@@ -54,7 +54,7 @@ def _take_round(world: World, bits: int) -> Cells:
     """The cells to visit. If more are awake than a tick may visit, the rest come before any new."""
     active = world.active
     plane = DUE if len(active.marked_in(DUE)) else AWAKE
-    with_surroundings(world, plane)
+    load_around_dirty(world, plane)
     cells = take_cells(active, plane, "visits", bits)
     if plane == AWAKE:
         for slot in active.marked_in(AWAKE):
@@ -68,22 +68,22 @@ def _level(world: World, bits: int) -> int:
     seeds, scratch = take_cells(active, UNLEVEL, "visits", bits), active.scratch
 
     def attempt() -> BodyMap:
-        survey = BodyMap(
+        body_map = BodyMap(
             active.labels,
             scratch("nodes", _MOST_NODES, NODE),
             scratch("links", _MOST_NODES, LINK),
             scratch("bodies", MOST_VISITS, BODY),
-            scratch("tally", 1, TALLY),
+            scratch("body_counts", 1, COUNTS),
         )
-        survey_bodies(active.grid, survey, seeds, MOST_VISITS)
-        return survey
+        find_bodies(active.grid, body_map, seeds, MOST_VISITS)
+        return body_map
 
-    survey = active.with_chunks(world.stored, attempt)
-    forget_empty(active, UNLEVEL)
-    columns = scratch("offers", 8 * _MOST_NODES, np.int32).reshape(2, 4, -1)
-    gives, takes = (Offers(*each) for each in columns)
-    level_bodies(active.grid, survey, gives, takes, scratch("queue", _MOST_NODES), bits)
-    return int(survey.tally["cells"][0])
+    body_map = active.with_chunks(world.stored, attempt)
+    refresh_dirty_slots(active, UNLEVEL)
+    columns = scratch("unit_runs", 8 * _MOST_NODES, np.int32).reshape(2, 4, -1)
+    donors, receivers = (UnitRuns(*each) for each in columns)
+    level_bodies(active.grid, body_map, donors, receivers, scratch("queue", _MOST_NODES), bits)
+    return int(body_map.counts["cells"][0])
 
 
 @kernel

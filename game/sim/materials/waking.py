@@ -18,7 +18,7 @@ from game.sim.grid.cells import (
 )
 from game.sim.grid.directions import UP
 from game.sim.grid.loading import is_near_listener
-from game.sim.materials.cells import look, marks_of, reach_for
+from game.sim.materials.cells import beside_or_load, block_or_wall, dirty_bits
 from worldgen.compile import inline, inner, kernel
 from worldgen.compile.bits import highest_bit, lowest_bit
 from worldgen.compile.lanes import load_few, union
@@ -38,18 +38,18 @@ def ask_for_chunks(grid: BlockGrid, slots: Slots, plane: int) -> None:
             xs = ys = zs = 0
             for y in range(32):
                 layer = slot << SLOT_BITS | y << 10
-                bits = _layer_marks(grid, layer, plane)
+                bits = _layer_bits(grid, layer, plane)
                 if bits:
                     ys |= 1 << y
                     zs |= bits
                     for x in range(_MARGIN):
-                        xs |= marks_of(grid, layer | x << 5, plane) != 0
-                        xs |= (marks_of(grid, layer | 31 - x << 5, plane) != 0) << 31
+                        xs |= dirty_bits(grid, layer | x << 5, plane) != 0
+                        xs |= (dirty_bits(grid, layer | 31 - x << 5, plane) != 0) << 31
             has_chunks(grid, slot << SLOT_BITS, chunks_near(xs, ys, zs, _MARGIN))
 
 
 @inline
-def _layer_marks(grid: BlockGrid, layer: int, plane: int) -> int:
+def _layer_bits(grid: BlockGrid, layer: int, plane: int) -> int:
     """The marks of all the rows in a layer, ORed."""
     first = np.int64(row_of(layer, plane))
     pairs = np.int64(union(load_few(grid.dirty, first) | load_few(grid.dirty, first + 16)))
@@ -66,7 +66,9 @@ def chunks_near(xs: int, ys: int, zs: int, margin: int) -> int:
 
 
 @kernel
-def take(grid: BlockGrid, slots: Slots, plane: int, flips: tuple[int, int], cells: Cells) -> int:
+def drain_dirty(
+    grid: BlockGrid, slots: Slots, plane: int, flips: tuple[int, int], cells: Cells
+) -> int:
     """Turn marks into a list of cells, bottom-up, until it is full; return its length.
 
     The slots are sorted by height. A flip is 0, or 31 to run backwards along x or z.
@@ -90,7 +92,7 @@ def take(grid: BlockGrid, slots: Slots, plane: int, flips: tuple[int, int], cell
 
 @inline
 def _take_row(grid: BlockGrid, row: int, plane: int, flip: int, cells: Cells, count: int) -> int:
-    bits = marks_of(grid, row, plane)
+    bits = dirty_bits(grid, row, plane)
     grid.dirty[row_of(row, plane)] = 0
     while bits:
         z = highest_bit(bits) if flip else lowest_bit(bits)
@@ -113,14 +115,14 @@ def wake_stacks(grid: BlockGrid, disturbed: Slots) -> None:
     """Wake all the powder and liquid stacked on each emptied cell, so that it falls as one."""
     for slot in disturbed:
         for row in range(slot << SLOT_BITS, slot + 1 << SLOT_BITS, 32):
-            bits = marks_of(grid, row, DISTURBED)
+            bits = dirty_bits(grid, row, DISTURBED)
             while bits:
                 cell, bits = row | lowest_bit(bits), bits & bits - 1
                 if flags_at(grid, cell) & VACANT:
-                    cell = reach_for(grid, cell, UP)
+                    cell = beside_or_load(grid, cell, UP)
                     while flags_at(grid, cell) & (POWDER | FINITE):
                         mark(grid, cell, AWAKE)
-                        cell = reach_for(grid, cell, UP)
+                        cell = beside_or_load(grid, cell, UP)
 
 
 @kernel
@@ -148,12 +150,12 @@ def wake_around(grid: BlockGrid, disturbed: Slots, slots: int) -> bool:
 
 @inline
 def _rows_to_scan(grid: BlockGrid, layer: int, plane: int) -> range:
-    return range(layer, layer + (1024 if _layer_marks(grid, layer, plane) else 0), 32)
+    return range(layer, layer + (1024 if _layer_bits(grid, layer, plane) else 0), 32)
 
 
 @inline
 def _mark_near(grid: BlockGrid, row: int) -> None:
-    bits = marks_of(grid, row, DISTURBED)
+    bits = dirty_bits(grid, row, DISTURBED)
     wide = (bits | bits << 1 | bits >> 1) & _ROW
     if 0 < row >> 10 & 31 < 31 and 0 < row >> 5 & 31 < 31 and not bits & (1 | 1 << 31):
         for layer in range(row - 1024, row + 2048, 1024):  # All of it is in this slot.
@@ -181,7 +183,7 @@ def _mark_row(grid: BlockGrid, row: int, plane: int, bits: int) -> None:
 @inline
 def _wake_row(grid: BlockGrid, row: int, loose: int) -> int:
     """Wake those of a row's NEAR cells that are loose or might react; return all their traits."""
-    near = marks_of(grid, row, NEAR)
+    near = dirty_bits(grid, row, NEAR)
     grid.dirty[row_of(row, NEAR)] = seen = awake = liquid = 0
     while near:
         z, bit = lowest_bit(near), near & -near
@@ -202,5 +204,5 @@ def might_react(grid: BlockGrid, cell: int) -> bool:
     """Whether a cell has the neighbour that one of its rules needs. It errs towards yes."""
     shared, partners = grid.shared[0], np.uint64(0)
     for direction in range(6):
-        partners |= shared.partner_in[np.uint64(look(grid, beside(grid, cell, direction)))]
+        partners |= shared.partner_in[np.uint64(block_or_wall(grid, beside(grid, cell, direction)))]
     return partners & shared.subject_of[np.uint64(block_at(grid, cell))] != 0

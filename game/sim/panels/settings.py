@@ -11,7 +11,7 @@ from game.automata.automaton import EDGES, checked_size, parse_size
 from game.automata.colours import checked_scheme
 from game.automata.errors import quoted
 from game.automata.factory import converted, create
-from game.automata.rule import choice, number, whole
+from game.automata.rule import parse_choice, parse_number, parse_whole
 from game.automata.rule_strings import Bounds
 from game.errors import RefusalError
 from game.sim.coords import BOTTOM, TOP, BlockPos, checked
@@ -35,32 +35,32 @@ def _position(text: str) -> BlockPos:
 
 
 def _switch(text: str) -> bool:
-    return choice("value", text, ("true", "false", "on", "off")) in ("true", "on")
+    return parse_choice("value", text, ("true", "false", "on", "off")) in ("true", "on")
 
 
 Parsers = dict[str, Callable[[str], Any]]
 
 _PLACING: Parsers = {
     "at": _position,
-    "facing": lambda text: choice("facing", text, RIGHTWARD),
-    "blocks": lambda text: number("blocks", text, 1, 256),
+    "facing": lambda text: parse_choice("facing", text, RIGHTWARD),
+    "blocks": lambda text: parse_number("blocks", text, 1, 256),
     "grid": _switch,
 }
 _RUNNING: Parsers = {
-    "rate": lambda text: number("rate, in generations a second,", text, 0, MOST_RATE),
+    "rate": lambda text: parse_number("rate, in generations a second,", text, 0, MOST_RATE),
     "paused": _switch,
     "colours": checked_scheme,
 }
 SLICE_KEYS: Parsers = _PLACING | {
     "size": lambda text: parse_size(text, MOST_SIDE),
     "corner": _position,
-    "plane": lambda text: choice("plane", text, PLANES),
+    "plane": lambda text: parse_choice("plane", text, PLANES),
 }
 AUTOMATON_KEYS: Parsers = (_PLACING | _RUNNING) | {
     "size": lambda text: parse_size(text, MOST_SIDE),
-    "edges": lambda text: choice("kind of edges", text, EDGES),
-    "seed": lambda text: whole("seed", text, -(2**63), 2**63 - 1),
-    "density": lambda text: number("density", text, 0, 1),
+    "edges": lambda text: parse_choice("kind of edges", text, EDGES),
+    "seed": lambda text: parse_whole("seed", text, -(2**63), 2**63 - 1),
+    "density": lambda text: parse_number("density", text, 0, 1),
 }
 
 

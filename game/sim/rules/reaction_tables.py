@@ -24,4 +24,4 @@ class ReactionTables(NamedTuple):
     members: NDArray[np.bool_]  # [condition, id]
     rows: NDArray[np.int64]  # those that begin with an id run from starts[id] to starts[id + 1]
     starts: NDArray[np.int64]
-    families: NDArray[np.int64]  # the first id of the same block
+    first_ids: NDArray[np.int64]  # the first id of the same block

@@ -129,7 +129,7 @@ class Chemistry:
             members,
             by_id.copy(),
             np.searchsorted(ids, np.arange(becomes.shape[2])),
-            self._families,
+            self._first_ids,
         )
 
     @cached_property
@@ -152,7 +152,7 @@ class Chemistry:
         return self.tables["flags"] & WAKES != 0
 
     @cached_property
-    def _families(self) -> NDArray[np.int64]:
+    def _first_ids(self) -> NDArray[np.int64]:
         """For each id, the first id of its block."""
         return table_of(self.blocks).block.astype(np.int64)
 
@@ -191,10 +191,10 @@ class Chemistry:
             is_bare, is_finite = not split_state(product)[1], table_of(blocks).having(FINITE)
             made = np.select(
                 [
-                    is_bare & (self._families == self._families[block]),
+                    is_bare & (self._first_ids == self._first_ids[block]),
                     is_bare & is_finite & is_finite[block],
                 ],
-                [made, self._families[block] - 1 + table_of(blocks).amount],
+                [made, self._first_ids[block] - 1 + table_of(blocks).amount],
                 block,
             )
         return np.where(blocks.unchecked_matching(pattern) if pattern else True, made, NO_BLOCK)

@@ -1,12 +1,12 @@
 """The built-in reactions, and those that players add."""
 
 import pytest
-from game.sim.kernels.materials import blasts, reactions
 
 from game import Console, Simulation
 from game.sim.actions.drawing import Paint
 from game.sim.actions.entities import Shoot
 from game.sim.materials.dirty_cells import MOST_VISITS
+from game.sim.materials.reactions import blasts, matching
 from game.sim.rules.growth import MOST_USED
 from tests.sim.materials.scenes import BUILT_IN, inert, run, tank, volume
 
@@ -235,7 +235,7 @@ def test_no_rule_change_compiles_anything():
     sim = inert()
     run(sim, "setblock 0 0 0 sand", "tick step", "material add goo liquid")
     run(sim, "rule add sand -> goo if air > 1 explode 2", "tick step", "rule reset", "tick step")
-    for kernel in (reactions.propose, reactions.carry_out, blasts.explode):
+    for kernel in (matching.propose, matching.carry_out, blasts.explode):
         assert len(kernel.signatures) == 1
 
 

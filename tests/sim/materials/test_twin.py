@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game import Simulation
-from game.sim.materials.liquids.level_solver import STEP, Offers, trade
+from game.sim.materials.liquids.level_solver import STEP, UnitRuns, solve_transfer
 from game.sim.materials.liquids.levelling import PERIOD
 from tests.reference.materials import SlowMaterials, slow_trade
 from tests.sim.materials.scenes import LIQUIDS, awake_cells, cells_of, random_cave, run
@@ -46,14 +46,14 @@ def test_kernels_and_twin_agree_at_every_tick(seed):
 
 @kernel
 def compiled_trade(gives, takes, bits):
-    return trade(gives, takes, bits)
+    return solve_transfer(gives, takes, bits)
 
 
 OFFERS = st.lists(st.tuples(st.integers(-40, 40), st.integers(0, 16), st.booleans()), min_size=1)
 
 
 def offers_of(rows):
-    return Offers(*np.array(rows, np.int32).T.copy())
+    return UnitRuns(*np.array(rows, np.int32).T.copy())
 
 
 @given(OFFERS, OFFERS, st.integers(0, 2**62))
@@ -65,8 +65,8 @@ def test_the_market_moves_the_highest_units_to_the_lowest_places(givers, takers,
     volume = slow_trade(np.concatenate(units), np.concatenate(places))
     assert compiled_trade(gives, takes, bits) == volume
     for offers, heights, falling in ((gives, units, True), (takes, places, False)):
-        moved = [at for own, share in zip(heights, offers.share) for at in own[:share]]
-        assert offers.share.sum() == volume
+        moved = [at for own, n in zip(heights, offers.moved) for at in own[:n]]
+        assert offers.moved.sum() == volume
         assert (
             sorted(moved, reverse=falling)
             == sorted(np.concatenate(heights), reverse=falling)[:volume]

@@ -14,8 +14,8 @@ from game.automata import create, parse_pattern, write_rle
 from tests.graphics.meshing.helpers import jumble, landscape_of, simulation_of
 from worldgen.compile.decorators import backend
 from worldgen.hills.caves import LATTICE
-from worldgen.hills.land import build, survey
-from worldgen.hills.survey import MARGIN
+from worldgen.hills.columns import MARGIN
+from worldgen.hills.generator import build, survey
 
 SCRIPTS = {
     "water": "setblock 0 -1 3 air; setblock 0 0 0 water; setblock -3 1 0 lava; tick step 40",

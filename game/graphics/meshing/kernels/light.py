@@ -11,7 +11,7 @@ from game.graphics.meshing.layout import (
     SIZE,
     AppearanceTable,
     Bytes,
-    Room,
+    PaddedChunk,
     X,
     Y,
 )
@@ -36,33 +36,33 @@ def raise_roofs(
 
 
 @kernel
-def light_room(room: Room, roofs: Heights, floor: int, spare: Bytes) -> None:
+def light_chunk(padded: PaddedChunk, roofs: Heights, floor: int, scratch: Bytes) -> None:
     """Fill in a room's forms and light. The sky is above `roofs` and below `floor`, in its y."""
     glowing = 0
     for x in range(BOX):
         for y in range(BOX):
             row = x * X + y * Y
-            ids, forms, glow = room.ids[row:], room.forms[row:], room.glow[row:]
+            ids, forms, glow = padded.ids[row:], padded.forms[row:], padded.glow[row:]
             for z in range(BOX):
-                look = room.appearances[ids[z]]
-                forms[z], glow[z] = look.form, look.glow
-                glowing |= look.glow
-            sky, roof = room.sky[row:], roofs[x]
+                appearance = padded.appearances[ids[z]]
+                forms[z], glow[z] = appearance.form, appearance.glow
+                glowing |= appearance.glow
+            sky, roof = padded.sky[row:], roofs[x]
             for z in range(BOX):
                 sky[z] = BRIGHTEST if y > roof[z] or y < floor else 0
-    _spread(room.sky, room.forms, spare)
+    _spread(padded.sky, padded.forms, scratch)
     if glowing:
-        _spread(room.glow, room.forms, spare)
+        _spread(padded.glow, padded.forms, scratch)
 
 
 @inner
-def _spread(light: Bytes, forms: Bytes, spare: Bytes) -> None:
+def _spread(light: Bytes, forms: Bytes, scratch: Bytes) -> None:
     """Let light travel as far as it can, a block a round.
 
     Sweeping the whole box in vector instructions beats a queue. Light that wraps from the end of
     one row into the next dies in the margin, and what can still reach the chunk shrinks each round.
     """
-    source, target = light, spare
+    source, target = light, scratch
     for done in range(1, BRIGHTEST):
         _advance(source, target, forms, (done + 1) * X)
         source, target = target, source

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.graphics.meshing.layout import GROUP_SHIFT, SIZE, wide
+from game.graphics.meshing.layout import GROUP_SHIFT, SIZE, as_int64
 from worldgen.compile import inline, inner
 
 # Faces wait to be merged on sheets, of which two faces never need the same spot: one for the tops
@@ -27,20 +27,20 @@ _MOST_QUADS = 20 * SIZE**3  # six walls, lids and sides of liquid for each cell,
 Four = tuple[int, int, int, int]  # for the corners (u, v) = (0, 0), (1, 0), (1, 1), (0, 1)
 
 
-class Draft(NamedTuple):
+class MeshBuffer(NamedTuple):
     """A mesh in the making."""
 
     vertices: NDArray[np.uint32]  # [quad, corner, word]
-    filled: NDArray[np.int64]  # how many quads there are, in its one element
+    quad_count: NDArray[np.int64]  # how many quads there are, in its one element
     surfaces: NDArray[np.int32]  # [sheet, plane, u, v]; 0 where there is no face
     shades: NDArray[np.int64]  # likewise; the four corners' shades side by side
     used: NDArray[np.bool_]  # [sheet, plane]
 
 
-def blank_draft() -> Draft:
+def new_mesh_buffer() -> MeshBuffer:
     """A draft to use again and again; memory that no mesh reaches is never committed."""
     sheets = (SHEETS, SIZE + 1, SIZE, SIZE)
-    return Draft(
+    return MeshBuffer(
         np.empty((_MOST_QUADS, 4, 3), np.uint32),
         np.zeros(1, np.int64),
         np.zeros(sheets, np.int32),
@@ -50,93 +50,95 @@ def blank_draft() -> Draft:
 
 
 @inline
-def place(x: int, y: int, z: int) -> int:
+def pack_place(x: int, y: int, z: int) -> int:
     return x | y << 8 | z << 16
 
 
 @inline
-def unit(axis: int) -> int:
+def place_step(axis: int) -> int:
     """What to add to a place to move it one block along an axis, counted round and round."""
     return 1 << 8 * (axis % 3)
 
 
 @inline
-def surface(layer: int, motion: int, facing: int, group: int) -> int:
-    return wide(layer) | wide(motion) << 11 | facing << _FACING_SHIFT | group << GROUP_SHIFT
+def pack_surface(layer: int, motion: int, facing: int, group: int) -> int:
+    return as_int64(layer) | as_int64(motion) << 11 | facing << _FACING_SHIFT | group << GROUP_SHIFT
 
 
 @inline
-def lowered(surface: int, drop: int) -> int:
+def with_drop(surface: int, drop: int) -> int:
     """A surface whose vertex lies below its place, by so many parts of a liquid's full height."""
     return surface | drop << _DROP_SHIFT
 
 
 @inline
-def shade(sky: int, glow: int, openness: int, depth: int) -> int:
+def pack_shade(sky: int, glow: int, openness: int, depth: int) -> int:
     """Light at a vertex. Openness runs from 0 in a nook to 3; depth is that of the water above."""
-    return wide(sky) | wide(glow) << 4 | openness << 8 | depth << 10
+    return as_int64(sky) | as_int64(glow) << 4 | openness << 8 | depth << 10
 
 
 @inner
-def add_quad(draft: Draft, places: Four, surface: int, drops: Four, shades: int) -> None:
+def add_quad(buffer: MeshBuffer, places: Four, surface: int, drops: Four, shades: int) -> None:
     """Append a quad, wound to face its side and split along the diagonal that shades evenly."""
     turn = 1 if surface >> _FACING_SHIFT & 1 else -1
     openness = 0
     for corner in range(4):
         openness += (shades >> SHADE_BITS * corner + 8 & 3) * (1 - 2 * (corner & 1))
     first = 1 if openness < 0 else 0
-    quad = draft.filled[0]
-    draft.filled[0] += 1
+    quad = buffer.quad_count[0]
+    buffer.quad_count[0] += 1
     for vertex in range(4):
         corner = first + turn * vertex & 3
-        draft.vertices[quad, vertex, 0] = places[corner] | corner << 24
-        draft.vertices[quad, vertex, 1] = lowered(surface, drops[corner])
+        buffer.vertices[quad, vertex, 0] = places[corner] | corner << 24
+        buffer.vertices[quad, vertex, 1] = with_drop(surface, drops[corner])
         own_shade, opposite = shades >> SHADE_BITS * corner & SHADE_MASK, places[corner ^ 2]
-        draft.vertices[quad, vertex, 2] = own_shade | (opposite & 255) << 16 | opposite >> 16 << 24
+        buffer.vertices[quad, vertex, 2] = own_shade | (opposite & 255) << 16 | opposite >> 16 << 24
 
 
 @inline
 def rectangle(corner: int, axis: int, width: int, height: int) -> Four:
     """The places of a rectangle across an axis. Its u and v are the next two axes."""
-    u, v = width * unit(axis + 1), height * unit(axis + 2)
+    u, v = width * place_step(axis + 1), height * place_step(axis + 2)
     return corner, corner + u, corner + u + v, corner + v
 
 
 @inner
-def add_face(draft: Draft, sheet: int, corner: int, surface: int, shades: int) -> None:
+def add_face(buffer: MeshBuffer, sheet: int, corner: int, surface: int, shades: int) -> None:
     """Lay one block's face on a sheet, to be merged."""
     axis = (surface >> _FACING_SHIFT & 7) >> 1
     plane = corner >> 8 * axis & 255
     u, v = corner >> 8 * ((axis + 1) % 3) & 255, corner >> 8 * ((axis + 2) % 3) & 255
-    draft.surfaces[sheet, plane, u, v] = surface
-    draft.shades[sheet, plane, u, v] = shades
-    draft.used[sheet, plane] = True
+    buffer.surfaces[sheet, plane, u, v] = surface
+    buffer.shades[sheet, plane, u, v] = shades
+    buffer.used[sheet, plane] = True
 
 
 @inner
-def merge_faces(draft: Draft, longest: int) -> None:
+def merge_faces(buffer: MeshBuffer, longest: int) -> None:
     """Turn the sheets into quads and leave them blank. Planes that hide others come first."""
     for sheet in range(SHEETS):
         faces_up_its_axis = (sheet - WALLS) & 1 and sheet != TOPS
         for order in range(SIZE + 1):
             plane = SIZE - order if faces_up_its_axis else order
-            if draft.used[sheet, plane]:
-                draft.used[sheet, plane] = False
-                _merge_plane(draft, sheet, plane, longest)
+            if buffer.used[sheet, plane]:
+                buffer.used[sheet, plane] = False
+                _merge_plane(buffer, sheet, plane, longest)
 
 
 @inner
-def _merge_plane(draft: Draft, sheet: int, plane: int, longest: int) -> None:
-    surfaces, shades = draft.surfaces[sheet, plane], draft.shades[sheet, plane]
+def _merge_plane(buffer: MeshBuffer, sheet: int, plane: int, longest: int) -> None:
+    surfaces, shades = buffer.surfaces[sheet, plane], buffer.shades[sheet, plane]
     for u in range(SIZE):
         for v in range(SIZE):
-            face = wide(surfaces[u, v])
+            face = as_int64(surfaces[u, v])
             if face:
                 width, height = _take_rectangle(surfaces, shades, u, v, longest)
                 axis = (face >> _FACING_SHIFT & 7) >> 1
-                corner = plane * unit(axis) + u * unit(axis + 1) + v * unit(axis + 2)
+                corner = (
+                    plane * place_step(axis) + u * place_step(axis + 1) + v * place_step(axis + 2)
+                )
                 places = rectangle(corner, axis, width, height)
-                add_quad(draft, places, face, (0, 0, 0, 0), shades[u, v])
+                add_quad(buffer, places, face, (0, 0, 0, 0), shades[u, v])
 
 
 @inline

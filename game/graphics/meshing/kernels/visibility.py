@@ -14,16 +14,16 @@ from game.graphics.meshing.layout import (
     OPAQUE,
     REGION_GROUPS,
     Bytes,
+    as_int64,
     lid_group,
     link,
-    wide,
 )
 from worldgen.compile import inline, inner, kernel
 
 Masks = NDArray[np.int64]
 Triple = tuple[int, int, int]
 
-_FACING_NO_ONE_WAY = 1 << OPAQUE | 1 << CUT_OUT | 1 << BLENDED
+_ALWAYS_DRAWN = 1 << OPAQUE | 1 << CUT_OUT | 1 << BLENDED
 
 
 class VisibilityGrid(NamedTuple):
@@ -77,7 +77,7 @@ def _entered(grid: VisibilityGrid, eye: Triple, at: Triple) -> int:
     for side in range(6):
         if _leads_to_eye(eye, at, side):
             nearer = _beside(at, side)
-            regions |= _across(grid.links[nearer], wide(grid.reached[nearer]), side ^ 1)
+            regions |= _across(grid.links[nearer], as_int64(grid.reached[nearer]), side ^ 1)
     return regions
 
 
@@ -99,7 +99,7 @@ def _groups(grid: VisibilityGrid, eye: Triple, at: Triple) -> int:
     for region in range(DAY, CAVE + 1):
         if not grid.reached[at] >> region & 1:
             continue
-        groups |= _FACING_NO_ONE_WAY << REGION_GROUPS * region
+        groups |= _ALWAYS_DRAWN << REGION_GROUPS * region
         for side in range(INSIDE + 1):
             # A wall that is looked at across one side faces the other.
             if side == INSIDE or not _leads_to_eye(eye, at, side):

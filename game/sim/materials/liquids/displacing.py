@@ -7,7 +7,14 @@ from game.sim.blocks.flags import FINITE, ROOMY, WATER
 from game.sim.grid.arrays import SLOT_CELLS, BlockGrid
 from game.sim.grid.cells import position_of
 from game.sim.grid.reports import DISPLACED
-from game.sim.materials.cells import feel, look, luck, pour, reach_for, room_for
+from game.sim.materials.cells import (
+    beside_or_load,
+    block_or_wall,
+    flags_or_wall,
+    pour,
+    random_bits,
+    room_for,
+)
 from worldgen.compile import inline, kernel
 
 Corner = tuple[int, int, int]
@@ -34,13 +41,13 @@ def displace(
     while True:
         end, last_room = size, 0
         for index in range(first, end):
-            last_room += room_for(grid, look(grid, queue[index]), liquid)
+            last_room += room_for(grid, block_or_wall(grid, queue[index]), liquid)
         room += last_room
         if room >= volume or first == end or size + 6 * (end - first) > len(queue):
             break
         for index in range(first, end):
             for direction in range(6):
-                other = reach_for(grid, queue[index], direction)
+                other = beside_or_load(grid, queue[index], direction)
                 if not seen[other] and _lets_through(grid, other, box):
                     seen[other], queue[size], size = 1, other, size + 1
         first = end
@@ -48,30 +55,34 @@ def displace(
         seen[queue[index]] = 0
     if not grid.shared[0].lacking:
         for index in range(first):
-            amount = room_for(grid, look(grid, queue[index]), liquid)
+            amount = room_for(grid, block_or_wall(grid, queue[index]), liquid)
             if amount:
                 pour(grid, queue[index], liquid, amount, DISPLACED, queue[0])
-        _share(grid, queue[first:size], liquid, min(volume, room) - room + last_room, queue[0])
+        _pour_evenly(
+            grid, queue[first:size], liquid, min(volume, room) - room + last_room, queue[0]
+        )
 
 
 @inline
 def _lets_through(grid: BlockGrid, cell: int, box: tuple[Corner, Corner]) -> bool:
     (x, y, z), (low, high) = position_of(grid, cell), box
     is_inside = low[0] <= x <= high[0] and low[1] <= y <= high[1] and low[2] <= z <= high[2]
-    return feel(grid, cell) & (ROOMY | FINITE | WATER) != 0 or (is_inside and cell >= SLOT_CELLS)
+    return flags_or_wall(grid, cell) & (ROOMY | FINITE | WATER) != 0 or (
+        is_inside and cell >= SLOT_CELLS
+    )
 
 
 @inline
-def _share(
+def _pour_evenly(
     grid: BlockGrid, cells: NDArray[np.int64], liquid: int, volume: int, origin: int
 ) -> None:
     """Pour a volume, evenly, into cells that have the room for it."""
-    start = luck(grid, 0, origin) >> 2
+    start = random_bits(grid, 0, origin) >> 2
     while volume:
         each = max(volume // len(cells), 1)
         for index in range(len(cells)):
             cell = cells[(start + index) % len(cells)]
-            amount = min(each, volume, room_for(grid, look(grid, cell), liquid))
+            amount = min(each, volume, room_for(grid, block_or_wall(grid, cell), liquid))
             if amount:
                 pour(grid, cell, liquid, amount, DISPLACED, origin)
                 volume -= amount

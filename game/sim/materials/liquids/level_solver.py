@@ -1,6 +1,6 @@
 """Matching those that give with those that take, best price first, in whole units.
 
-An offer is some `units`. The first is worth `best`, and each after it a `STEP` less unless
+An offer is some `units`. The first is worth `priority`, and each after it a `STEP` less unless
 the offer is flat. A giver's unit is worth its height and a taker's the negative of its own, so a
 unit moves only if it comes down.
 """
@@ -14,37 +14,37 @@ from worldgen.compile import inline, inner
 
 STEP_BITS = 12
 STEP = 1 << STEP_BITS  # the worth of one unit of height; what is finer only breaks ties
-_BEYOND = 1 << 28  # any worth, either way
+_BEYOND_ANY = 1 << 28  # any worth, either way
 
 
-class Offers(NamedTuple):
+class UnitRuns(NamedTuple):
     """An array for each field, since vectors gather slowly from records."""
 
-    best: NDArray[np.int32]
+    priority: NDArray[np.int32]
     units: NDArray[np.int32]
     is_flat: NDArray[np.int32]
-    share: NDArray[np.int32]
+    moved: NDArray[np.int32]
 
 
 @inline
-def part_of(offers: Offers, start: int, stop: int) -> Offers:
-    best, units, is_flat, share = offers
-    return Offers(best[start:stop], units[start:stop], is_flat[start:stop], share[start:stop])
+def part_of(runs: UnitRuns, start: int, stop: int) -> UnitRuns:
+    priority, units, is_flat, moved = runs
+    return UnitRuns(priority[start:stop], units[start:stop], is_flat[start:stop], moved[start:stop])
 
 
 @inner
-def trade(gives: Offers, takes: Offers, bits: int) -> int:
+def solve_transfer(donors: UnitRuns, receivers: UnitRuns, bits: int) -> int:
     """Give each offer its share of the most that can change hands, and return that volume."""
-    low, high = -best_of(takes), best_of(gives)
+    low, high = -top_priority(receivers), top_priority(donors)
     while low < high:  # Find the highest line with as much to give above it as room below.
-        line = _next_guess(low, high)
-        if _offered(gives, line) >= _offered(takes, 1 - line):
-            low = line
+        cutoff = _next_guess(low, high)
+        if _total_units(donors, cutoff) >= _total_units(receivers, 1 - cutoff):
+            low = cutoff
         else:
-            high = line - 1
-    volume = max(_offered(takes, 1 - low), _offered(gives, low + 1))
-    _allot(gives, low, volume, bits)
-    _allot(takes, -low, volume, bits >> 30)
+            high = cutoff - 1
+    volume = max(_total_units(receivers, 1 - low), _total_units(donors, low + 1))
+    _distribute(donors, low, volume, bits)
+    _distribute(receivers, -low, volume, bits >> 30)
     return volume
 
 
@@ -60,38 +60,38 @@ def _next_guess(low: int, high: int) -> int:
 
 
 @inner
-def _allot(offers: Offers, line: int, volume: int, bits: int) -> None:
+def _distribute(runs: UnitRuns, cutoff: int, volume: int, bits: int) -> None:
     """Serve every unit above a line, and with the rest those on it: evenly, from a random start."""
-    sure = _offered(offers, line + 1)
-    tied = max(_offered(offers, line) - sure, 1)
+    sure = _total_units(runs, cutoff + 1)
+    tied = max(_total_units(runs, cutoff) - sure, 1)
     owed = bits % tied
-    for index in range(len(offers.best)):
-        share = _units(offers, index, line + 1)
-        owed += (_units(offers, index, line) - share) * (volume - sure)
+    for index in range(len(runs.priority)):
+        moved = _units(runs, index, cutoff + 1)
+        owed += (_units(runs, index, cutoff) - moved) * (volume - sure)
         while owed >= tied:
-            owed, share = owed - tied, share + 1
-        offers.share[index] = share
+            owed, moved = owed - tied, moved + 1
+        runs.moved[index] = moved
 
 
 @inner
-def best_of(offers: Offers) -> int:
-    best = -_BEYOND
-    for index in range(len(offers.best)):
-        worth = offers.best[index]
-        best = max(best, worth if offers.units[index] else -_BEYOND)
-    return best
+def top_priority(runs: UnitRuns) -> int:
+    top = -_BEYOND_ANY
+    for index in range(len(runs.priority)):
+        priority = runs.priority[index]
+        top = max(top, priority if runs.units[index] else -_BEYOND_ANY)
+    return top
 
 
 @inner
-def _offered(offers: Offers, line: int) -> int:
+def _total_units(runs: UnitRuns, cutoff: int) -> int:
     total = 0
-    for index in range(len(offers.best)):
-        total += _units(offers, index, line)
+    for index in range(len(runs.priority)):
+        total += _units(runs, index, cutoff)
     return total
 
 
 @inner
-def _units(offers: Offers, index: int, line: int) -> int:
-    """How many of an offer's units are worth `line` or more."""
-    units = (offers.best[index] - line >> STEP_BITS) + 1
-    return max(min(units << 30 * offers.is_flat[index], offers.units[index]), 0)
+def _units(runs: UnitRuns, index: int, cutoff: int) -> int:
+    """How many of an offer's units are worth `cutoff` or more."""
+    units = (runs.priority[index] - cutoff >> STEP_BITS) + 1
+    return max(min(units << 30 * runs.is_flat[index], runs.units[index]), 0)

@@ -10,79 +10,81 @@ from game.sim.grid.directions import DOWN, SIDES
 from game.sim.grid.reports import FELL, LEFT, SEEPED
 from game.sim.materials.cells import (
     amount_of,
-    change,
+    block_or_wall,
     gives_way,
     is_lighter,
     is_marked,
-    look,
     move,
     pour,
     room_for,
+    write_block,
 )
 from worldgen.compile import inline, kernel
 
 _SHARE = 5  # a cell and its four sides: giving each a fifth of the difference never overshoots
-_GIFT_BITS = 4
+_OUTFLOW_BITS = 4
 
 
 @kernel
-def move_liquids(grid: BlockGrid, cells: NDArray[np.int64], gifts: NDArray[np.int64]) -> None:
+def move_liquids(grid: BlockGrid, cells: NDArray[np.int64], outflows: NDArray[np.int64]) -> None:
     """Move the liquid among cells listed bottom-up. All gifts are worked out before any is made."""
     for cell in cells:
         if amount_of(grid, block_at(grid, cell)):
             _fall(grid, cell)
     count = 0
     for cell in cells:
-        given = _gifts(grid, cell) if amount_of(grid, block_at(grid, cell)) else 0
-        gifts[count] = cell << 4 * _GIFT_BITS | given
+        given = _outflows(grid, cell) if amount_of(grid, block_at(grid, cell)) else 0
+        outflows[count] = cell << 4 * _OUTFLOW_BITS | given
         count += given != 0
     for index in range(count):
-        _give(grid, gifts[index] >> 4 * _GIFT_BITS, gifts[index])
+        _send(grid, outflows[index] >> 4 * _OUTFLOW_BITS, outflows[index])
 
 
 @inline
 def _fall(grid: BlockGrid, cell: int) -> None:
     block, below = block_at(grid, cell), beside(grid, cell, DOWN)
-    amount, beneath = amount_of(grid, block), look(grid, below)
+    amount, beneath = amount_of(grid, block), block_or_wall(grid, below)
     liquid = block - amount
     room = room_for(grid, beneath, liquid)
     if room:
         fallen = min(room, amount)
-        change(grid, below, liquid + FULL - room + fallen, FELL, cell, 0)
-        change(grid, cell, block - fallen if fallen < amount else AIR, LEFT, below, 0)
+        write_block(grid, below, liquid + FULL - room + fallen, FELL, cell, 0)
+        write_block(grid, cell, block - fallen if fallen < amount else AIR, LEFT, below, 0)
     elif is_lighter(grid, beneath, liquid):
         move(grid, cell, below, beneath, FELL)
     else:
         return
-    if _is_aloft(grid, below, liquid):
+    if _is_in_midair(grid, below, liquid):
         mark(grid, below, FALLING)
 
 
 @inline
-def _is_aloft(grid: BlockGrid, cell: int, liquid: int) -> bool:
+def _is_in_midair(grid: BlockGrid, cell: int, liquid: int) -> bool:
     below = beside(grid, cell, DOWN)
-    return gives_way(grid, look(grid, below), liquid) or is_marked(grid, below, FALLING)
+    return gives_way(grid, block_or_wall(grid, below), liquid) or is_marked(grid, below, FALLING)
 
 
 @inline
-def _gifts(grid: BlockGrid, cell: int) -> int:
+def _outflows(grid: BlockGrid, cell: int) -> int:
     """What a cell gives to each of its sides, packed."""
     block = block_at(grid, cell)
     amount = amount_of(grid, block)
-    liquid, gifts = block - amount, 0
-    if amount < _SHARE or _is_aloft(grid, cell, liquid):
+    liquid, outflows = block - amount, 0
+    if amount < _SHARE or _is_in_midair(grid, cell, liquid):
         return 0
     for side in range(4):
-        there = FULL - room_for(grid, look(grid, beside(grid, cell, SIDES[side])), liquid)
-        gifts |= max(amount - there, 0) // _SHARE << _GIFT_BITS * side
-    return gifts
+        there = FULL - room_for(grid, block_or_wall(grid, beside(grid, cell, SIDES[side])), liquid)
+        outflows |= max(amount - there, 0) // _SHARE << _OUTFLOW_BITS * side
+    return outflows
 
 
 @inline
-def _give(grid: BlockGrid, cell: int, gifts: int) -> None:
+def _send(grid: BlockGrid, cell: int, outflows: int) -> None:
     liquid = block_at(grid, cell) - amount_of(grid, block_at(grid, cell))
     for side in range(4):
-        gift, other = gifts >> _GIFT_BITS * side & 15, beside(grid, cell, SIDES[side])
-        if gift and room_for(grid, look(grid, other), liquid):  # Another may have come first.
-            pour(grid, other, liquid, gift, SEEPED, cell)
-            pour(grid, cell, liquid, -gift, LEFT, other)
+        outflow, other = outflows >> _OUTFLOW_BITS * side & 15, beside(grid, cell, SIDES[side])
+        if outflow and room_for(
+            grid, block_or_wall(grid, other), liquid
+        ):  # Another may have come first.
+            pour(grid, other, liquid, outflow, SEEPED, cell)
+            pour(grid, cell, liquid, -outflow, LEFT, other)

@@ -6,7 +6,7 @@ from game.sim.blocks.flags import BLASTPROOF, BRITTLE, EXPLOSIVE, LAND_PLANT, SO
 from game.sim.grid.arrays import DISTURBED, BlockGrid
 from game.sim.grid.cells import AIR, beside, flags_of, has_chunks, mark, offset
 from game.sim.grid.reports import BLASTED, SHATTERED, report
-from game.sim.materials.cells import feel, look
+from game.sim.materials.cells import block_or_wall, flags_or_wall
 from game.sim.materials.reactions.matching import ReactionCounts, convert
 from game.sim.materials.waking import chunks_near
 from game.sim.rules.reaction_tables import ReactionTables
@@ -17,34 +17,34 @@ _MOST_SHARDS = 64  # broken panes that one tick reports, for the window to show
 
 @kernel
 def explode(
-    grid: BlockGrid, tables: ReactionTables, counted: ReactionCounts, count: int, fire: int
+    grid: BlockGrid, tables: ReactionTables, counts: ReactionCounts, count: int, fire: int
 ) -> None:
     """Set off the first blasts of the ledger, if all the chunks that they reach are there."""
     for index in range(count):
-        cell, reach = counted.blasts[index].cell, counted.blasts[index].radius + 1
+        cell, reach = counts.blasts[index].cell, counts.blasts[index].radius + 1
         x, y, z = cell >> 5 & 31, cell >> 10 & 31, cell & 31
         has_chunks(grid, cell, chunks_near(1 << x, 1 << y, 1 << z, reach))
     for index in range(0 if grid.shared[0].lacking else count):
-        blast = counted.blasts[index]
+        blast = counts.blasts[index]
         radius = blast.radius
         for dy in range(-radius, radius + 1):
             for dx in range(-radius, radius + 1):
                 for dz in range(-radius, radius + 1):
                     if 0 < dx * dx + dy * dy + dz * dz <= radius * radius:
-                        _hit(grid, tables, counted, blast, (dx, dy, dz), fire)
+                        _hit(grid, tables, counts, blast, (dx, dy, dz), fire)
 
 
 @inline
 def _hit(
     grid: BlockGrid,
     tables: ReactionTables,
-    counted: ReactionCounts,
+    counts: ReactionCounts,
     blast: Any,
-    way: tuple[int, int, int],
+    delta: tuple[int, int, int],
     fire: int,
 ) -> None:
-    cell = offset(grid, blast.cell, way[0], way[1], way[2])
-    block = look(grid, cell)
+    cell = offset(grid, blast.cell, delta[0], delta[1], delta[2])
+    block = block_or_wall(grid, cell)
     flags = flags_of(grid, block)
     if flags & EXPLOSIVE:
         mark(grid, cell, DISTURBED)  # so that it lies still until it goes off
@@ -53,23 +53,23 @@ def _hit(
         return
     around = 0
     for direction in range(6):
-        around |= feel(grid, beside(grid, cell, direction))
+        around |= flags_or_wall(grid, beside(grid, cell, direction))
     if not (flags & (SOLID | LAND_PLANT) or around & EXPLOSIVE):
         return
-    if not _is_sheltered(grid, blast.cell, way):
+    if not _is_sheltered(grid, blast.cell, delta):
         if flags & BRITTLE and grid.shared[0].reports < _MOST_SHARDS:
             report(grid, SHATTERED, cell, 0, block, 0)
         made = fire if around & EXPLOSIVE else AIR
-        convert(grid, tables, counted, cell, made, BLASTED, blast.cell, blast.rule)
+        convert(grid, tables, counts, cell, made, BLASTED, blast.cell, blast.rule)
 
 
 @inline
-def _is_sheltered(grid: BlockGrid, centre: int, way: tuple[int, int, int]) -> bool:
+def _is_sheltered(grid: BlockGrid, centre: int, delta: tuple[int, int, int]) -> bool:
     """Whether something blastproof lies on the straight line from the centre."""
-    steps = abs(way[0]) + abs(way[1]) + abs(way[2])
+    steps = abs(delta[0]) + abs(delta[1]) + abs(delta[2])
     for step in range(1, steps):
         part = step / steps
-        dx, dy, dz = round(way[0] * part), round(way[1] * part), round(way[2] * part)
-        if feel(grid, offset(grid, centre, dx, dy, dz)) & BLASTPROOF:
+        dx, dy, dz = round(delta[0] * part), round(delta[1] * part), round(delta[2] * part)
+        if flags_or_wall(grid, offset(grid, centre, dx, dy, dz)) & BLASTPROOF:
             return True
     return False

@@ -14,7 +14,7 @@ from game.sim.blocks.flags import FIRE, GAS, REACTS
 from game.sim.grid.arrays import AWAKE, SLOT_BITS, SPENT, BlockGrid
 from game.sim.grid.cells import beside, block_at, flags_at, flags_of, mark
 from game.sim.grid.reports import REACTED
-from game.sim.materials.cells import change, is_marked, look, luck
+from game.sim.materials.cells import block_or_wall, is_marked, random_bits, write_block
 from game.sim.materials.waking import might_react
 from game.sim.rules.reaction_tables import CERTAIN, COUNTED, NEIGHBOUR, SUBJECT, ReactionTables
 from worldgen.compile import inline, inner, kernel
@@ -63,7 +63,7 @@ def propose(
 def _proposal(grid: BlockGrid, tables: ReactionTables, cell: int, direction: int, dice: int) -> int:
     """The top bits of the proposal for a cell and one neighbour, or itself alone; -1 if none."""
     block, is_pair = block_at(grid, cell), direction != _ALONE
-    other = _index(tables, look(grid, beside(grid, cell, direction))) if is_pair else block
+    other = _index(tables, block_or_wall(grid, beside(grid, cell, direction))) if is_pair else block
     for at in range(tables.starts[block], tables.starts[block + 1]):
         row = tables.rows[at]
         rule, made = tables.rules[row], tables.becomes[row, NEIGHBOUR, other]
@@ -72,7 +72,7 @@ def _proposal(grid: BlockGrid, tables: ReactionTables, cell: int, direction: int
         acts = tables.becomes[row, SUBJECT, block] != block or made != other or rule.radius != 0
         if acts:
             mark(grid, cell, AWAKE)
-        bits = np.int64(mix(luck(grid, dice, cell), rule.number << 3 | direction))
+        bits = np.int64(mix(random_bits(grid, dice, cell), rule.number << 3 | direction))
         if bits & CERTAIN - 1 < rule.chance:  # One that changes nothing still beats the earlier.
             return row << _ROW_SHIFT | (bits & 0xFFFFFFFF) << INDEX_BITS + 3 if acts else -1
     return -1
@@ -84,7 +84,7 @@ def _is_met(grid: BlockGrid, tables: ReactionTables, rule: Any, cell: int) -> bo
         condition, count = tables.conditions[index], 0
         for direction in range(6):
             if condition.side == COUNTED or condition.side == direction:
-                other = look(grid, beside(grid, cell, direction))
+                other = block_or_wall(grid, beside(grid, cell, direction))
                 count += tables.members[index, _index(tables, other)]
         if not condition.counts >> count & 1:
             return False
@@ -93,14 +93,14 @@ def _is_met(grid: BlockGrid, tables: ReactionTables, rule: Any, cell: int) -> bo
 
 @inline
 def _index(tables: ReactionTables, block: int) -> int:
-    return min(block, len(tables.families))
+    return min(block, len(tables.first_ids))
 
 
 @kernel
 def carry_out(
     grid: BlockGrid,
     tables: ReactionTables,
-    counted: ReactionCounts,
+    counts: ReactionCounts,
     cells: NDArray[np.int64],
     proposals: NDArray[np.int64],
     limits: tuple[int, int],
@@ -120,18 +120,18 @@ def carry_out(
         old, old_other = block_at(grid, cell), block_at(grid, other)
         new = tables.becomes[row, SUBJECT, old]
         new_other = tables.becomes[row, NEIGHBOUR, old_other]
-        is_refused = _is_used_up(tables, counted, old, new, most_used)
-        if is_refused or _is_used_up(tables, counted, old_other, new_other, most_used):
-            counted.refused[row] += 1
+        is_refused = _is_used_up(tables, counts, old, new, most_used)
+        if is_refused or _is_used_up(tables, counts, old_other, new_other, most_used):
+            counts.refused[row] += 1
             continue
         for side in range(2):  # With no neighbour, the first write changes nothing.
             at, made, agent = (cell, new, other) if side else (other, new_other, cell)
             mark(grid, at, SPENT)
-            convert(grid, tables, counted, at, made, REACTED, agent, rule.number)
-        counted.fired[row] += 1
-        counted.touched[cell >> SLOT_BITS] |= rule.is_own != 0
+            convert(grid, tables, counts, at, made, REACTED, agent, rule.number)
+        counts.fired[row] += 1
+        counts.touched[cell >> SLOT_BITS] |= rule.is_own != 0
         if size:
-            blast = counted.blasts[blasts]
+            blast = counts.blasts[blasts]
             blast.cell, blast.radius, blast.rule = cell, rule.radius, rule.number
             blasts, room = blasts + 1, room - size
     return blasts
@@ -139,17 +139,17 @@ def carry_out(
 
 @inline
 def _is_used_up(
-    tables: ReactionTables, counted: ReactionCounts, old: int, new: int, most: int
+    tables: ReactionTables, counts: ReactionCounts, old: int, new: int, most: int
 ) -> bool:
-    family = tables.families[old]
-    return family != tables.families[new] and counted.used[family] >= most
+    first_id = tables.first_ids[old]
+    return first_id != tables.first_ids[new] and counts.used[first_id] >= most
 
 
 @inner
 def convert(
     grid: BlockGrid,
     tables: ReactionTables,
-    counted: ReactionCounts,
+    counts: ReactionCounts,
     cell: int,
     block: int,
     cause: int,
@@ -158,6 +158,6 @@ def convert(
 ) -> None:
     """Write what a reaction makes, and keep count. Gas and fire may always be used up."""
     old = block_at(grid, cell)
-    counted.used[tables.families[old]] += flags_of(grid, old) & (GAS | FIRE) == 0
-    counted.used[tables.families[block]] -= flags_of(grid, block) & (GAS | FIRE) == 0
-    change(grid, cell, block, cause, agent, rule)
+    counts.used[tables.first_ids[old]] += flags_of(grid, old) & (GAS | FIRE) == 0
+    counts.used[tables.first_ids[block]] -= flags_of(grid, block) & (GAS | FIRE) == 0
+    write_block(grid, cell, block, cause, agent, rule)

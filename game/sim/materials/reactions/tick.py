@@ -36,15 +36,15 @@ def react(world: World, cells: Cells, dice: int) -> list[Event]:
     if not len(proposals):
         return []
     proposals.sort()
-    counted, limits = _start_counts(world), (MOST_USED, MOST_VISITS)
-    count = carry_out(active.grid, tables, counted, cells, proposals, limits)
+    counts, limits = _start_counts(world), (MOST_USED, MOST_VISITS)
+    count = carry_out(active.grid, tables, counts, cells, proposals, limits)
     clear(active, SPENT)
     if count:
         fire = world.blocks.ids["fire"]
-        active.with_chunks(world.stored, lambda: explode(active.grid, tables, counted, count, fire))
-    shown = counted.blasts[: min(count, _MOST_SHOWN)].tolist()
+        active.with_chunks(world.stored, lambda: explode(active.grid, tables, counts, count, fire))
+    shown = counts.blasts[: min(count, _MOST_SHOWN)].tolist()
     events = [Event("blast", active.position(cell), size=radius) for cell, radius, _ in shown]
-    if message := _finish_counts(world, counted):
+    if message := _finish_counts(world, counts):
         events.append(Event("message", active.position(int(cells[0])), message))
     return events
 
@@ -59,19 +59,19 @@ def _start_counts(world: World) -> ReactionCounts:
     return ReactionCounts(used, fired, refused, np.zeros(len(active.positions), np.bool_), blasts)
 
 
-def _finish_counts(world: World, counted: ReactionCounts) -> str:
+def _finish_counts(world: World, counts: ReactionCounts) -> str:
     """Note the growth. If it has reached a limit, stop the rule to blame and return the message."""
     states, positions = world.blocks.states, world.active.positions
-    used = {states[at].name: int(counted.used[at]) for at in np.flatnonzero(counted.used).tolist()}
+    used = {states[at].name: int(counts.used[at]) for at in np.flatnonzero(counts.used).tolist()}
     chunks = world.growth.chunks
-    if new := {positions[slot] for slot in np.flatnonzero(counted.touched).tolist()} - chunks:
+    if new := {positions[slot] for slot in np.flatnonzero(counts.touched).tolist()} - chunks:
         chunks |= new
     world.growth = Growth(used, chunks)
-    if counted.refused.any():
-        return _stop_busiest(world, counted.refused, CELL_LIMIT)
+    if counts.refused.any():
+        return _stop_busiest(world, counts.refused, CELL_LIMIT)
     if new and len(chunks) > MOST_CHUNKS:
         is_own = world.chemistry.rules.rules["is_own"]
-        return _stop_busiest(world, counted.fired * is_own, CHUNK_LIMIT)
+        return _stop_busiest(world, counts.fired * is_own, CHUNK_LIMIT)
     return ""
 
 

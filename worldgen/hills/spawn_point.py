@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from worldgen.hills.survey import SEA_LEVEL, Columns
+from worldgen.hills.columns import SEA_LEVEL, Columns
 from worldgen.terrain import Clearing, Spawn
 
 AHEAD = 12  # blocks from the player to the clearing
 _SIGHT = 40  # blocks of the view that are judged
-_GLANCE = 14.0  # degrees by which the player is turned towards the water
+_TURN = 14.0  # degrees by which the player is turned towards the water
 
 # A heading's step in x and z, its yaw, and the way that something ahead faces to look back.
 _HEADINGS = [(0, 1, 0, "north"), (-1, 0, 90, "east"), (0, -1, 180, "south"), (1, 0, -90, "west")]
@@ -24,7 +24,7 @@ class Shore(NamedTuple):
     clearing: Clearing
 
 
-class _Tally:
+class _SummedArea:
     """Counts the marked columns in any rectangle in constant time, by a summed-area table."""
 
     def __init__(self, marked: NDArray[np.bool_]) -> None:
@@ -43,31 +43,36 @@ def best_shore(columns: Columns, corner: int) -> Shore | None:
     """The finest start in a survey whose first column is at x = z = `corner`, if any will do."""
     height = columns["height"]
     firm = (columns["roof"] <= height) & (height >= SEA_LEVEL) & (height <= SEA_LEVEL + 3)
-    tallies = [_Tally(marked) for marked in (~firm, columns["tree"] > 0, height < SEA_LEVEL)]
+    tables = [_SummedArea(marked) for marked in (~firm, columns["tree"] > 0, height < SEA_LEVEL)]
     middle = (slice(_SIGHT, -_SIGHT, 2),) * 2
     spots = _SIGHT + 2 * np.array(np.nonzero(firm[middle] & (height[middle] >= SEA_LEVEL + 2)))
     shores = []
     for dx, dz, yaw, facing in _HEADINGS:
         for hand in (1, -1):  # the water is on the right, or on the left
             ahead, seaward = np.array([[dx], [dz]]), hand * np.array([[-dz], [dx]])
-            scores = _scores(spots, ahead, seaward, *tallies)
+            scores = _scores(spots, ahead, seaward, *tables)
             if scores.any():
                 x, z = spots[:, scores.argmax()].tolist()
                 far_x, far_z = x + AHEAD * dx, z + AHEAD * dz
                 ground = max(int(height[far_x + n * dz, far_z + n * dx]) for n in range(-6, 7))
                 feet = corner + x + 0.5, float(height[x, z] + 1), corner + z + 0.5
                 clearing = Clearing(corner + far_x, ground + 1, corner + far_z, facing)
-                shores.append(Shore(scores.max(), Spawn(*feet, yaw + hand * _GLANCE), clearing))
+                shores.append(Shore(scores.max(), Spawn(*feet, yaw + hand * _TURN), clearing))
     return max(shores, default=None)
 
 
 def _scores(
-    spots: Numbers, ahead: Numbers, seaward: Numbers, rough: _Tally, trees: _Tally, water: _Tally
+    spots: Numbers,
+    ahead: Numbers,
+    seaward: Numbers,
+    rough: _SummedArea,
+    trees: _SummedArea,
+    water: _SummedArea,
 ) -> Numbers:
     """How good the view from each spot is: water to one side and woods to the other, or 0."""
 
-    def count(tally: _Tally, along: tuple[int, int], across: tuple[int, int]) -> Numbers:
-        return tally.within(*(spots + ahead * a + seaward * b for a, b in zip(along, across)))
+    def count(table: _SummedArea, along: tuple[int, int], across: tuple[int, int]) -> Numbers:
+        return table.within(*(spots + ahead * a + seaward * b for a, b in zip(along, across)))
 
     sea = count(water, (4, _SIGHT - 1), (6, _SIGHT - 1))
     woods = count(trees, (4, _SIGHT - 1), (1 - _SIGHT, 0))

@@ -1,8 +1,8 @@
 """Planting a chunk with what the survey chose."""
 
 from worldgen.compile import inner
-from worldgen.hills.palette import Block
-from worldgen.hills.survey import MARGIN, Columns
+from worldgen.hills.columns import MARGIN, Columns
+from worldgen.hills.palette import BlockId
 from worldgen.hills.trees import REACH, SHAPES, TALLEST
 from worldgen.terrain import CHUNK, Cells
 
@@ -17,7 +17,7 @@ def grow_plants(columns: Columns, bottom: int, cells: Cells) -> None:
             tip = root + column["stalk"] - 1
             for y in range(max(root, 0), min(tip + 1, CHUNK)):
                 # Only kelp is more than one block high.
-                cells[x, y, z] = column["plant"] if y == tip else Block.KELP_PLANT.value
+                cells[x, y, z] = column["plant"] if y == tip else BlockId.KELP_PLANT.value
 
 
 @inner
@@ -40,6 +40,6 @@ def _stamp(cells: Cells, shape: Cells, left: int, low: int, near: int) -> None:
             for z in range(max(near, 0), min(near + side, CHUNK)):
                 block, there = shape[x - left, y - low, z - near], cells[x, y, z]
                 trunk = x - left == REACH and z - near == REACH
-                soft = there == Block.AIR or Block.SHORT_GRASS <= there <= Block.CORNFLOWER
+                soft = there == BlockId.AIR or BlockId.SHORT_GRASS <= there <= BlockId.CORNFLOWER
                 if block and (trunk or soft):
                     cells[x, y, z] = block

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from worldgen.compile import inline, inner, kernel
 from worldgen.dice import mix
-from worldgen.hills.noise import blend, fractal, ramp
-from worldgen.hills.survey import SEA_LEVEL, Columns
+from worldgen.hills.columns import SEA_LEVEL, Columns
+from worldgen.hills.noise import fractal, lerp, smoothstep
 
 STEP = 4  # blocks between samples of the broad fields; columns between them are interpolated
 
@@ -29,27 +29,27 @@ FIELDS = np.array(
         (44, 1),  # MOUTH
     ]
 )
-_CRAGS = len(FIELDS)  # the one field that is too fine to interpolate
+_ROUGHNESS = len(FIELDS)  # the one field that is too fine to interpolate
 _WARP = 16  # blocks by which the fields are pushed about, so that coasts and rivers wander
 
 Fields = NDArray[np.float64]
 
 
 @kernel
-def measure(dice: np.uint64, west: int, north: int, lattice: Fields, columns: Columns) -> None:
+def fill_heights(dice: np.uint64, west: int, north: int, lattice: Fields, columns: Columns) -> None:
     """Find each column's height and climate. `lattice` is room for the samples, [x, z, field]."""
     for i in range(lattice.shape[0]):
         for k in range(lattice.shape[1]):
             _sample(dice, west + i * STEP, north + k * STEP, lattice[i, k])
     for x in range(columns.shape[0]):
         for z in range(columns.shape[1]):
-            crags = fractal(mix(dice, _CRAGS), float(west + x), float(north + z), 15.0, 2)
+            roughness = fractal(mix(dice, _ROUGHNESS), float(west + x), float(north + z), 15.0, 2)
             column = columns[x, z]
-            column["height"] = _height(lattice, x, z, crags)
+            column["height"] = _height(lattice, x, z, roughness)
             column["inland"] = _at(lattice, x, z, INLAND)
             column["warmth"] = _at(lattice, x, z, WARMTH)
             column["woods"] = _at(lattice, x, z, WOODS)
-            column["patch"] = _at(lattice, x, z, PATCH) + crags / 4
+            column["patch"] = _at(lattice, x, z, PATCH) + roughness / 4
             column["mouth"] = _at(lattice, x, z, MOUTH)
 
 
@@ -66,37 +66,41 @@ def _sample(dice: np.uint64, x: int, z: int, fields: Fields) -> None:
 @inline
 def _at(lattice: Fields, x: int, z: int, field: int) -> float:
     i, k, east, south = x // STEP, z // STEP, x % STEP / STEP, z % STEP / STEP
-    near = blend(lattice[i, k, field], lattice[i + 1, k, field], east)
-    far = blend(lattice[i, k + 1, field], lattice[i + 1, k + 1, field], east)
-    return blend(near, far, south)
+    near = lerp(lattice[i, k, field], lattice[i + 1, k, field], east)
+    far = lerp(lattice[i, k + 1, field], lattice[i + 1, k + 1, field], east)
+    return lerp(near, far, south)
 
 
 @inner
-def _height(lattice: Fields, x: int, z: int, crags: float) -> float:
+def _height(lattice: Fields, x: int, z: int, roughness: float) -> float:
     inland, hills = _at(lattice, x, z, INLAND), _at(lattice, x, z, HILLS)
-    lofty = ramp(_at(lattice, x, z, RANGES), -0.12, 0.6) * ramp(inland, -0.05, 0.35)
-    height = _lowland(inland, hills) + 0.4 * crags
-    height += lofty * _mountain(_at(lattice, x, z, RIDGES), crags)
-    height = _with_cliffs(height, ramp(lofty + hills / 4, 0.15, 0.5))
-    lake = ramp(_at(lattice, x, z, LAKES) - lofty, 0.3, 0.85)
-    bank = abs(_at(lattice, x, z, RIVERS)) + 0.22 * lofty * lofty  # rivers end in the mountains
-    valley = 0.75 * ramp(bank, 0.26, 0.0) + 0.25 * ramp(bank, 0.07, 0.015)
-    return _sunk(_sunk(height, SEA_LEVEL - 7.0, lake), SEA_LEVEL - 3.0 + crags, valley)
+    mountainous = smoothstep(_at(lattice, x, z, RANGES), -0.12, 0.6) * smoothstep(
+        inland, -0.05, 0.35
+    )
+    height = _lowland(inland, hills) + 0.4 * roughness
+    height += mountainous * _mountain(_at(lattice, x, z, RIDGES), roughness)
+    height = _with_cliffs(height, smoothstep(mountainous + hills / 4, 0.15, 0.5))
+    lake = smoothstep(_at(lattice, x, z, LAKES) - mountainous, 0.3, 0.85)
+    bank = (
+        abs(_at(lattice, x, z, RIVERS)) + 0.22 * mountainous * mountainous
+    )  # rivers end in the mountains
+    valley = 0.75 * smoothstep(bank, 0.26, 0.0) + 0.25 * smoothstep(bank, 0.07, 0.015)
+    return _lowered(_lowered(height, SEA_LEVEL - 7.0, lake), SEA_LEVEL - 3.0 + roughness, valley)
 
 
 @inline
 def _lowland(inland: float, hills: float) -> float:
     """The sea floor, a gentle shore, and hills that grow with the distance from it."""
-    shore = SEA_LEVEL - 5 + 9 * ramp(inland, -0.14, 0.1)
-    rise = ramp(inland, 0.0, 0.35) * (8 + 19 * hills * ramp(hills, -1.2, 1.0))
-    return shore + rise + hills - ramp(inland, -0.03, -0.45) * (22 - 6 * hills)
+    shore = SEA_LEVEL - 5 + 9 * smoothstep(inland, -0.14, 0.1)
+    rise = smoothstep(inland, 0.0, 0.35) * (8 + 19 * hills * smoothstep(hills, -1.2, 1.0))
+    return shore + rise + hills - smoothstep(inland, -0.03, -0.45) * (22 - 6 * hills)
 
 
 @inline
-def _mountain(ridges: float, crags: float) -> float:
+def _mountain(ridges: float, roughness: float) -> float:
     """Noise folded at zero makes sharp crests."""
     crest = 1 / (1 + 1.6 * abs(ridges))
-    return 112 * crest * crest + 3 * crags
+    return 112 * crest * crest + 3 * roughness
 
 
 @inline
@@ -104,10 +108,10 @@ def _with_cliffs(height: float, strength: float) -> float:
     """Gather the rise of each band of heights into a wall between two ledges."""
     band, foot = 22.0, SEA_LEVEL + 6.0
     above = (height - foot) % band
-    terraced = height - above + band * ramp(above, 0.3 * band, 0.7 * band)
-    return blend(height, terraced, 0.55 * strength) if height > foot else height
+    terraced = height - above + band * smoothstep(above, 0.3 * band, 0.7 * band)
+    return lerp(height, terraced, 0.55 * strength) if height > foot else height
 
 
 @inline
-def _sunk(height: float, bed: float, share: float) -> float:
-    return blend(height, bed, share) if height > bed else height
+def _lowered(height: float, bed: float, share: float) -> float:
+    return lerp(height, bed, share) if height > bed else height
