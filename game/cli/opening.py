@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from game.sim.simulation import Simulation
     from game.storage.autosave import WorldSaver
     from game.storage.catalogue import Summary
-    from game.view.home import Home
+    from game.view.worlds.world_source import Home
 
 OWN_TERRAIN = "gallery"  # of the player's own world
 
@@ -119,7 +119,7 @@ def interactive(wanted: Wanted) -> Iterator[tuple["Console", "WorldSaver"]]:
 def home(wanted: Wanted) -> "Home":
     """The world for the window, which opens it once the kernels are compiled."""
     from game.storage.catalogue import own_world
-    from game.view.saved_home import SavedHome
+    from game.view.worlds.saved_world import SavedHome
 
     if wanted == (None, None, None):
         if own_world().exists():

@@ -6,14 +6,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from game.view.home import Home
-from game.view.screens.loading import paint_loading
-from game.view.warmup import FOR_LATER, FOR_PLAY, WarmUp
-from game.view.window import Window
+from game.view.engine.window import Window
+from game.view.hud.loading import paint_loading
+from game.view.warm_up import FOR_LATER, FOR_PLAY, WarmUp
+from game.view.worlds.world_source import Home
 
 if TYPE_CHECKING:
     from game.sim.simulation import Simulation
-    from game.view.visit import Visit
+    from game.view.game_loop import Visit
 
 DEFAULT_SIZE = (1280, 720)
 _FIRST_LAUNCH = "This happens once. Later launches skip it."
@@ -35,7 +35,7 @@ def play(
     try:
         sim = _open(home, window, warm_up)
         while sim:
-            from game.view.visit import Visit  # needs the engine started and numba imported
+            from game.view.game_loop import Visit  # needs the engine started and numba imported
 
             with closing(Visit(window, home, sim, options, warm_up)) as visit:
                 visit.arrive(script)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from PIL import ImageOps
 
-from game.view import engine
-from game.view.meshes import grab
+from game.view.engine import startup
+from game.view.engine.meshes import grab
 from game.view.settings import Settings
 
 if TYPE_CHECKING:
@@ -15,8 +15,10 @@ if TYPE_CHECKING:
 
 def screenshot(sim: "Simulation", path: Path | str, size: tuple[int, int] = (1280, 720)) -> None:
     """Write what the player sees as a PNG. A process renders at the first size that it asks for."""
-    app = engine.start(size, offscreen=True)
-    from game.view.stage import Stage  # Ursina must be started before this is imported
+    app = startup.start(size, offscreen=True)
+    from game.view.render.world_renderer import (
+        Stage,  # Ursina must be started before this is imported
+    )
 
     stage = Stage(app.win, Settings())
     try:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from game.errors import RefusalError
-from game.view.keys import CONTROLS, DEFAULT_KEYS, parse_chord
+from game.view.input.key_bindings import CONTROLS, DEFAULT_KEYS, parse_chord
 
 DEGREES_A_PIXEL = 0.15  # of the mouse, at a sensitivity of 1
 

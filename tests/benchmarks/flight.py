@@ -7,8 +7,8 @@ from pathlib import Path
 
 from game.storage import autosave
 from game.view import app
-from game.view.saved_home import SavedHome
-from game.view.window import Window
+from game.view.engine.window import Window
+from game.view.worlds.saved_world import SavedHome
 
 SPEED = 21.6  # blocks a second: a sprinting flight
 HEIGHT = 130

@@ -11,7 +11,7 @@ from game.storage import backup_policy, backups
 from game.storage.autosave import WorldSaver
 from game.storage.backups import KEPT, Backups
 from game.storage.catalogue import SCRATCH_WORLDS_KEPT, saved_worlds, scratch_worlds
-from game.view.saved_home import SavedHome
+from game.view.worlds.saved_world import SavedHome
 from tests.storage.helpers import rows, tidecell, waterfall
 
 pytestmark = pytest.mark.usefixtures("own_data_folder")

@@ -11,7 +11,7 @@ from game.storage.autosave import WorldSaver
 from game.storage.catalogue import own_world
 from game.storage.records.database import Rows
 from game.storage.records.stored_chunks import EDITED, UNTOUCHED, chunk_name
-from game.view.saved_home import SavedHome
+from game.view.worlds.saved_world import SavedHome
 from tests.storage.helpers import flip, is_free, large_world, rows, ruin, tidecell, waterfall
 
 pytestmark = pytest.mark.usefixtures("own_data_folder")

@@ -2,12 +2,12 @@
 
 from game.console.frontend import Frontend
 from game.sim.simulation import Simulation
-from game.view.home import Home
-from game.view.keys import Key
-from game.view.screens.hud import paint_notices
-from game.view.screens.playing import Playing
-from game.view.session import Session
+from game.view.client.client import Session
+from game.view.hud.hud import paint_notices
+from game.view.input.key_bindings import Key
+from game.view.screens.gameplay_actions import Playing
 from game.view.ui.canvas import Canvas, Words
+from game.view.worlds.world_source import Home
 from tests.view.driver import until
 
 FRAME = 0.05

@@ -1,7 +1,7 @@
 import pytest
 
 from game.errors import RefusalError
-from game.view.keys import DEFAULT_KEYS, Key, action_of
+from game.view.input.key_bindings import DEFAULT_KEYS, Key, action_of
 from game.view.settings import OPTIONS, Settings, read_settings, write_changes
 
 

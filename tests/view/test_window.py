@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from game import Simulation, load
-from game.view.screens.toolbox import TOOLBOX_WIDTH
+from game.view.screens.panel_editor.toolbox import TOOLBOX_WIDTH
 from tests.view.driver import FIRST_LAUNCH, PATIENCE, Display, Game
 
 pytestmark = pytest.mark.window

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from itertools import islice
 
 from game.console.console import Completions
-from game.view.editor import LineEditor
-from game.view.keys import Key
-from game.view.screens.log import ROW, paint_rows, rows
+from game.view.client.client import Session
+from game.view.hud.message_log import ROW, paint_rows, rows
+from game.view.input.key_bindings import Key
+from game.view.input.line_editor import LineEditor
 from game.view.screens.screen import Screen
-from game.view.session import Session
 from game.view.ui.canvas import Canvas, Rect
-from game.view.ui.field import edit, paint_field
+from game.view.ui.text_field import edit, paint_field
 from game.view.ui.theme import ALARM, BUTTON, CARD, CODE, DIM, GOLD, HOVER, INK, SMOKE, TIDE
 
 OFFERS_SHOWN = 8

@@ -1,6 +1,6 @@
 """The list of keys."""
 
-from game.view.keys import CONTROLS, Key, action_of, label
+from game.view.input.key_bindings import CONTROLS, Key, action_of, label
 from game.view.screens.screen import Screen, card
 from game.view.ui.canvas import Canvas, Rect
 from game.view.ui.theme import BUTTON, DIM, INK, SMALL, TIDE, Font

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from game.view.screens.console import ConsoleBox, opens_console
 from game.view.screens.help import Help
-from game.view.screens.options import Options
 from game.view.screens.screen import Screen, card
+from game.view.screens.settings import Options
 from game.view.screens.worlds import ROW, Worlds, paint_title
 from game.view.ui.canvas import Canvas, Rect
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from game.view.client.client import Session
 from game.view.screens.menu import ConsoleOpener
 from game.view.screens.screen import card
 from game.view.screens.worlds import ROW, SaveAs
-from game.view.session import Session
 from game.view.ui.canvas import Canvas, Rect
 from game.view.ui.theme import INK
 

@@ -2,8 +2,8 @@
 
 from typing import ClassVar
 
-from game.view.keys import Key
-from game.view.session import Session
+from game.view.client.client import Session
+from game.view.input.key_bindings import Key
 from game.view.ui.canvas import Canvas, Point, Rect
 from game.view.ui.theme import CARD, DIM, HEADING, HOVER, INK, SMALL
 

@@ -7,14 +7,14 @@ from functools import cached_property, partial
 
 from game.errors import RefusalError
 from game.storage.catalogue import SUFFIX, worlds_folder
-from game.view.editor import LineEditor
-from game.view.home import Home
-from game.view.keys import SCROLLS, Key
+from game.view.client.client import Session
+from game.view.input.key_bindings import SCROLLS, Key
+from game.view.input.line_editor import LineEditor
 from game.view.screens.screen import Screen, card
-from game.view.session import Session
 from game.view.ui.canvas import Canvas, Rect
-from game.view.ui.field import edit, paint_field
+from game.view.ui.text_field import edit, paint_field
 from game.view.ui.theme import ALARM, BUTTON, DIM, GOLD, SMALL, TIDE
+from game.view.worlds.world_source import Home
 from worldgen import TERRAINS
 
 ROW = 44

@@ -1,0 +1,172 @@
+"""One visit to one world: all that the screens share, and the passing of time. It draws nothing."""
+
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Set
+from contextlib import contextmanager
+from copy import deepcopy
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from game.console.console import Console
+from game.console.frontend import Frontend
+from game.errors import RefusalError
+from game.paths import config_folder, data_folder
+from game.sim.events import EventReader
+from game.sim.simulation import Simulation
+from game.view.client.command_runner import Commands
+from game.view.client.effects import Effects
+from game.view.client.hints import Hints
+from game.view.client.inspector import Inspector
+from game.view.client.interaction import Hands
+from game.view.client.messages import Messages, Tone
+from game.view.client.player_controller import Body
+from game.view.client.timestep import Metronome, within
+from game.view.input.key_bindings import Key
+from game.view.input.line_editor import History
+from game.view.settings import Settings, read_settings, write_changes
+from game.view.ui.canvas import REFERENCE, Canvas
+from game.view.warm_up import AUTOMATA, ENTITIES, MATERIALS
+from game.view.worlds.world_source import Home
+
+if TYPE_CHECKING:
+    from game.view.screens.screen import Screen
+
+TICK_BUDGET = 0.025  # seconds of one frame that ticks may take
+REWIND_RATE = 40  # ticks a second
+
+
+class Session:
+    def __init__(
+        self, sim: Simulation, home: Home, host: Frontend, pending_kernels: Set[str] = frozenset()
+    ) -> None:
+        self.sim, self.home, self._pending_kernels = sim, home, pending_kernels
+        self.messages, self.hints, self.effects = Messages(), Hints(), Effects()
+        self.console = Console(sim, host)
+        self.commands = Commands(self.console, self.messages, self.hints.ran)
+        self.history = History(data_folder() / "window_history.txt")
+        self.inspector = Inspector(sim)
+        self.hands = Hands(sim, self.effects, self.inspector)
+        self.body = Body(sim)
+        self.screens: list[Screen] = []
+        self.canvas = Canvas(REFERENCE)  # as last painted, for its buttons
+        self.shows_hud, self.is_rewinding, self.is_over = True, False, False
+        self.busy_seconds = 0.0  # how long the present long command has run
+        self.next_home: Home | None = None
+        self.tick_times: deque[float] = deque([0.0], maxlen=20)
+        self.ticks = Metronome()
+        self._rewinds, self._events = Metronome(), EventReader()
+        self.settings_file: Path = config_folder() / "settings.toml"
+        self.settings, self.settings_fault = Settings(), ""
+        try:
+            self.settings = read_settings(self.settings_file)
+        except RefusalError as mistake:
+            self.settings_fault = f"{mistake} The defaults apply until it is mended."
+            self.warn(self.settings_fault)
+
+    def deliver(self, event: Key | str) -> None:
+        """Hand a key, a click or a typed character to the screen on top."""
+        screen = self.screens[-1]
+        is_click = isinstance(event, Key) and event.name == "mouse1" and not screen.captures_mouse
+        with self.refusals_shown():
+            if isinstance(event, str):
+                screen.type(event)
+            elif not (is_click and self.canvas.click(event.at)):
+                screen.press(event)
+        if self.screens[-1] is not screen:
+            self.canvas = Canvas(REFERENCE)  # its buttons were those of the other screen
+
+    def advance(self, seconds: float) -> None:
+        """Move the player and the world on by the length of a frame."""
+        self.commands.poll()
+        self.busy_seconds = self.busy_seconds + seconds if self.commands.job else 0.0
+        self.body.advance(seconds, may_pick_up=not (self.commands.job or self.is_rewinding))
+        self._advance_world(seconds)
+        for event in self._events.read(self.sim.events):
+            if event.what == "message":
+                self.messages.add(event.text)
+            else:
+                self.effects.show(event, self.sim)
+        self.effects.sparks.advance(min(seconds, 0.1))
+        self.hands.follow()
+        self.console.target = self.hands.hit and self.hands.hit.block
+        self.inspector.advance(seconds, self.hands.sponge_site)
+        if self.settings.hints and not self.hints.current:
+            self.change_settings(lambda settings: settings.nudge("hints", 1))
+            self.hints.restart()
+        with self.refusals_shown(self.warn):
+            self.home.autosave(self.sim)
+
+    @property
+    def is_running(self) -> bool:
+        """Whether time is going forwards by itself."""
+        is_held = self.is_rewinding or self.commands.job or self.awaits_kernels
+        return not (self.sim.clock.frozen or is_held)
+
+    @property
+    def awaits_kernels(self) -> bool:
+        """Whether a tick would call a kernel that is still on its way, and so stall the window."""
+        if not (pending := self._pending_kernels):
+            return False
+        rules = [panel.automaton.rule for panel in self.sim.panels.automaton_panels()]
+        needs = {
+            MATERIALS: self.sim.world.awake_count,
+            ENTITIES: len(self.sim.entities),
+            AUTOMATA: any(rule.family != "life" for rule in rules),
+        }
+        return any(needed and module in pending for module, needed in needs.items())
+
+    def _advance_world(self, seconds: float) -> None:
+        clock, commands = self.sim.clock, self.commands
+        if self.is_rewinding and not commands.job:
+            if ticks := min(self._rewinds.steps(seconds, REWIND_RATE), self.sim.ticks_kept):
+                self.sim.back(ticks)
+        elif commands.is_playing_script and not self.awaits_kernels:
+            for _ in within(TICK_BUDGET, self.ticks.steps(seconds, clock.rate)):
+                commands.advance_script()
+        elif self.is_running:
+            for _ in within(TICK_BUDGET, self.ticks.steps(seconds, clock.rate)):
+                start = time.perf_counter()
+                self.sim.tick()
+                self.tick_times.append(time.perf_counter() - start)
+
+    @contextmanager
+    def refusals_shown(self, show: Callable[[str], None] | None = None) -> Iterator[None]:
+        try:
+            yield
+        except RefusalError as refusal:
+            (show or self.messages.flash)(str(refusal))
+
+    def toggle_freeze(self) -> None:
+        self.check_free()
+        self.sim.clock.frozen ^= True
+
+    def step(self) -> None:
+        self.check_free()
+        self.sim.clock.frozen = True
+        self.sim.tick()
+
+    def check_free(self) -> None:
+        """Refuse an edit while a long command runs, since its copy will replace the world."""
+        if self.commands.job:
+            raise RefusalError("The world is busy with a command. Esc cancels it.")
+
+    def change_settings(self, change: Callable[[Settings], None]) -> None:
+        """Make a change now and in the file, which the command line's options never reach."""
+        before = deepcopy(self.settings)
+        change(self.settings)
+        try:
+            write_changes(self.settings_file, before, self.settings)
+        except RefusalError as mistake:
+            self.settings_fault = str(mistake)
+
+    def warn(self, text: str, tone: Tone = "error") -> None:
+        self.messages.add(text, tone)
+        print(text, file=sys.stderr)
+
+    def leave(self, next_home: Home | None = None) -> None:
+        """Quit, or go to another world. A save that fails is refused, and the player stays."""
+        if self.home.file:
+            self.home.save(self.sim)
+        self.is_over, self.next_home = True, next_home

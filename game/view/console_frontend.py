@@ -1,0 +1,56 @@
+"""What the console can ask of the window."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from pathlib import Path
+from queue import SimpleQueue
+
+from PIL import Image
+
+from game.console.frontend import Frontend
+from game.errors import RefusalError
+from game.sim.simulation import Simulation
+from game.view.engine.screen_recorder import Camera
+from game.view.worlds.world_source import Home
+
+
+class WindowFrontend(Frontend):
+    live = autosaves = True
+
+    def __init__(
+        self, home: Home, camera: Camera, photograph: Callable[[Simulation], Image.Image]
+    ) -> None:
+        self._home, self._camera, self._photograph = home, camera, photograph
+        self._sittings: SimpleQueue[tuple[Simulation, Future[Image.Image]]] = SimpleQueue()
+
+    @property
+    def world_file(self) -> Path | None:
+        return self._home.file
+
+    def screenshot(self, sim: Simulation, path: Path) -> None:
+        picture: Future[Image.Image] = Future()
+        self._sittings.put((sim, picture))
+        if threading.current_thread() is threading.main_thread():
+            self.serve()
+        picture.result().save(path)
+
+    def serve(self) -> None:
+        """Take the pictures that commands are waiting for. Only the main thread may draw."""
+        while not self._sittings.empty():
+            sim, picture = self._sittings.get()
+            picture.set_result(self._photograph(sim))
+
+    def record(self, path: Path, seconds: float) -> None:
+        self._camera.record(path, seconds)
+
+    def stop_recording(self) -> None:
+        self._camera.stop()
+
+    def save(self, sim: Simulation) -> None:
+        if self._home.read_only:
+            raise RefusalError(self._home.read_only)
+        (self._home.save if self.world_file else super().save)(sim)
+
+    def move_to(self, path: Path) -> None:
+        self._home.move_to(path)

@@ -1,0 +1,94 @@
+"""The keyboard and the mouse, as a list of events for each frame."""
+
+import sys
+from typing import Any
+
+from panda3d.core import ModifierButtons, WindowProperties
+
+from game.view.input.keyboard import Buttons
+from game.view.ui.canvas import Point
+
+
+class Devices:
+    def __init__(self, base: Any, system: str = sys.platform) -> None:
+        self._buttons = buttons = Buttons(system, lambda: self.pointer)
+        self.held, self.take_events = buttons.held, buttons.take_events
+        self._window = base.win
+        # macOS freezes a pointer for a moment after a program moves it, but has a relative mode.
+        self._is_relative = system == "darwin"
+        self._captured = self._has_had_focus = False
+        self._anchor: Point | None = None  # where the pointer was left
+        self._parked_at: Point | None = None  # where it stands still in the relative mode
+        self._expects_jump = False
+        thrower = base.buttonThrowers[0].node()
+        thrower.set_modifier_buttons(ModifierButtons())
+        for setter, handler in [
+            (thrower.set_raw_button_down_event, buttons.place_down),
+            (thrower.set_raw_button_up_event, buttons.place_up),
+            (thrower.set_button_down_event, buttons.down),
+            (thrower.set_button_repeat_event, buttons.repeat),
+            (thrower.set_button_up_event, buttons.up),
+            (thrower.set_keystroke_event, buttons.typed),
+        ]:
+            setter(f"devices_{handler.__name__}")
+            base.accept(f"devices_{handler.__name__}", handler)
+
+    @property
+    def pointer(self) -> Point:
+        if self._captured and self._anchor:
+            return self._anchor  # Asking the display takes a round trip.
+        pointer = self._window.get_pointer(0)
+        return pointer.x, pointer.y
+
+    def capture(self, wanted: bool) -> None:
+        """Hide the pointer and keep it in the window, or let it go."""
+        wanted = not self._is_behind() and wanted
+        if wanted and self._is_relative and self._parked_at != self._middle:
+            self._park()
+        elif wanted == self._captured:
+            return
+        self._captured = wanted
+        properties = WindowProperties(cursor_hidden=wanted)
+        if wanted:
+            relative, confined = WindowProperties.M_relative, WindowProperties.M_confined
+            properties.mouse_mode = relative if self._is_relative else confined
+        else:
+            properties.mouse_mode, self._parked_at = WindowProperties.M_absolute, None
+        self._window.request_properties(properties)
+
+    def take_motion(self) -> Point:
+        """How many pixels the captured pointer has moved since the last call."""
+        pointer = self._window.get_pointer(0)
+        x, y = pointer.x, pointer.y
+        from_x, from_y = self._anchor or (x, y)
+        self._anchor = (x, y) if pointer.in_window else None
+        if not self._captured:
+            return 0, 0
+        if self._expects_jump:
+            self._expects_jump = (x, y) == (from_x, from_y)
+            return 0, 0
+        has_strayed = not self._is_relative and (x, y) != self._middle
+        if has_strayed and self._window.move_pointer(0, *self._middle):
+            self._anchor = self._middle
+        return x - from_x, y - from_y
+
+    @property
+    def _middle(self) -> Point:
+        return self._window.get_x_size() // 2, self._window.get_y_size() // 2
+
+    def _park(self) -> None:
+        """The relative mode holds the pointer where it is, and hears it only inside the window.
+
+        macOS adds the distance that we move it to the next motion, which is therefore dropped.
+        """
+        self._window.move_pointer(0, *self._middle)
+        self._parked_at, self._anchor, self._expects_jump = self._middle, None, True
+
+    def _is_behind(self) -> bool:
+        """Whether another program has taken the keyboard. With no window manager, none can."""
+        if self._window.get_properties().foreground:
+            self._has_had_focus = True
+            return False
+        if self._has_had_focus:
+            self._buttons.release_all()  # their releases go to that program
+        return self._has_had_focus

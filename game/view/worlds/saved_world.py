@@ -1,0 +1,124 @@
+"""Homes that know of the player's saved worlds. numba is imported only once one is opened."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from game.storage import catalogue
+from game.storage.backups import Backups
+from game.storage.catalogue import unused_world, worlds_folder
+from game.storage.errors import accessing
+from game.storage.world_file import holding
+from game.view.worlds.world_source import Home
+
+if TYPE_CHECKING:
+    from game.sim.simulation import Simulation
+    from game.storage.autosave import SaveMessage, WorldSaver
+
+
+class SavedHome(Home):
+    """A world file, or with None a scratch world. A new world has this terrain and seed."""
+
+    _saver: "WorldSaver"
+
+    def __init__(self, file: Path | None, terrain: str = "hills", seed: int = 0) -> None:
+        super().__init__(terrain, seed)
+        self.file = self._source = file
+
+    @property
+    def title(self) -> str:
+        if self.file:
+            return self.file.stem
+        what = f"{self._source.stem} is read-only" if self._source else "A scratch world"
+        return f"{what}: not saved until you choose Save as."
+
+    def open(self) -> "Simulation":
+        from game.storage.autosave import WorldSaver
+
+        self._saver = saver = WorldSaver(self.file)
+        if self.file and saver.exists:
+            sim = saver.load()
+            self.file, self.read_only = saver.path and self.file, saver.read_only
+            return sim
+        sim = saver.watch(super().open())
+        if self.file:
+            self._make_folder(self.file)
+            saver.save(sim)
+        return sim
+
+    def autosave(self, sim: "Simulation") -> None:
+        self._saver.autosave(sim)
+
+    def save(self, sim: "Simulation") -> None:
+        self._saver.save(sim)
+
+    def move_to(self, path: Path) -> None:
+        self._saver.move_to(path)
+        self.file, self.read_only = path, ""
+
+    def take_messages(self) -> list["SaveMessage"]:
+        return self._saver.take_messages()
+
+    def close(self, sim: "Simulation") -> None:
+        self._saver.leave(sim)
+
+    def others(self) -> list[Home]:
+        own = self.file and self.file.resolve()
+        return [SavedHome(path) for path in catalogue.saved_worlds() if path.resolve() != own]
+
+    def backups(self) -> list[Home]:
+        scratch = [path for path in catalogue.scratch_worlds() if not self._saver.holds(path)]
+        own = [self._source.resolve()] if self._source else []
+        own = [self.file.resolve()] if self.file else own
+        others = [path for path in catalogue.worlds_with_backups() if path.resolve() not in own]
+        return [
+            *map(_scratch_copy, scratch[:1]),
+            *(home for world in own for home in _backup_copies(world)),
+            *map(_scratch_copy, scratch[1:]),
+            *(home for world in others for home in _backup_copies(world)),
+        ]
+
+    def fresh(self, terrain: str, seed: int) -> Home:
+        return SavedHome(unused_world(f"{terrain}-{seed}"), terrain, seed)
+
+    def suggested_name(self) -> str:
+        source = self.file or self._source
+        return unused_world(f"{source.stem}-copy" if source else f"{self.terrain}-{self.seed}").stem
+
+    @staticmethod
+    def _make_folder(file: Path) -> None:
+        if file.parent == worlds_folder():
+            with accessing("make", file.parent):
+                file.parent.mkdir(parents=True, exist_ok=True)
+
+
+class CopiedHome(SavedHome):
+    """A backup or an old scratch world. It opens as a new saved world, and stays as it is."""
+
+    def __init__(self, original: Path, name: str, label: str) -> None:
+        super().__init__(None)
+        self._original, self._name, self._label = original, name, label
+
+    @property
+    def title(self) -> str:
+        return self.file.stem if self.file else self._label
+
+    def open(self) -> "Simulation":
+        self.file = self._source = unused_world(self._name)
+        self._make_folder(self.file)
+        with holding(self._original, even_damaged=True) as file, accessing("save", self.file):
+            file.copy_to(self.file)
+        return super().open()
+
+
+def _scratch_copy(path: Path) -> Home:
+    saved = datetime.fromtimestamp(path.stat().st_mtime)
+    return CopiedHome(path, f"scratch-{saved:%Y-%m-%d}", f"Scratch world, {saved:%Y-%m-%d %H:%M}")
+
+
+def _backup_copies(world: Path) -> list[Home]:
+    name = "scratch" if catalogue.is_scratch(world) else world.stem
+    return [
+        CopiedHome(one.path, f"{name}-{one.made:%Y-%m-%d}", f"{name}, {one.date}, {one.occasion}")
+        for one in Backups(world).all()
+    ]
