@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from game.sim.simulation import Simulation
     from game.storage.autosave import WorldSaver
     from game.storage.catalogue import Summary
-    from game.view.worlds.world_source import Home
+    from game.view.worlds.world_source import WorldSource
 
 OWN_TERRAIN = "gallery"  # of the player's own world
 
@@ -116,17 +116,17 @@ def interactive(wanted: Wanted) -> Iterator[tuple["Console", "WorldSaver"]]:
         yield Console(sim, TerminalFrontend(saver)), saver
 
 
-def home(wanted: Wanted) -> "Home":
+def world_source(wanted: Wanted) -> "WorldSource":
     """The world for the window, which opens it once the kernels are compiled."""
     from game.storage.catalogue import own_world
-    from game.view.worlds.saved_world import SavedHome
+    from game.view.worlds.saved_world import SavedWorld
 
     if wanted == (None, None, None):
         if own_world().exists():
             _check_world(Wanted(None, None, own_world()))  # to refuse it before a window opens
-        return SavedHome(own_world(), OWN_TERRAIN)
+        return SavedWorld(own_world(), OWN_TERRAIN)
     _check_world(wanted)
-    return SavedHome(wanted.world, wanted.terrain or "hills", wanted.seed or 0)
+    return SavedWorld(wanted.world, wanted.terrain or "hills", wanted.seed or 0)
 
 
 def _new(wanted: Wanted) -> "Simulation":

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from game.cli.opening import Wanted, home, world_options
+from game.cli.opening import Wanted, world_options, world_source
 from game.cli.signals import unwinding_when_terminal_closes
 
 _SIDES = range(160, 8193)
@@ -47,5 +47,9 @@ def play(
         wanted = wanted.for_script(Script.read(script))
     with unwinding_when_terminal_closes():
         app.play(
-            home(wanted), script=script, size=size, view_distance=view_distance, max_fps=max_fps
+            world_source(wanted),
+            script=script,
+            size=size,
+            view_distance=view_distance,
+            max_fps=max_fps,
         )

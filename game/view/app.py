@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 from game.view.engine.window import Window
 from game.view.hud.loading import paint_loading
 from game.view.warm_up import FOR_LATER, FOR_PLAY, WarmUp
-from game.view.worlds.world_source import Home
+from game.view.worlds.world_source import WorldSource
 
 if TYPE_CHECKING:
     from game.sim.simulation import Simulation
-    from game.view.game_loop import Visit
+    from game.view.game_loop import GameLoop
 
 DEFAULT_SIZE = (1280, 720)
 _FIRST_LAUNCH = "This happens once. Later launches skip it."
 
 
 def play(
-    home: Home,
+    source: WorldSource,
     *,
     script: Path | None = None,
     size: tuple[int, int] | None = None,
@@ -33,30 +33,32 @@ def play(
     given = {"view_distance": view_distance, "max_fps": max_fps}
     options = {name: value for name, value in given.items() if value is not None}
     try:
-        sim = _open(home, window, warm_up)
+        sim = _open(source, window, warm_up)
         while sim:
-            from game.view.game_loop import Visit  # needs the engine started and numba imported
+            from game.view.game_loop import GameLoop  # needs the engine started and numba imported
 
-            with closing(Visit(window, home, sim, options, warm_up)) as visit:
+            with closing(GameLoop(window, source, sim, options, warm_up)) as visit:
                 visit.arrive(script)
                 warm_up.load_in_background(FOR_LATER)
-                (home, sim), script = _stay(visit, window, warm_up), None
+                (source, sim), script = _stay(visit, window, warm_up), None
     finally:
         warm_up.stop()
 
 
-def _stay(visit: "Visit", window: Window, warm_up: WarmUp) -> tuple[Home, "Simulation | None"]:
+def _stay(
+    visit: "GameLoop", window: Window, warm_up: WarmUp
+) -> tuple[WorldSource, "Simulation | None"]:
     """Play until another world is open, and return it; or no world, when the player quits."""
-    while next_home := visit.run():
-        with visit.session.refusals_shown(visit.session.warn):
-            return next_home, _open(next_home, window, warm_up)
-    return visit.session.home, None
+    while next_source := visit.run():
+        with visit.client.refusals_shown(visit.client.warn):
+            return next_source, _open(next_source, window, warm_up)
+    return visit.client.source, None
 
 
-def _open(home: Home, window: Window, warm_up: WarmUp) -> "Simulation | None":
+def _open(source: WorldSource, window: Window, warm_up: WarmUp) -> "Simulation | None":
     """Open a world behind the loading screen; None if the window is closed first."""
-    needed = FOR_PLAY + FOR_LATER if home.terrain == "gallery" else FOR_PLAY  # it shows them all
-    opening = warm_up.load_and_then(needed, home.open)
+    needed = FOR_PLAY + FOR_LATER if source.terrain == "gallery" else FOR_PLAY  # it shows them all
+    opening = warm_up.load_and_then(needed, source.open)
     window.show_world(False)
     while not (opening.done() or window.is_closing):
         canvas = window.canvas()

@@ -11,22 +11,25 @@ from PIL import Image
 from game.console.frontend import Frontend
 from game.errors import RefusalError
 from game.sim.simulation import Simulation
-from game.view.engine.screen_recorder import Camera
-from game.view.worlds.world_source import Home
+from game.view.engine.screen_recorder import ScreenRecorder
+from game.view.worlds.world_source import WorldSource
 
 
 class WindowFrontend(Frontend):
     live = autosaves = True
 
     def __init__(
-        self, home: Home, camera: Camera, photograph: Callable[[Simulation], Image.Image]
+        self,
+        source: WorldSource,
+        recorder: ScreenRecorder,
+        photograph: Callable[[Simulation], Image.Image],
     ) -> None:
-        self._home, self._camera, self._photograph = home, camera, photograph
+        self._source, self._recorder, self._photograph = source, recorder, photograph
         self._sittings: SimpleQueue[tuple[Simulation, Future[Image.Image]]] = SimpleQueue()
 
     @property
     def world_file(self) -> Path | None:
-        return self._home.file
+        return self._source.file
 
     def screenshot(self, sim: Simulation, path: Path) -> None:
         picture: Future[Image.Image] = Future()
@@ -42,15 +45,15 @@ class WindowFrontend(Frontend):
             picture.set_result(self._photograph(sim))
 
     def record(self, path: Path, seconds: float) -> None:
-        self._camera.record(path, seconds)
+        self._recorder.record(path, seconds)
 
     def stop_recording(self) -> None:
-        self._camera.stop()
+        self._recorder.stop()
 
     def save(self, sim: Simulation) -> None:
-        if self._home.read_only:
-            raise RefusalError(self._home.read_only)
-        (self._home.save if self.world_file else super().save)(sim)
+        if self._source.read_only:
+            raise RefusalError(self._source.read_only)
+        (self._source.save if self.world_file else super().save)(sim)
 
     def move_to(self, path: Path) -> None:
-        self._home.move_to(path)
+        self._source.move_to(path)

@@ -17,13 +17,13 @@ def screenshot(sim: "Simulation", path: Path | str, size: tuple[int, int] = (128
     """Write what the player sees as a PNG. A process renders at the first size that it asks for."""
     app = startup.start(size, offscreen=True)
     from game.view.render.world_renderer import (
-        Stage,  # Ursina must be started before this is imported
+        WorldRenderer,  # Ursina must be started before this is imported
     )
 
-    stage = Stage(app.win, Settings())
+    renderer = WorldRenderer(app.win, Settings())
     try:
-        stage.finish(sim)
+        renderer.finish(sim)
         app.graphicsEngine.render_frame()
         ImageOps.fit(grab(app.win), size).save(path, "PNG")
     finally:
-        stage.scene.close()
+        renderer.terrain.close()

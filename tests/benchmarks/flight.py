@@ -8,7 +8,7 @@ from pathlib import Path
 from game.storage import autosave
 from game.view import app
 from game.view.engine.window import Window
-from game.view.worlds.saved_world import SavedHome
+from game.view.worlds.saved_world import SavedWorld
 
 SPEED = 21.6  # blocks a second: a sprinting flight
 HEIGHT = 130
@@ -17,7 +17,7 @@ SETTLING = 3  # seconds of the first view, which are not counted
 SPRING_EVERY = 8  # blocks
 
 
-class Flight(SavedHome):
+class Flight(SavedWorld):
     def __init__(self, seconds):
         super().__init__(Path("flight.world").absolute(), "hills", 1)
         self.seconds, self.frames = seconds, []

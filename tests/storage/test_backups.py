@@ -11,7 +11,7 @@ from game.storage import backup_policy, backups
 from game.storage.autosave import WorldSaver
 from game.storage.backups import KEPT, Backups
 from game.storage.catalogue import SCRATCH_WORLDS_KEPT, saved_worlds, scratch_worlds
-from game.view.worlds.saved_world import SavedHome
+from game.view.worlds.saved_world import SavedWorld
 from tests.storage.helpers import rows, tidecell, waterfall
 
 pytestmark = pytest.mark.usefixtures("own_data_folder")
@@ -81,7 +81,7 @@ def test_all_that_gallery_clears_away_can_be_had_back_after_reopening(path):
     before = load(path).digest()
     console(path, "gallery")
     assert "mine" not in load(path).panels
-    home = SavedHome(path)
+    home = SavedWorld(path)
     sim = home.open()
     [backup] = [one for one in home.backups() if "before gallery" in one.title]
     home.close(sim)
@@ -154,7 +154,7 @@ def test_a_world_that_is_saved_over_is_backed_up_once(path):
 def test_a_backup_is_not_changed_by_playing_in_it(path):
     console(path, BUILD)
     [backup] = Backups(path).all()
-    before, home = backup.path.read_bytes(), SavedHome(path)
+    before, home = backup.path.read_bytes(), SavedWorld(path)
     sim = home.open()
     [copy] = home.backups()
     home.close(sim)
@@ -172,7 +172,7 @@ def test_the_last_scratch_world_is_kept_and_an_unplayed_one_does_not_push_it_out
     tidecell("console", script=BUILD)
     for _ in range(SCRATCH_WORLDS_KEPT):
         tidecell("console", script="tick step 9\ntp 5 5 5\nblock 0 0 0")
-        home = SavedHome(None)
+        home = SavedWorld(None)
         home.close(home.open())
     assert list(map(bricks, scratch_worlds())) == [1000]
     assert "scratch worlds" in tidecell("worlds").stdout

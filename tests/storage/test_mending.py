@@ -11,7 +11,7 @@ from game.storage.autosave import WorldSaver
 from game.storage.catalogue import own_world
 from game.storage.records.database import Rows
 from game.storage.records.stored_chunks import EDITED, UNTOUCHED, chunk_name
-from game.view.worlds.saved_world import SavedHome
+from game.view.worlds.saved_world import SavedWorld
 from tests.storage.helpers import flip, is_free, large_world, rows, ruin, tidecell, waterfall
 
 pytestmark = pytest.mark.usefixtures("own_data_folder")
@@ -59,7 +59,7 @@ def test_any_flip_leaves_a_world_that_opens_and_is_saved(tmp_path):
     for at in [*range(0, 100, 2), *dice.sample(range(size), 30)]:
         (path := tmp_path / f"{at}.world").write_bytes(good.read_bytes())
         flip(path, at, dice.randrange(8))
-        damaged, home = path.read_bytes(), SavedHome(path)
+        damaged, home = path.read_bytes(), SavedWorld(path)
         opened = home.open()
         opened.set((70, 0, 0), "bricks")
         home.close(opened)

@@ -2,12 +2,12 @@
 
 from game.console.frontend import Frontend
 from game.sim.simulation import Simulation
-from game.view.client.client import Session
+from game.view.client.client import Client
 from game.view.hud.hud import paint_notices
 from game.view.input.key_bindings import Key
-from game.view.screens.gameplay_actions import Playing
-from game.view.ui.canvas import Canvas, Words
-from game.view.worlds.world_source import Home
+from game.view.screens.gameplay_actions import Gameplay
+from game.view.ui.canvas import Canvas, TextRun
+from game.view.worlds.world_source import WorldSource
 from tests.view.driver import until
 
 FRAME = 0.05
@@ -18,25 +18,25 @@ class Player:
     def __init__(self):
         self.sim = Simulation("flat")
         self.pending_kernels = set()
-        self.session = Session(self.sim, Home("flat"), Frontend(), self.pending_kernels)
-        self.session.screens.append(Playing(self.session))
+        self.client = Client(self.sim, WorldSource("flat"), Frontend(), self.pending_kernels)
+        self.client.screens.append(Gameplay(self.client))
         self.pointer = (0, 0)
 
     @property
     def screen(self):
-        return self.session.screens[-1]
+        return self.client.screens[-1]
 
     def press(self, *chords):
         for chord in chords:
             *modifiers, name = chord.split("+")
             self._paint()
-            self.session.deliver(
+            self.client.deliver(
                 Key(name, "ctrl" in modifiers, "shift" in modifiers, at=self.pointer)
             )
 
     def type(self, text):
         for char in text:
-            self.session.deliver(char)
+            self.client.deliver(char)
 
     def run(self, line):
         self.type(f"/{line}")
@@ -44,12 +44,12 @@ class Player:
         self.finish_commands()
 
     def finish_commands(self):
-        until(lambda: self.session.commands.poll() or not self.session.commands.job)
+        until(lambda: self.client.commands.poll() or not self.client.commands.job)
 
     def wait(self, frames, holding=()):
         for _ in range(frames):
             self.screen.advance(FRAME, set(holding), self.pointer)
-            self.session.advance(FRAME)
+            self.client.advance(FRAME)
 
     def click(self, text):
         """Click on the words of a button."""
@@ -61,7 +61,7 @@ class Player:
         return "\n".join(mark.text for mark in self._paint())
 
     def _paint(self):
-        self.session.canvas = canvas = Canvas(SIZE, pointer=self.pointer)
+        self.client.canvas = canvas = Canvas(SIZE, pointer=self.pointer)
         self.screen.paint(canvas)
-        paint_notices(canvas, self.session, is_recording=False)
-        return [mark for mark in canvas.marks if isinstance(mark, Words)]
+        paint_notices(canvas, self.client, is_recording=False)
+        return [mark for mark in canvas.marks if isinstance(mark, TextRun)]

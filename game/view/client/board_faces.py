@@ -11,7 +11,7 @@ from game.sim.signs import Sign
 SIGN_WIDTH, SIGN_HEIGHT, SIGN_POST = 2.4, 1.5, 0.7
 
 
-class Cone(NamedTuple):
+class ViewCone(NamedTuple):
     """All that an eye can see."""
 
     eye: Vector

@@ -15,20 +15,20 @@ from game.errors import RefusalError
 from game.paths import config_folder, data_folder
 from game.sim.events import EventReader
 from game.sim.simulation import Simulation
-from game.view.client.command_runner import Commands
+from game.view.client.command_runner import CommandRunner
 from game.view.client.effects import Effects
 from game.view.client.hints import Hints
 from game.view.client.inspector import Inspector
-from game.view.client.interaction import Hands
+from game.view.client.interaction import Interaction
 from game.view.client.messages import Messages, Tone
-from game.view.client.player_controller import Body
-from game.view.client.timestep import Metronome, within
+from game.view.client.player_controller import PlayerController
+from game.view.client.timestep import FixedTimestep, within
 from game.view.input.key_bindings import Key
-from game.view.input.line_editor import History
+from game.view.input.line_editor import LineHistory
 from game.view.settings import Settings, read_settings, write_changes
 from game.view.ui.canvas import REFERENCE, Canvas
 from game.view.warm_up import AUTOMATA, ENTITIES, MATERIALS
-from game.view.worlds.world_source import Home
+from game.view.worlds.world_source import WorldSource
 
 if TYPE_CHECKING:
     from game.view.screens.screen import Screen
@@ -37,26 +37,30 @@ TICK_BUDGET = 0.025  # seconds of one frame that ticks may take
 REWIND_RATE = 40  # ticks a second
 
 
-class Session:
+class Client:
     def __init__(
-        self, sim: Simulation, home: Home, host: Frontend, pending_kernels: Set[str] = frozenset()
+        self,
+        sim: Simulation,
+        source: WorldSource,
+        host: Frontend,
+        pending_kernels: Set[str] = frozenset(),
     ) -> None:
-        self.sim, self.home, self._pending_kernels = sim, home, pending_kernels
+        self.sim, self.source, self._pending_kernels = sim, source, pending_kernels
         self.messages, self.hints, self.effects = Messages(), Hints(), Effects()
         self.console = Console(sim, host)
-        self.commands = Commands(self.console, self.messages, self.hints.ran)
-        self.history = History(data_folder() / "window_history.txt")
+        self.commands = CommandRunner(self.console, self.messages, self.hints.ran)
+        self.history = LineHistory(data_folder() / "window_history.txt")
         self.inspector = Inspector(sim)
-        self.hands = Hands(sim, self.effects, self.inspector)
-        self.body = Body(sim)
+        self.interaction = Interaction(sim, self.effects, self.inspector)
+        self.controller = PlayerController(sim)
         self.screens: list[Screen] = []
         self.canvas = Canvas(REFERENCE)  # as last painted, for its buttons
         self.shows_hud, self.is_rewinding, self.is_over = True, False, False
         self.busy_seconds = 0.0  # how long the present long command has run
-        self.next_home: Home | None = None
+        self.next_source: WorldSource | None = None
         self.tick_times: deque[float] = deque([0.0], maxlen=20)
-        self.ticks = Metronome()
-        self._rewinds, self._events = Metronome(), EventReader()
+        self.ticks = FixedTimestep()
+        self._rewinds, self._events = FixedTimestep(), EventReader()
         self.settings_file: Path = config_folder() / "settings.toml"
         self.settings, self.settings_fault = Settings(), ""
         try:
@@ -81,22 +85,22 @@ class Session:
         """Move the player and the world on by the length of a frame."""
         self.commands.poll()
         self.busy_seconds = self.busy_seconds + seconds if self.commands.job else 0.0
-        self.body.advance(seconds, may_pick_up=not (self.commands.job or self.is_rewinding))
+        self.controller.advance(seconds, may_pick_up=not (self.commands.job or self.is_rewinding))
         self._advance_world(seconds)
         for event in self._events.read(self.sim.events):
             if event.what == "message":
                 self.messages.add(event.text)
             else:
                 self.effects.show(event, self.sim)
-        self.effects.sparks.advance(min(seconds, 0.1))
-        self.hands.follow()
-        self.console.target = self.hands.hit and self.hands.hit.block
-        self.inspector.advance(seconds, self.hands.sponge_site)
+        self.effects.particles.advance(min(seconds, 0.1))
+        self.interaction.follow()
+        self.console.target = self.interaction.hit and self.interaction.hit.block
+        self.inspector.advance(seconds, self.interaction.sponge_site)
         if self.settings.hints and not self.hints.current:
             self.change_settings(lambda settings: settings.nudge("hints", 1))
             self.hints.restart()
         with self.refusals_shown(self.warn):
-            self.home.autosave(self.sim)
+            self.source.autosave(self.sim)
 
     @property
     def is_running(self) -> bool:
@@ -165,8 +169,8 @@ class Session:
         self.messages.add(text, tone)
         print(text, file=sys.stderr)
 
-    def leave(self, next_home: Home | None = None) -> None:
+    def leave(self, next_source: WorldSource | None = None) -> None:
         """Quit, or go to another world. A save that fails is refused, and the player stays."""
-        if self.home.file:
-            self.home.save(self.sim)
-        self.is_over, self.next_home = True, next_home
+        if self.source.file:
+            self.source.save(self.sim)
+        self.is_over, self.next_source = True, next_source

@@ -11,7 +11,7 @@ from game.console.scripts.playback import Playback
 from game.view.client.messages import Messages
 
 
-class Commands:
+class CommandRunner:
     """A long line runs on a copy of the world. Until it ends the world waits, as do later lines."""
 
     def __init__(

@@ -17,7 +17,7 @@ from game.view.client.particles import (
     SOAK,
     SPLASH,
     Burst,
-    Sparks,
+    Particles,
 )
 
 FURTHEST = 96  # blocks from the player
@@ -26,11 +26,11 @@ _WET = (Kind.WATER, Kind.LAVA, Kind.LIQUID)
 
 class Effects:
     def __init__(self) -> None:
-        self.sparks = Sparks()
+        self.particles = Particles()
 
     def show(self, event: Event, sim: Simulation) -> None:
         at = event.position
-        if self.sparks.is_full or math.dist(at, sim.player.position) > FURTHEST:
+        if self.particles.is_full or math.dist(at, sim.player.position) > FURTHEST:
             return
         if event.what == "absorbed":
             self._add(SOAK, at, "#8cc4ff")
@@ -51,5 +51,5 @@ class Effects:
         if liquid := next((one for one in (displaced, block) if one.kind in _WET), None):
             self.broke(at, liquid)
 
-    def _add(self, burst: Burst, at: BlockPos, color: str) -> None:
-        self.sparks.add(burst, [along + 0.5 for along in at], (*ImageColor.getrgb(color), 255))
+    def _add(self, burst: Burst, at: BlockPos, colour: str) -> None:
+        self.particles.add(burst, [along + 0.5 for along in at], (*ImageColor.getrgb(colour), 255))

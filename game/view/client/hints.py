@@ -8,7 +8,7 @@ from game.view.input.key_bindings import label
 
 
 class Hint(NamedTuple):
-    deed: str
+    step: str
     title: str
     text: str  # {action} stands for that action's key
 
@@ -38,9 +38,9 @@ class Hints:
     def __init__(self) -> None:
         self._done: set[str] = set()
 
-    def did(self, deed: str) -> None:
+    def did(self, step: str) -> None:
         """Note a deed. One done early spares the player its hint later."""
-        self._done.add(deed)
+        self._done.add(step)
 
     def ran(self, line: str) -> None:
         """Note a console line that succeeded."""
@@ -52,7 +52,7 @@ class Hints:
 
     @property
     def current(self) -> Hint | None:
-        return next((hint for hint in HINTS if hint.deed not in self._done), None)
+        return next((hint for hint in HINTS if hint.step not in self._done), None)
 
 
 def worded(hint: Hint, keys: Mapping[str, str], panel: str | None) -> str:

@@ -21,7 +21,7 @@ from game.view.client.inspector import Inspector
 FAR_REACH = 48.0  # blocks, for panels, signs and the corners of a selection
 
 
-class Hands:
+class Interaction:
     """At most one of `hit`, `panel` and `sign` is set: whichever is nearest under the crosshair."""
 
     def __init__(self, sim: Simulation, effects: Effects, inspector: Inspector) -> None:

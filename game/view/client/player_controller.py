@@ -7,7 +7,7 @@ from game.sim.physics.movement import Controls, step
 from game.sim.physics.player import POSES, Vector
 from game.sim.physics.raycast import liquid_at
 from game.sim.simulation import Simulation
-from game.view.client.timestep import Metronome
+from game.view.client.timestep import FixedTimestep
 
 STEP_RATE = 20  # a second, whatever the tick is doing
 SOBERING = 6.0  # seconds
@@ -20,13 +20,13 @@ class Eye(NamedTuple):
     widening: float = 1.0  # of the field of view
 
 
-class Body:
+class PlayerController:
     def __init__(self, sim: Simulation) -> None:
         self.held: set[str] = set()  # actions whose keys are down
         self.tapped: set[str] = set()  # since the last step, so that a brief press still counts
         self.tipsiness = 0.0
         self._sim = sim
-        self._steps = Metronome()
+        self._steps = FixedTimestep()
         self._seconds = 0.0
         self._eye_height = POSES[sim.player.pose].eyes
         self._widening = 1.0

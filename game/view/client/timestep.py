@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 LONGEST_DEBT = 0.25  # seconds; steps missed for longer than this are dropped, never caught up
 
 
-class Metronome:
+class FixedTimestep:
     def __init__(self) -> None:
         self._owed = 0.0
 

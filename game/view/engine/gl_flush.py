@@ -10,7 +10,7 @@ import sys
 from panda3d.core import CallbackNode, NodePath, OmniBoundingVolume, PythonCallbackObject
 
 
-def add_handover(parent: NodePath, cull_bin: str, order: int) -> None:
+def add_gl_flush(parent: NodePath, cull_bin: str, order: int) -> None:
     """Flush at a place in the order of drawing. On any other renderer this does nothing."""
     from ursina import application  # Only `engine.start` may be the first to import Ursina.
 

@@ -25,7 +25,7 @@ from PIL import Image
 SQUARE = np.array([(0, 0), (0, 1), (1, 1), (0, 0), (1, 1), (1, 0)], np.float32)  # two triangles
 
 
-class Mesh:
+class DynamicMesh:
     """Triangles or lines in one draw call. `columns` names a vertex's floats for the shader."""
 
     def __init__(

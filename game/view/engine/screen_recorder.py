@@ -27,7 +27,7 @@ class _Recording:
     times: list[float] = field(default_factory=list)
 
 
-class Camera:
+class ScreenRecorder:
     def __init__(self, window: Any) -> None:
         self._window = window
         self._encoder = ThreadPoolExecutor(1, "encoder")

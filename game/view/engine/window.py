@@ -12,7 +12,7 @@ from game.view.engine import startup
 from game.view.engine.meshes import grab
 from game.view.input.mouse_capture import Devices
 from game.view.ui.canvas import Canvas
-from game.view.ui.canvas_renderer import Layer
+from game.view.ui.canvas_renderer import CanvasRenderer
 from game.view.ui.theme import NIGHT
 
 DEFAULT_SIZE = (1280, 720)
@@ -36,7 +36,7 @@ class Window:
         for region in self.output.active_display_regions:
             region.active = False  # of Ursina's and Panda3D's, only the world's is ever wanted
         self._world_region = self._app.camNode.get_display_region(0)
-        self.devices, self.layer = Devices(self._app), Layer(self.output)
+        self.devices, self.layer = Devices(self._app), CanvasRenderer(self.output)
         # The sky covers the window when the world is drawn; this shows when it is not.
         self.output.clear_color = tuple(channel / 255 for channel in NIGHT)
         self._windowed_size = size

@@ -3,7 +3,7 @@
 from functools import partial
 
 from game.sim.blocks import Blocks
-from game.view.client.client import Session
+from game.view.client.client import Client
 from game.view.ui.canvas import Canvas, Rect
 from game.view.ui.icons import icon
 from game.view.ui.theme import DIM, GLASS, HOVER, INK, TIDE, Font
@@ -16,8 +16,8 @@ _USES = {
 }
 
 
-def paint_hotbar(canvas: Canvas, session: Session) -> None:
-    player = session.sim.player
+def paint_hotbar(canvas: Canvas, client: Client) -> None:
+    player = client.sim.player
     width = len(player.hotbar) * SLOT
     bar = Rect(canvas.area.middle[0] - width / 2, canvas.area.bottom - SLOT - 10, width, SLOT)
     canvas.fill(bar.inset(-3), GLASS, 8)
@@ -27,7 +27,7 @@ def paint_hotbar(canvas: Canvas, session: Session) -> None:
         if is_selected := number == player.selected:
             canvas.fill(slot, TIDE, 6)
             canvas.fill(slot.inset(2), HOVER, 4)
-        paint_icon(canvas, slot, session.sim.blocks, held)
+        paint_icon(canvas, slot, client.sim.blocks, held)
         canvas.text(
             (slot.x + 4, slot.y + 9), str(number + 1), INK if is_selected else DIM, Font(11)
         )

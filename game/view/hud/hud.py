@@ -4,7 +4,7 @@ import time
 from statistics import fmean
 
 from game.console.wording import counted
-from game.view.client.client import Session
+from game.view.client.client import Client
 from game.view.client.hints import HINTS, worded
 from game.view.client.inspector import Search
 from game.view.hud.hotbar import SLOT, paint_hotbar, paint_icon, title_of
@@ -23,9 +23,9 @@ from game.view.ui.theme import (
     SMOKE,
     TIDE,
     WHITE,
-    Color,
+    Colour,
     Font,
-    depth_color,
+    depth_colour,
 )
 
 TOAST_SECONDS = 3
@@ -33,32 +33,32 @@ UNNOTICED = 0.2  # seconds; a command done sooner shows no progress
 _FIGURES = Font(14, mono=True)
 
 
-def paint_hud(canvas: Canvas, session: Session, figures: list[str]) -> None:
+def paint_hud(canvas: Canvas, client: Client, figures: list[str]) -> None:
     area = canvas.area
     _paint_crosshair(canvas)
-    paint_hotbar(canvas, session)
-    _paint_tally(canvas, session)
+    paint_hotbar(canvas, client)
+    _paint_tally(canvas, client)
     room = Rect(10, area.height * 0.55, min(area.width - 20, 820), area.height * 0.45 - SLOT - 56)
-    paint_recent(canvas, session.messages, room)
-    if prompt := _prompt(session):
+    paint_recent(canvas, client.messages, room)
+    if prompt := _prompt(client):
         paint_pill(canvas, (area.middle[0], area.middle[1] + 44), prompt, font=Font(14))
     top = 10 if area.width > 1100 else 48  # in a narrow window, below the status
     card = Rect(area.right - 290, top, 280, 126)
     if figures:
         _paint_figures(canvas, figures, top)
-    if session.inspector.replay:
-        _paint_replay(canvas, session.inspector.replay, card)
+    if client.inspector.replay:
+        _paint_replay(canvas, client.inspector.replay, card)
     else:
-        paint_hint(canvas, session, card)
+        paint_hint(canvas, client, card)
 
 
-def paint_notices(canvas: Canvas, session: Session, is_recording: bool) -> None:
+def paint_notices(canvas: Canvas, client: Client, is_recording: bool) -> None:
     """What shows over every screen."""
-    session.messages.follow_held(title_of(session.sim.player.held))
-    area, toast = canvas.area, session.messages.toast
-    if session.shows_hud or len(session.screens) > 1:
-        if session.screens[-1].shows_status:
-            _paint_status(canvas, session)
+    client.messages.follow_held(title_of(client.sim.player.held))
+    area, toast = canvas.area, client.messages.toast
+    if client.shows_hud or len(client.screens) > 1:
+        if client.screens[-1].shows_status:
+            _paint_status(canvas, client)
         if time.monotonic() - toast.time < TOAST_SECONDS:
             paint_pill(canvas, (area.middle[0], area.bottom - SLOT - 34), toast.text)
         if is_recording:
@@ -66,28 +66,28 @@ def paint_notices(canvas: Canvas, session: Session, is_recording: bool) -> None:
 
 
 def paint_pill(
-    canvas: Canvas, middle: Point, text: str, color: Color = INK, font: Font = BODY
+    canvas: Canvas, middle: Point, text: str, colour: Colour = INK, font: Font = BODY
 ) -> None:
     text = canvas.shortened(text, canvas.area.width - 44, font)
     pill = Rect(*middle, 0, 0).centered(canvas.width_of(text, font) + 24, font.size + 12)
     canvas.fill(pill, SMOKE, pill.height / 2)
-    canvas.text(middle, text, color, font, "center")
+    canvas.text(middle, text, colour, font, "center")
 
 
-def _paint_status(canvas: Canvas, session: Session) -> None:
+def _paint_status(canvas: Canvas, client: Client) -> None:
     """Why time is not running as usual, if it is not."""
-    sim, keys, x = session.sim, session.settings.keys, canvas.area.middle[0]
-    if (job := session.commands.job) and session.busy_seconds > UNNOTICED:
+    sim, keys, x = client.sim, client.settings.keys, canvas.area.middle[0]
+    if (job := client.commands.job) and client.busy_seconds > UNNOTICED:
         doing, done, total = job.progress
         paint_pill(
             canvas, (x, 26), f"{doing:.40}…{f' {done:,}' if done else ''}   Esc cancels", GOLD
         )
         paint_progress(
-            canvas, Rect(x - 120, 46, 240, 6), done / total if total else session.busy_seconds % 1
+            canvas, Rect(x - 120, 46, 240, 6), done / total if total else client.busy_seconds % 1
         )
-    elif session.awaits_kernels:
+    elif client.awaits_kernels:
         paint_pill(canvas, (x, 26), "Time waits while more kernels compile, this once", GOLD)
-    elif session.is_rewinding:
+    elif client.is_rewinding:
         end = "" if sim.ticks_kept else ", the oldest kept"
         paint_pill(canvas, (x, 26), f"Rewinding: tick {sim.time:,}{end}", GOLD)
     elif sim.clock.frozen:
@@ -95,12 +95,12 @@ def _paint_status(canvas: Canvas, session: Session) -> None:
         paint_pill(canvas, (x, 26), f"Frozen at tick {sim.time:,}: {how}", GOLD)
 
 
-def paint_hint(canvas: Canvas, session: Session, room: Rect) -> None:
+def paint_hint(canvas: Canvas, client: Client, room: Rect) -> None:
     """The present hint, in a card that hangs from the top of `room`."""
-    if not (session.settings.hints and (hint := session.hints.current)):
+    if not (client.settings.hints and (hint := client.hints.current)):
         return
-    text = worded(hint, session.settings.keys, session.hands.nearest_panel())
-    aside = 56 if hint.deed == "draw" else 0
+    text = worded(hint, client.settings.keys, client.interaction.nearest_panel())
+    aside = 56 if hint.step == "draw" else 0
     lines = canvas.wrapped(text, room.width - 28 - aside, Font(14))
     card = room._replace(height=max(48 + 20 * len(lines), 44 + aside))
     canvas.fill(card, GLASS, 8)
@@ -113,11 +113,11 @@ def paint_hint(canvas: Canvas, session: Session, room: Rect) -> None:
         paint_glider(canvas, Rect(card.right - 62, card.y + 40, 48, 48))
 
 
-def figures_of(session: Session, frame_rate: float, counts: dict[str, int]) -> list[str]:
+def figures_of(client: Client, frame_rate: float, counts: dict[str, int]) -> list[str]:
     """The lines that F3 shows."""
-    sim, player, hit = session.sim, session.sim.player, session.hands.hit
+    sim, player, hit = client.sim, client.sim.player, client.interaction.hit
     x, y, z = player.position
-    cell, overlay = session.hands.first_in_sight(), session.inspector.overlay or "none"
+    cell, overlay = client.interaction.first_in_sight(), client.inspector.overlay or "none"
     return [
         f"{frame_rate:.0f} frames a second",
         f"Position {x:.3f} {y:.3f} {z:.3f}",
@@ -126,39 +126,39 @@ def figures_of(session: Session, frame_rate: float, counts: dict[str, int]) -> l
         f"Facing   {player.facing.name.lower()} ({player.yaw:.1f} / {player.pitch:.1f})",
         f"Target   {f'{sim.get(hit.block)} at {hit.block}' if hit else 'nothing'}",
         f"Liquid   {sim.get(cell) if cell and not (hit and cell == hit.block) else 'none'}",
-        f"Tick     {sim.time:,}, {fmean(session.tick_times) * 1000:.2f} ms each",
+        f"Tick     {sim.time:,}, {fmean(client.tick_times) * 1000:.2f} ms each",
         f"Booked   {counted(sim.booked, 'update')}, {counted(sim.world.awake_count, 'cell')} awake",
         f"Drawn    {', '.join(f'{count:,} {what}' for what, count in counts.items())}",
-        f"Overlay  {overlay} ({label(session.settings.keys['overlay'])})",
+        f"Overlay  {overlay} ({label(client.settings.keys['overlay'])})",
     ]
 
 
-def _prompt(session: Session) -> str:
+def _prompt(client: Client) -> str:
     """What the thing under the crosshair offers, or why nothing can be seen."""
-    hands, keys, preview = session.hands, session.settings.keys, session.inspector.preview
-    if block := hands.block_around_eyes():
+    interaction, keys, preview = client.interaction, client.settings.keys, client.inspector.preview
+    if block := interaction.block_around_eyes():
         return f"You are inside a block: {title_of(block.name)}. Break it, or /tp out."
-    if hands.sign and hands.sign.command:
+    if interaction.sign and interaction.sign.command:
         return f"{label(keys['sign'])} tries its command"
-    if hands.panel:
-        return f"{label(keys['use'])} to draw on {hands.panel.name}"
+    if interaction.panel:
+        return f"{label(keys['use'])} to draw on {interaction.panel.name}"
     if preview and preview.cells:
         return f"Would absorb {len(preview.cells):,}"
     return ""
 
 
 def _paint_crosshair(canvas: Canvas) -> None:
-    for color, edge in ((SHADOW, 2), (WHITE, 0)):
-        canvas.fill(canvas.area.centered(16 + edge, 2 + edge), color)
-        canvas.fill(canvas.area.centered(2 + edge, 16 + edge), color)
+    for colour, edge in ((SHADOW, 2), (WHITE, 0)):
+        canvas.fill(canvas.area.centered(16 + edge, 2 + edge), colour)
+        canvas.fill(canvas.area.centered(2 + edge, 16 + edge), colour)
 
 
-def _paint_tally(canvas: Canvas, session: Session) -> None:
-    for number, (name, count) in enumerate(list(session.sim.player.tally.items())[-6:]):
+def _paint_tally(canvas: Canvas, client: Client) -> None:
+    for number, (name, count) in enumerate(list(client.sim.player.tally.items())[-6:]):
         width = canvas.width_of(f"{count:,}") + 50
         row = Rect(canvas.area.right - 10 - width, canvas.area.bottom - 42 - 36 * number, width, 32)
         canvas.fill(row, GLASS, 6)
-        paint_icon(canvas, row._replace(width=38), session.sim.blocks, name, 24)
+        paint_icon(canvas, row._replace(width=38), client.sim.blocks, name, 24)
         canvas.text((row.x + 38, row.middle[1]), f"{count:,}")
 
 
@@ -181,5 +181,5 @@ def _paint_replay(canvas: Canvas, search: Search, card: Rect) -> None:
     depths = sorted({cell.depth for cell in search.cells})[:12]
     for number, depth in enumerate(depths):
         swatch = Rect(card.x + 14 + number * 21, card.y + 90, 19, 22)
-        canvas.fill(swatch, depth_color(depth), 3)
+        canvas.fill(swatch, depth_colour(depth), 3)
         canvas.text(swatch.middle, str(depth), (0, 0, 0, 255), Font(12), "center")

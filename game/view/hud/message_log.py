@@ -11,7 +11,7 @@ from game.view.ui.theme import ALARM, CODE, DIM, GLASS, GOLD, INK
 
 ROW = 20
 RECENT_SECONDS = 10
-_COLORS = {"typed": DIM, "reply": INK, "error": ALARM, "note": GOLD}
+_COLOURS = {"typed": DIM, "reply": INK, "error": ALARM, "note": GOLD}
 
 Row = tuple[str, Line, int]  # a piece of a line, and the character that it starts at
 
@@ -30,7 +30,7 @@ def rows(canvas: Canvas, messages: Messages, width: float) -> Iterator[Row]:
 def paint_rows(canvas: Canvas, left: float, bottom: float, shown: list[Row]) -> None:
     for number, (text, line, start) in enumerate(shown):
         at = (left + 8, bottom - (number + 0.5) * ROW)
-        canvas.text(at, text, _COLORS[line.tone], CODE)
+        canvas.text(at, text, _COLOURS[line.tone], CODE)
         paint_blame(canvas, at, line.blame, range(start, start + len(text)))
 
 

@@ -15,7 +15,7 @@ _MODIFIERS = ("shift", "control", "alt", "meta")
 _SIDED = {side + name for side in "lr" for name in _MODIFIERS}
 
 
-class Buttons:
+class Keyboard:
     """Letters go by their place on the keyboard, so WASD is the same shape in every layout.
 
     `system` is a value of `sys.platform`. The methods take Panda3D's events and names of keys.

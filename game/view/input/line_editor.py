@@ -43,7 +43,7 @@ class LineEditor:
             self.replace(min(here, cuts[key.chord]), max(here, cuts[key.chord]), "")
 
 
-class History:
+class LineHistory:
     """Earlier lines, oldest first. They are a convenience, so a file that fails is done without."""
 
     def __init__(self, path: Path) -> None:

@@ -5,13 +5,13 @@ from typing import Any
 
 from panda3d.core import ModifierButtons, WindowProperties
 
-from game.view.input.keyboard import Buttons
+from game.view.input.keyboard import Keyboard
 from game.view.ui.canvas import Point
 
 
 class Devices:
     def __init__(self, base: Any, system: str = sys.platform) -> None:
-        self._buttons = buttons = Buttons(system, lambda: self.pointer)
+        self._buttons = buttons = Keyboard(system, lambda: self.pointer)
         self.held, self.take_events = buttons.held, buttons.take_events
         self._window = base.win
         # macOS freezes a pointer for a moment after a program moves it, but has a relative mode.

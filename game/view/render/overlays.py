@@ -9,13 +9,13 @@ from game.sim.blocks.flags import FLOWS
 from game.sim.coords import BOTTOM, CHUNK, TOP, BlockPos, Box
 from game.sim.physics.currents import current
 from game.sim.simulation import Simulation
-from game.view.client.client import Session
+from game.view.client.client import Client
 from game.view.client.inspector import Search
-from game.view.engine.meshes import Mesh
+from game.view.engine.meshes import DynamicMesh
 from game.view.engine.startup import shader
 from game.view.render.shapes import Rows, arrows, cage, cubes, lines
-from game.view.render.terrain.terrain_renderer import Scene
-from game.view.ui.theme import GOLD, TIDE, WHITE, depth_color
+from game.view.render.terrain.terrain_renderer import TerrainRenderer
+from game.view.ui.theme import GOLD, TIDE, WHITE, depth_colour
 
 MOST_MARKERS = 2048
 CURRENTS_REACH = 12  # blocks around the player
@@ -25,9 +25,11 @@ MOST_ARROWS = 400
 class Shape:
     """A mesh that is rebuilt only when what it shows has changed."""
 
-    def __init__(self, scene: Scene, through_walls: bool = False, of_lines: bool = False) -> None:
-        self._scene = scene
-        self._mesh = Mesh(scene.root, shader("solid"), {"place": 3, "tint": 4}, of_lines)
+    def __init__(
+        self, terrain: TerrainRenderer, through_walls: bool = False, of_lines: bool = False
+    ) -> None:
+        self._terrain = terrain
+        self._mesh = DynamicMesh(terrain.root, shader("solid"), {"place": 3, "tint": 4}, of_lines)
         self._mesh.blend(2 if through_walls else 1, through_walls)
         self._mesh.node.set_two_sided(False)
         self._subject: object = None
@@ -41,7 +43,7 @@ class Shape:
             if len(rows):
                 x, y, z = rows[0, :3].tolist()
                 rows[:, :3] -= x, y, z
-                self._scene.place(self._mesh.node, (x, y, z))
+                self._terrain.place(self._mesh.node, (x, y, z))
             self._mesh.fill(rows)
 
     def hide(self) -> None:
@@ -51,10 +53,10 @@ class Shape:
 
 
 class Overlays:
-    def __init__(self, scene: Scene) -> None:
-        self._target, self._arrows = Shape(scene), Shape(scene)
-        self._borders = Shape(scene, of_lines=True)
-        self._selection, self._search, self._booked = (Shape(scene, True) for _ in range(3))
+    def __init__(self, terrain: TerrainRenderer) -> None:
+        self._target, self._arrows = Shape(terrain), Shape(terrain)
+        self._borders = Shape(terrain, of_lines=True)
+        self._selection, self._search, self._booked = (Shape(terrain, True) for _ in range(3))
         self._shapes = (
             self._target,
             self._arrows,
@@ -64,25 +66,25 @@ class Overlays:
             self._booked,
         )
 
-    def update(self, session: Session) -> None:
-        if session.hands.block_around_eyes():
+    def update(self, client: Client) -> None:
+        if client.interaction.block_around_eyes():
             for shape in self._shapes:
                 shape.hide()
             return
-        self._outline_aim(session)
-        self._mark_search(session)
-        self._show_overlay(session.sim, session.inspector.overlay)
+        self._outline_aim(client)
+        self._mark_search(client)
+        self._show_overlay(client.sim, client.inspector.overlay)
 
-    def _outline_aim(self, session: Session) -> None:
-        hit = session.hands.hit
-        target = hit.block if hit and session.shows_hud else None
+    def _outline_aim(self, client: Client) -> None:
+        hit = client.interaction.hit
+        target = hit.block if hit and client.shows_hud else None
         self._target.show(target, lambda: _outline([target], 0.01, (10, 14, 20, 255)))
-        corners = [corner for corner in session.console.selection if corner]
+        corners = [corner for corner in client.console.selection if corner]
         self._selection.show(corners, lambda: _outline(corners, 0.06, TIDE))
 
-    def _mark_search(self, session: Session) -> None:
-        sim, inspector = session.sim, session.inspector
-        if search := inspector.replay or (inspector.preview if session.shows_hud else None):
+    def _mark_search(self, client: Client) -> None:
+        sim, inspector = client.sim, client.inspector
+        if search := inspector.replay or (inspector.preview if client.shows_hud else None):
             count = search.count if inspector.replay else None
             subject = search.cells and (search.sponge, search.cells, count)
             self._search.show(subject, lambda: _markers(search, count, sim.player.eyes))
@@ -98,23 +100,23 @@ class Overlays:
         self._arrows.show(overlay == "currents" and moment, lambda: _currents(sim))
 
 
-def _outline(corners: Sequence[BlockPos | None], weight: float, color: tuple[int, ...]) -> Rows:
+def _outline(corners: Sequence[BlockPos | None], weight: float, colour: tuple[int, ...]) -> Rows:
     cells = np.array(corners)
-    return cage(cells.min(0), cells.max(0) + 1, weight, color)
+    return cage(cells.min(0), cells.max(0) + 1, weight, colour)
 
 
 def _markers(search: Search, count: int | None, eye: tuple[float, ...]) -> Rows:
     """The cells of a search by depth: small for a preview, larger for a replay up to `count`."""
     taken = search.cells[:count][-MOST_MARKERS:]
     cells = np.array([cell.position for cell in taken])
-    colors = np.array([depth_color(cell.depth) for cell in taken])
+    colours = np.array([depth_colour(cell.depth) for cell in taken])
     # They are drawn through walls and water with no depth test, so the nearest must come last.
     order = np.argsort(-np.linalg.norm(cells + 0.5 - eye, axis=1))
     sponge = _outline([search.sponge], 0.05, GOLD)
     if count is None:
-        return np.vstack([cubes(cells[order], 0.2, colors[order] - (0, 0, 0, 50)), sponge])
+        return np.vstack([cubes(cells[order], 0.2, colours[order] - (0, 0, 0, 50)), sponge])
     newest = _outline([taken[-1].position], 0.04, WHITE)
-    return np.vstack([cubes(cells[order], 0.4, colors[order]), sponge, newest])
+    return np.vstack([cubes(cells[order], 0.4, colours[order]), sponge, newest])
 
 
 def _borders(here: BlockPos) -> Rows:
@@ -136,8 +138,8 @@ def _booked(sim: Simulation) -> Rows:
     rows = sim.world.scheduled_ticks()
     far = np.linalg.norm(rows[:, :3] - sim.player.position, axis=1)
     rows = rows[np.argsort(far)[:MOST_MARKERS][::-1]]
-    colors = np.array([depth_color(ticks) for ticks in range(1, 6)])
-    return cubes(rows[:, :3], 0.2, colors[np.clip(rows[:, 4] - 1, 0, 4)])
+    colours = np.array([depth_colour(ticks) for ticks in range(1, 6)])
+    return cubes(rows[:, :3], 0.2, colours[np.clip(rows[:, 4] - 1, 0, 4)])
 
 
 def _currents(sim: Simulation) -> Rows:

@@ -27,34 +27,34 @@ EDGES = np.array(
 )
 
 
-def boxes(lows: ArrayLike, highs: ArrayLike, colors: ArrayLike) -> Rows:
+def boxes(lows: ArrayLike, highs: ArrayLike, colours: ArrayLike) -> Rows:
     """Shaded boxes, in one colour or one each."""
     low, high = np.reshape(lows, (-1, 1, 3)), np.reshape(highs, (-1, 1, 3))
     rows = np.empty((len(low), len(CUBE), 7))
     rows[..., :3] = low + CUBE * (high - low)
-    rows[..., 3:] = np.reshape(colors, (-1, 1, 4))
+    rows[..., 3:] = np.reshape(colours, (-1, 1, 4))
     rows[..., 3:6] *= CUBE_LIGHT[:, None]
     return rows.reshape(-1, 7)
 
 
-def cubes(cells: ArrayLike, side: float, colors: ArrayLike) -> Rows:
+def cubes(cells: ArrayLike, side: float, colours: ArrayLike) -> Rows:
     """A small cube in the middle of each cell."""
     middles = np.add(cells, 0.5)
-    return boxes(middles - side / 2, middles + side / 2, colors)
+    return boxes(middles - side / 2, middles + side / 2, colours)
 
 
-def cage(low: ArrayLike, high: ArrayLike, weight: float, color: ArrayLike) -> Rows:
+def cage(low: ArrayLike, high: ArrayLike, weight: float, colour: ArrayLike) -> Rows:
     """The edges of a box as beams, since a core OpenGL line is never wider than a pixel."""
     ends = np.add(low, EDGES * np.subtract(high, low))
-    return boxes(ends[:, 0] - weight / 2, ends[:, 1] + weight / 2, color)
+    return boxes(ends[:, 0] - weight / 2, ends[:, 1] + weight / 2, colour)
 
 
-def lines(starts: ArrayLike, ends: ArrayLike, color: ArrayLike) -> Rows:
+def lines(starts: ArrayLike, ends: ArrayLike, colour: ArrayLike) -> Rows:
     points = np.stack([np.reshape(starts, (-1, 3)), np.reshape(ends, (-1, 3))], 1).reshape(-1, 3)
-    return np.hstack([points, np.broadcast_to(color, (len(points), 4))])
+    return np.hstack([points, np.broadcast_to(colour, (len(points), 4))])
 
 
-def arrows(middles: ArrayLike, directions: ArrayLike, color: ArrayLike) -> Rows:
+def arrows(middles: ArrayLike, directions: ArrayLike, colour: ArrayLike) -> Rows:
     """Flat arrows that lie level and face up, as triangles."""
     along = np.reshape(directions, (-1, 1, 3))
     across = np.cross((0, 1, 0), along)
@@ -69,4 +69,4 @@ def arrows(middles: ArrayLike, directions: ArrayLike, color: ArrayLike) -> Rows:
     outline = np.array([*shaft, (0.05, -0.18), (0.38, 0), (0.05, 0.18)])
     points = np.reshape(middles, (-1, 1, 3)) + along * outline[:, :1] + across * outline[:, 1:]
     points = points.reshape(-1, 3)
-    return np.hstack([points, np.broadcast_to(color, (len(points), 4))])
+    return np.hstack([points, np.broadcast_to(colour, (len(points), 4))])

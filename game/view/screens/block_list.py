@@ -5,7 +5,7 @@ from math import ceil
 
 from game.sim.blocks import Blocks, Kind
 from game.sim.physics.player import TOOLS
-from game.view.client.client import Session
+from game.view.client.client import Client
 from game.view.hud.hotbar import SLOT, paint_hotbar, paint_icon, title_of
 from game.view.input.key_bindings import SCROLLS, SLOT_KEYS, Key
 from game.view.input.line_editor import LineEditor
@@ -18,8 +18,8 @@ COLUMNS = 14
 
 
 class BlockList(Screen):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, client: Client) -> None:
+        super().__init__(client)
         self._search = LineEditor()
         self._first_row = 0
         self._hovered: str | None = None
@@ -33,7 +33,7 @@ class BlockList(Screen):
 
     def type(self, char: str) -> None:
         if char in SLOT_KEYS and self._hovered and not self._search.text:
-            self.session.sim.player.hotbar[SLOT_KEYS.index(char)] = self._hovered
+            self.client.sim.player.hotbar[SLOT_KEYS.index(char)] = self._hovered
         else:
             self._search.insert(char)
             self._first_row = 0
@@ -53,9 +53,9 @@ class BlockList(Screen):
             if canvas.clickable(slot, partial(self._take, name)):
                 self._hovered = name
                 canvas.fill(slot, HOVER, 5)
-            paint_icon(canvas, slot, self.session.sim.blocks, name)
+            paint_icon(canvas, slot, self.client.sim.blocks, name)
         self._paint_footer(canvas, room, found, len(shown))
-        paint_hotbar(canvas, self.session)
+        paint_hotbar(canvas, self.client)
 
     def _paint_footer(self, canvas: Canvas, room: Rect, found: list[str], shown: int) -> None:
         y = room.bottom - 8
@@ -67,11 +67,11 @@ class BlockList(Screen):
         canvas.text((room.right, y), f"{more}Click to take one.{first}", DIM, SMALL, "right")
 
     def _found(self) -> list[str]:
-        return search(self.session.sim.blocks, self._search.text)
+        return search(self.client.sim.blocks, self._search.text)
 
     def _take(self, name: str) -> None:
-        self.session.sim.player.hold(name)
-        self.session.messages.flash_held(title_of(name))
+        self.client.sim.player.hold(name)
+        self.client.messages.flash_held(title_of(name))
         self.close()
 
 

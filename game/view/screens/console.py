@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import islice
 
 from game.console.console import Completions
-from game.view.client.client import Session
+from game.view.client.client import Client
 from game.view.hud.message_log import ROW, paint_rows, rows
 from game.view.input.key_bindings import Key
 from game.view.input.line_editor import LineEditor
@@ -25,8 +25,8 @@ def opens_console(char: str, keys: Mapping[str, str]) -> bool:
 class ConsoleBox(Screen):
     shows_status = True
 
-    def __init__(self, session: Session, text: str = "") -> None:
-        super().__init__(session)
+    def __init__(self, client: Client, text: str = "") -> None:
+        super().__init__(client)
         self.editor = LineEditor()
         self.editor.show(text)
         self._scroll = 0  # rows back from the newest
@@ -34,7 +34,7 @@ class ConsoleBox(Screen):
         self._studied: tuple[str, int] | None = None
         self._offers = Completions(0, [])
         self._advice, self._blame = "", range(0)
-        session.history.restart()
+        client.history.restart()
 
     def type(self, char: str) -> None:
         self._chosen = None
@@ -50,7 +50,7 @@ class ConsoleBox(Screen):
         elif key.name in ("up", "down"):
             self._chosen = None
             steps = 1 if key.name == "up" else -1
-            self.editor.show(self.session.history.browse(steps, self.editor.text))
+            self.editor.show(self.client.history.browse(steps, self.editor.text))
         else:
             before = self.editor.text, self.editor.cursor
             edit(self.editor, key)
@@ -61,9 +61,9 @@ class ConsoleBox(Screen):
     def _run(self) -> None:
         self.close()
         if line := self.editor.text.strip():
-            self.session.history.add(line)
-            self.session.messages.add(line, "typed")
-            self.session.commands.submit(line)
+            self.client.history.add(line)
+            self.client.messages.add(line, "typed")
+            self.client.commands.submit(line)
 
     def _complete(self, step: int) -> None:
         """Finish the word if there is one way to; otherwise each press tries the next."""
@@ -81,7 +81,7 @@ class ConsoleBox(Screen):
 
     def _study(self) -> None:
         """Ask the console about the line, once for each change to it."""
-        console, text, cursor = self.session.console, self.editor.text, self.editor.cursor
+        console, text, cursor = self.client.console, self.editor.text, self.editor.cursor
         if self._studied != (text, cursor):
             self._studied = text, cursor
             if self._chosen is None:
@@ -118,9 +118,7 @@ class ConsoleBox(Screen):
 
     def _paint_log(self, canvas: Canvas, room: Rect, bottom: float) -> None:
         fitting = int(room.height * 0.75 // ROW)
-        known = list(
-            islice(rows(canvas, self.session.messages, room.width), self._scroll + fitting)
-        )
+        known = list(islice(rows(canvas, self.client.messages, room.width), self._scroll + fitting))
         self._scroll = min(self._scroll, max(len(known) - fitting, 0))
         shown = known[self._scroll :]
         top = room.bottom - len(shown) * ROW - 8
@@ -146,5 +144,5 @@ class ConsoleBox(Screen):
         canvas.fill(box.inset(-1), HOVER, 6)
         canvas.fill(box, CARD, 5)
         for number, word in enumerate(shown + more):
-            color = GOLD if first + number == self._chosen else DIM if word in more else INK
-            canvas.text((box.x + 8, box.y + 4 + (number + 0.5) * ROW), word, color, CODE)
+            colour = GOLD if first + number == self._chosen else DIM if word in more else INK
+            canvas.text((box.x + 8, box.y + 4 + (number + 0.5) * ROW), word, colour, CODE)

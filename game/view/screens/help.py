@@ -12,7 +12,7 @@ _ROW = 21
 
 class Help(Screen):
     def press(self, key: Key) -> None:
-        if action_of(key, self.session.settings.keys) == "help":
+        if action_of(key, self.client.settings.keys) == "help":
             self.close()
         super().press(key)
 
@@ -31,7 +31,7 @@ class Help(Screen):
         )
 
     def _rows(self, group: str) -> list[tuple[str, str]]:
-        keys = self.session.settings.keys
+        keys = self.client.settings.keys
         bound = [(label(keys[name]), c.help) for name, c in CONTROLS.items() if c.group == group]
         return bound + _FIXED.get(group, [])
 

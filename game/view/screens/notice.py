@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from game.view.client.client import Session
+from game.view.client.client import Client
 from game.view.screens.menu import ConsoleOpener
 from game.view.screens.screen import card
 from game.view.screens.worlds import ROW, SaveAs
@@ -14,12 +14,12 @@ _LINES_SHOWN = 10
 
 
 class Notice(ConsoleOpener):
-    def __init__(self, session: Session, title: str, text: str) -> None:
-        super().__init__(session)
+    def __init__(self, client: Client, title: str, text: str) -> None:
+        super().__init__(client)
         self._title, self._text = title, text
         self._choices: dict[str, Callable[[], None]] = {"Play on": self.close}
-        if session.home.read_only:
-            self._choices["Save a copy"] = lambda: self.open(SaveAs(session))
+        if client.source.read_only:
+            self._choices["Save a copy"] = lambda: self.open(SaveAs(client))
 
     def paint(self, canvas: Canvas) -> None:
         paragraphs = self._text.splitlines()[: _LINES_SHOWN + 1]
@@ -35,20 +35,20 @@ class Notice(ConsoleOpener):
             canvas.button(rect, text, act)
 
 
-def announce_home(session: Session) -> None:
+def announce_source(client: Client) -> None:
     """Say at once if the world will not be saved to a file of its own."""
-    home = session.home
-    if home.read_only:
-        session.warn(home.read_only)
-        text = f"{home.read_only}\nTo keep what you do here, save a copy and play on in that."
-        session.screens.append(Notice(session, "This world cannot be saved", text))
-    elif not home.file:
-        session.warn(home.title, "note")
+    source = client.source
+    if source.read_only:
+        client.warn(source.read_only)
+        text = f"{source.read_only}\nTo keep what you do here, save a copy and play on in that."
+        client.screens.append(Notice(client, "This world cannot be saved", text))
+    elif not source.file:
+        client.warn(source.title, "note")
 
 
-def show_news(session: Session) -> None:
+def show_save_messages(client: Client) -> None:
     """Tell what saving and mending the world have come upon."""
-    for text, is_serious in session.home.take_messages():
-        session.warn(text, "error" if is_serious else "note")
+    for text, is_serious in client.source.take_messages():
+        client.warn(text, "error" if is_serious else "note")
         if is_serious:
-            session.screens.append(Notice(session, "This world was damaged", text))
+            client.screens.append(Notice(client, "This world was damaged", text))

@@ -2,20 +2,20 @@
 
 from typing import ClassVar
 
-from game.view.client.client import Session
+from game.view.client.client import Client
 from game.view.input.key_bindings import Key
 from game.view.ui.canvas import Canvas, Point, Rect
 from game.view.ui.theme import CARD, DIM, HEADING, HOVER, INK, SMALL
 
 
 class Screen:
-    """Only the screen on top of `session.screens` gets input, so typing never moves the player."""
+    """Only the screen on top of `client.screens` gets input, so typing never moves the player."""
 
     captures_mouse: ClassVar[bool] = False
     shows_status: ClassVar[bool] = False  # of the clock, at the top of the window
 
-    def __init__(self, session: Session) -> None:
-        self.session = session
+    def __init__(self, client: Client) -> None:
+        self.client = client
 
     def press(self, key: Key) -> None:
         if key.name == "escape" and not key.repeat:
@@ -31,11 +31,11 @@ class Screen:
         raise NotImplementedError
 
     def open(self, screen: "Screen") -> None:
-        self.session.screens.append(screen)
+        self.client.screens.append(screen)
 
     def close(self) -> None:
-        if self in self.session.screens:
-            self.session.screens.remove(self)
+        if self in self.client.screens:
+            self.client.screens.remove(self)
 
 
 def card(

@@ -11,7 +11,7 @@ from game.view.ui.theme import ALARM, BODY, DIM, INK, SMALL, Font
 _ROW = 36
 
 
-class Options(Screen):
+class SettingsScreen(Screen):
     def paint(self, canvas: Canvas) -> None:
         room = card(canvas, "Settings", 480, (len(OPTIONS) + 1) * _ROW + 62)
         for number, (name, option) in enumerate(OPTIONS.items()):
@@ -19,16 +19,16 @@ class Options(Screen):
             canvas.text((row.x, row.middle[1]), option.label)
             self._paint_value(canvas, Rect(row.right - 170, row.y, 170, row.height), name)
         keys = Rect(room.x, room.y + len(OPTIONS) * _ROW + 4, room.width, _ROW - 4)
-        canvas.button(keys, "Key bindings", lambda: self.open(Bindings(self.session)))
-        fault = self.session.settings_fault
-        note = fault or f"Kept in {self.session.settings_file}"
+        canvas.button(keys, "Key bindings", lambda: self.open(KeyBindingsScreen(self.client)))
+        fault = self.client.settings_fault
+        note = fault or f"Kept in {self.client.settings_file}"
         for number, line in enumerate(canvas.wrapped(note, room.width, SMALL)[-3:]):
             canvas.text(
                 (room.x, keys.bottom + 20 + number * 17), line, ALARM if fault else DIM, SMALL
             )
 
     def _paint_value(self, canvas: Canvas, rect: Rect, name: str) -> None:
-        value = getattr(self.session.settings, name)
+        value = getattr(self.client.settings, name)
         if isinstance(value, bool):
             canvas.button(rect, "On" if value else "Off", partial(self._nudge, name, 1))
             return
@@ -39,10 +39,10 @@ class Options(Screen):
         canvas.text(rect.middle, f"{value:g}" if value else "no cap", INK, BODY, "center")
 
     def _nudge(self, name: str, steps: int) -> None:
-        self.session.change_settings(lambda settings: settings.nudge(name, steps))
+        self.client.change_settings(lambda settings: settings.nudge(name, steps))
 
 
-class Bindings(Screen):
+class KeyBindingsScreen(Screen):
     _waiting: str | None = None  # the action that gets the next key
 
     def press(self, key: Key) -> None:
@@ -51,7 +51,7 @@ class Bindings(Screen):
         elif key.name == "escape":
             self._waiting = None
         elif key.name in BINDABLE:
-            self.session.change_settings(lambda settings: settings.bind(action, key.name))
+            self.client.change_settings(lambda settings: settings.bind(action, key.name))
             self._waiting = None
 
     def paint(self, canvas: Canvas) -> None:
@@ -62,7 +62,7 @@ class Bindings(Screen):
         for number, (action, control) in enumerate(CONTROLS.items()):
             cap = Rect(room.x + number // 10 * 268, room.y + number % 10 * 32, 88, 26)
             waits = action == self._waiting
-            text = "…" if waits else label(self.session.settings.keys[action])
+            text = "…" if waits else label(self.client.settings.keys[action])
             canvas.button(cap, text, partial(setattr, self, "_waiting", action), SMALL, lit=waits)
             canvas.text((cap.right + 8, cap.middle[1]), control.help, INK, Font(14))
         canvas.button(Rect(room.x, room.bottom - 26, 200, 28), "Back to the defaults", self._reset)
@@ -70,4 +70,4 @@ class Bindings(Screen):
             canvas.clickable(canvas.area, partial(self.press, Key("mouse1")))
 
     def _reset(self) -> None:
-        self.session.change_settings(lambda settings: settings.keys.update(DEFAULT_KEYS))
+        self.client.change_settings(lambda settings: settings.keys.update(DEFAULT_KEYS))

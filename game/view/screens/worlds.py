@@ -7,14 +7,14 @@ from functools import cached_property, partial
 
 from game.errors import RefusalError
 from game.storage.catalogue import SUFFIX, worlds_folder
-from game.view.client.client import Session
+from game.view.client.client import Client
 from game.view.input.key_bindings import SCROLLS, Key
 from game.view.input.line_editor import LineEditor
 from game.view.screens.screen import Screen, card
 from game.view.ui.canvas import Canvas, Rect
 from game.view.ui.text_field import edit, paint_field
 from game.view.ui.theme import ALARM, BUTTON, DIM, GOLD, SMALL, TIDE
-from game.view.worlds.world_source import Home
+from game.view.worlds.world_source import WorldSource
 from worldgen import TERRAINS
 
 ROW = 44
@@ -31,25 +31,25 @@ class _List(Screen):
     _first = 0
 
     @cached_property
-    def _homes(self) -> list[Home]:
+    def _sources(self) -> list[WorldSource]:
         raise NotImplementedError
 
     @property
     def _height(self) -> int:
-        return max(min(len(self._homes), self._most), 1) * ROW
+        return max(min(len(self._sources), self._most), 1) * ROW
 
     def press(self, key: Key) -> None:
         step = SCROLLS.get(key.name, 0)
-        self._first = max(min(self._first + step, len(self._homes) - self._most), 0)
+        self._first = max(min(self._first + step, len(self._sources) - self._most), 0)
         super().press(key)
 
     def _paint_list(self, canvas: Canvas, room: Rect, heading: str, if_empty: str) -> None:
-        more = " (the wheel scrolls)" if len(self._homes) > self._most else ""
+        more = " (the wheel scrolls)" if len(self._sources) > self._most else ""
         canvas.text((room.x, room.y + 10), heading + more, TIDE)
-        for number, home in enumerate(self._homes[self._first :][: self._most]):
+        for number, source in enumerate(self._sources[self._first :][: self._most]):
             rect = Rect(room.x, room.y + 28 + number * ROW, room.width, ROW - 8)
-            canvas.button(rect, home.title, partial(self.session.leave, home))
-        if not self._homes:
+            canvas.button(rect, source.title, partial(self.client.leave, source))
+        if not self._sources:
             canvas.text((room.x, room.y + 42), if_empty, DIM)
 
 
@@ -57,11 +57,11 @@ class Worlds(_List):
     _most = 4
 
     @cached_property
-    def _homes(self) -> list[Home]:
-        return self.session.home.others()
+    def _sources(self) -> list[WorldSource]:
+        return self.client.source.others()
 
     def paint(self, canvas: Canvas) -> None:
-        session = self.session
+        client = self.client
         room = card(canvas, "Worlds", _WIDTH, 184 + self._height)
         canvas.text((room.x, room.y + 10), "Start a new one", TIDE)
         width = (room.width + 8) / len(TERRAINS)
@@ -71,21 +71,21 @@ class Worlds(_List):
         others = room._replace(y=room.y + 80)
         self._paint_list(canvas, others, "Open another", "There is no other saved world.")
         left = Rect(room.x, room.bottom - 64, room.width / 2 - 4, ROW - 8)
-        canvas.button(left, "Save as", lambda: self.open(SaveAs(session)))
+        canvas.button(left, "Save as", lambda: self.open(SaveAs(client)))
         right = left._replace(x=left.right + 8)
-        canvas.button(right, "Backups and scratch worlds", lambda: self.open(BackupList(session)))
-        paint_title(canvas, room, session.home)
+        canvas.button(right, "Backups and scratch worlds", lambda: self.open(BackupList(client)))
+        paint_title(canvas, room, client.source)
 
     def _start(self, terrain: str) -> None:
-        self.session.leave(self.session.home.fresh(terrain, random.randrange(10**6)))
+        self.client.leave(self.client.source.fresh(terrain, random.randrange(10**6)))
 
 
 class BackupList(_List):
     _most = 6
 
     @cached_property
-    def _homes(self) -> list[Home]:
-        return self.session.home.backups()
+    def _sources(self) -> list[WorldSource]:
+        return self.client.source.backups()
 
     def paint(self, canvas: Canvas) -> None:
         room = card(canvas, "Backups", _WIDTH, 28 + self._height)
@@ -93,10 +93,10 @@ class BackupList(_List):
 
 
 class SaveAs(Screen):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, client: Client) -> None:
+        super().__init__(client)
         self.editor = LineEditor()
-        self._suggested, self._mistake = session.home.suggested_name(), ""
+        self._suggested, self._mistake = client.source.suggested_name(), ""
 
     def type(self, char: str) -> None:
         self.editor.insert(char)
@@ -128,15 +128,15 @@ class SaveAs(Screen):
         except RefusalError as mistake:
             self._mistake = str(mistake)
             return
-        del self.session.screens[1:]
-        self.session.commands.submit(f'save as "{worlds_folder() / (name + SUFFIX)}"')
+        del self.client.screens[1:]
+        self.client.commands.submit(f'save as "{worlds_folder() / (name + SUFFIX)}"')
 
 
-def paint_title(canvas: Canvas, room: Rect, home: Home) -> None:
+def paint_title(canvas: Canvas, room: Rect, source: WorldSource) -> None:
     """Which world this is, at the foot of a card."""
-    title = canvas.shortened(home.title, room.width, SMALL)
+    title = canvas.shortened(source.title, room.width, SMALL)
     at = room.middle[0], room.bottom - 10
-    canvas.text(at, title, DIM if home.file else GOLD, SMALL, "center")
+    canvas.text(at, title, DIM if source.file else GOLD, SMALL, "center")
 
 
 def _check_name(name: str) -> None:

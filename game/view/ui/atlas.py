@@ -6,7 +6,7 @@ from itertools import pairwise, product
 import numpy as np
 from numpy.typing import NDArray
 
-from game.view.ui.canvas import Curve, Fill, Mark, Stamp, Words
+from game.view.ui.canvas import Curve, FilledRect, Mark, Stamp, TextRun
 from game.view.ui.sprites import Disc, Glyph, Sprite, Square, advance
 
 Quad = tuple[float, ...]  # left, top, right, bottom in the window; the same in the atlas
@@ -52,19 +52,19 @@ class Atlas:
     def _quads_of(self, mark: Mark) -> Floats:
         if mark not in self._quads:
             match mark:
-                case Fill():
+                case FilledRect():
                     quads = self._fill(mark)
-                case Words():
+                case TextRun():
                     quads = self._words(mark)
                 case Curve():
                     quads = self._curve(mark)
                 case Stamp():
                     quads = [_placed(mark.x, mark.y, self._place(mark.sprite))]
-            rows = [quad + mark.color for quad in quads]
+            rows = [quad + mark.colour for quad in quads]
             self._quads[mark] = np.array(rows, np.float32).reshape(-1, 12)
         return self._quads[mark]
 
-    def _fill(self, mark: Fill) -> list[Quad]:
+    def _fill(self, mark: FilledRect) -> list[Quad]:
         """A disc cut in nine, with its middle stretched."""
         rect, _, radius = mark
         if not radius:
@@ -95,7 +95,7 @@ class Atlas:
         u, v, _, _ = self._place(Square())
         return u + 1, v + 1, u + 1, v + 1
 
-    def _words(self, mark: Words) -> list[Quad]:
+    def _words(self, mark: TextRun) -> list[Quad]:
         quads, pen = [], mark.x
         for char in mark.text:
             if char != " " and char.isprintable():

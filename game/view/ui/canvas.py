@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from game.view.ui.sprites import Sprite, advance
-from game.view.ui.theme import BODY, BUTTON, HOVER, INK, WHITE, Color, Font
+from game.view.ui.theme import BODY, BUTTON, HOVER, INK, WHITE, Colour, Font
 
 Point = tuple[float, float]
 Align = Literal["left", "center", "right"]
@@ -50,17 +50,17 @@ class Rect(NamedTuple):
         return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
 
 
-class Fill(NamedTuple):
+class FilledRect(NamedTuple):
     rect: Rect
-    color: Color
+    colour: Colour
     radius: int
 
 
-class Words(NamedTuple):
+class TextRun(NamedTuple):
     x: int
     baseline: int
     text: str
-    color: Color
+    colour: Colour
     font: Font
 
 
@@ -68,16 +68,16 @@ class Stamp(NamedTuple):
     x: int
     y: int
     sprite: Sprite
-    color: Color
+    colour: Colour
 
 
 class Curve(NamedTuple):
     points: tuple[tuple[int, int], ...]  # from left to right
-    color: Color
+    colour: Colour
     weight: int
 
 
-Mark = Fill | Words | Stamp | Curve
+Mark = FilledRect | TextRun | Stamp | Curve
 
 
 class Canvas:
@@ -92,40 +92,40 @@ class Canvas:
         self.marks: list[Mark] = []
         self._buttons: list[tuple[Rect, Callable[[], object]]] = []
 
-    def fill(self, rect: Rect, color: Color, radius: float = 0) -> None:
+    def fill(self, rect: Rect, colour: Colour, radius: float = 0) -> None:
         x, y = self.pixels(rect.x), self.pixels(rect.y)
         width, height = max(self.pixels(rect.right) - x, 1), max(self.pixels(rect.bottom) - y, 1)
         corner = min(self.pixels(radius), width // 2, height // 2)
-        self.marks.append(Fill(Rect(x, y, width, height), color, corner))
+        self.marks.append(FilledRect(Rect(x, y, width, height), colour, corner))
 
-    def outline(self, rect: Rect, color: Color, weight: float = 1) -> None:
+    def outline(self, rect: Rect, colour: Colour, weight: float = 1) -> None:
         x, y, width, height = rect
         for edge in (y, rect.bottom - weight):
-            self.fill(Rect(x, edge, width, weight), color)
+            self.fill(Rect(x, edge, width, weight), colour)
         for edge in (x, rect.right - weight):
-            self.fill(Rect(edge, y + weight, weight, height - 2 * weight), color)
+            self.fill(Rect(edge, y + weight, weight, height - 2 * weight), colour)
 
     def text(
-        self, at: Point, text: str, color: Color = INK, font: Font = BODY, align: Align = "left"
+        self, at: Point, text: str, colour: Colour = INK, font: Font = BODY, align: Align = "left"
     ) -> float:
         """Write one line with its middle at the height of `at`, and return where it ends."""
         width = self.width_of(text, font)
         x = at[0] - width * {"left": 0, "center": 0.5, "right": 1}[align]
         baseline = self.pixels(at[1] + font.size * 0.36)
-        self.marks.append(Words(self.pixels(x), baseline, text, color, self._sized(font)))
+        self.marks.append(TextRun(self.pixels(x), baseline, text, colour, self._sized(font)))
         return x + width
 
-    def curve(self, rect: Rect, heights: Sequence[float], color: Color) -> None:
+    def curve(self, rect: Rect, heights: Sequence[float], colour: Colour) -> None:
         """A graph across `rect`, of heights from 0 to 1."""
         step = rect.width / max(len(heights) - 1, 1)
         points = tuple(
             (self.pixels(rect.x + number * step), self.pixels(rect.bottom - height * rect.height))
             for number, height in enumerate(heights)
         )
-        self.marks.append(Curve(points, color, self.pixels(2)))
+        self.marks.append(Curve(points, colour, self.pixels(2)))
 
-    def stamp(self, at: Point, sprite: Sprite, color: Color = WHITE) -> None:
-        self.marks.append(Stamp(self.pixels(at[0]), self.pixels(at[1]), sprite, color))
+    def stamp(self, at: Point, sprite: Sprite, colour: Colour = WHITE) -> None:
+        self.marks.append(Stamp(self.pixels(at[0]), self.pixels(at[1]), sprite, colour))
 
     def button(
         self, rect: Rect, text: str, act: Callable[[], object], font: Font = BODY, lit: bool = False

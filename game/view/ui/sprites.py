@@ -34,14 +34,14 @@ class Disc:
 class Ball:
     """A glossy sphere, lit from the upper left."""
 
-    color: tuple[int, int, int]
+    colour: tuple[int, int, int]
     size: int = 64
 
     def draw(self) -> Image.Image:
         y, x = (np.indices((self.size,) * 2) + 0.5) / self.size * 2 - 1
         z = np.sqrt(np.maximum(1 - x * x - y * y, 0))
         lit = np.maximum(0.7 * z - 0.45 * x - 0.55 * y, 0)[..., None]
-        shade = np.multiply(self.color, 0.45 + 0.55 * lit) + 200 * lit**40
+        shade = np.multiply(self.colour, 0.45 + 0.55 * lit) + 200 * lit**40
         image = Image.fromarray(np.minimum(shade, 255).astype(np.uint8))
         image.putalpha(Disc(self.size // 2).draw().getchannel("A"))
         return image

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PIL import ImageFont
 
-Color = tuple[int, int, int, int]
+Colour = tuple[int, int, int, int]
 
 WHITE = (255, 255, 255, 255)
 INK = (236, 242, 246, 255)
@@ -52,6 +52,6 @@ def typeface(font: Font) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(path, font.size, layout_engine=ImageFont.Layout.BASIC)
 
 
-def depth_color(depth: int) -> Color:
+def depth_colour(depth: int) -> Colour:
     """The colour of the cells that a search finds at one depth: yellow first, then redder."""
     return _DEPTHS[(depth - 1) % len(_DEPTHS)]

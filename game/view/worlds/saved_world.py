@@ -9,27 +9,27 @@ from game.storage.backups import Backups
 from game.storage.catalogue import unused_world, worlds_folder
 from game.storage.errors import accessing
 from game.storage.world_file import holding
-from game.view.worlds.world_source import Home
+from game.view.worlds.world_source import WorldSource
 
 if TYPE_CHECKING:
     from game.sim.simulation import Simulation
     from game.storage.autosave import SaveMessage, WorldSaver
 
 
-class SavedHome(Home):
+class SavedWorld(WorldSource):
     """A world file, or with None a scratch world. A new world has this terrain and seed."""
 
     _saver: "WorldSaver"
 
     def __init__(self, file: Path | None, terrain: str = "hills", seed: int = 0) -> None:
         super().__init__(terrain, seed)
-        self.file = self._source = file
+        self.file = self._opened_file = file
 
     @property
     def title(self) -> str:
         if self.file:
             return self.file.stem
-        what = f"{self._source.stem} is read-only" if self._source else "A scratch world"
+        what = f"{self._opened_file.stem} is read-only" if self._opened_file else "A scratch world"
         return f"{what}: not saved until you choose Save as."
 
     def open(self) -> "Simulation":
@@ -62,27 +62,27 @@ class SavedHome(Home):
     def close(self, sim: "Simulation") -> None:
         self._saver.leave(sim)
 
-    def others(self) -> list[Home]:
+    def others(self) -> list[WorldSource]:
         own = self.file and self.file.resolve()
-        return [SavedHome(path) for path in catalogue.saved_worlds() if path.resolve() != own]
+        return [SavedWorld(path) for path in catalogue.saved_worlds() if path.resolve() != own]
 
-    def backups(self) -> list[Home]:
+    def backups(self) -> list[WorldSource]:
         scratch = [path for path in catalogue.scratch_worlds() if not self._saver.holds(path)]
-        own = [self._source.resolve()] if self._source else []
+        own = [self._opened_file.resolve()] if self._opened_file else []
         own = [self.file.resolve()] if self.file else own
         others = [path for path in catalogue.worlds_with_backups() if path.resolve() not in own]
         return [
             *map(_scratch_copy, scratch[:1]),
-            *(home for world in own for home in _backup_copies(world)),
+            *(source for world in own for source in _backup_copies(world)),
             *map(_scratch_copy, scratch[1:]),
-            *(home for world in others for home in _backup_copies(world)),
+            *(source for world in others for source in _backup_copies(world)),
         ]
 
-    def fresh(self, terrain: str, seed: int) -> Home:
-        return SavedHome(unused_world(f"{terrain}-{seed}"), terrain, seed)
+    def fresh(self, terrain: str, seed: int) -> WorldSource:
+        return SavedWorld(unused_world(f"{terrain}-{seed}"), terrain, seed)
 
     def suggested_name(self) -> str:
-        source = self.file or self._source
+        source = self.file or self._opened_file
         return unused_world(f"{source.stem}-copy" if source else f"{self.terrain}-{self.seed}").stem
 
     @staticmethod
@@ -92,7 +92,7 @@ class SavedHome(Home):
                 file.parent.mkdir(parents=True, exist_ok=True)
 
 
-class CopiedHome(SavedHome):
+class CopiedWorld(SavedWorld):
     """A backup or an old scratch world. It opens as a new saved world, and stays as it is."""
 
     def __init__(self, original: Path, name: str, label: str) -> None:
@@ -104,21 +104,21 @@ class CopiedHome(SavedHome):
         return self.file.stem if self.file else self._label
 
     def open(self) -> "Simulation":
-        self.file = self._source = unused_world(self._name)
+        self.file = self._opened_file = unused_world(self._name)
         self._make_folder(self.file)
         with holding(self._original, even_damaged=True) as file, accessing("save", self.file):
             file.copy_to(self.file)
         return super().open()
 
 
-def _scratch_copy(path: Path) -> Home:
+def _scratch_copy(path: Path) -> WorldSource:
     saved = datetime.fromtimestamp(path.stat().st_mtime)
-    return CopiedHome(path, f"scratch-{saved:%Y-%m-%d}", f"Scratch world, {saved:%Y-%m-%d %H:%M}")
+    return CopiedWorld(path, f"scratch-{saved:%Y-%m-%d}", f"Scratch world, {saved:%Y-%m-%d %H:%M}")
 
 
-def _backup_copies(world: Path) -> list[Home]:
+def _backup_copies(world: Path) -> list[WorldSource]:
     name = "scratch" if catalogue.is_scratch(world) else world.stem
     return [
-        CopiedHome(one.path, f"{name}-{one.made:%Y-%m-%d}", f"{name}, {one.date}, {one.occasion}")
+        CopiedWorld(one.path, f"{name}-{one.made:%Y-%m-%d}", f"{name}, {one.date}, {one.occasion}")
         for one in Backups(world).all()
     ]

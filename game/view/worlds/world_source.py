@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from game.storage.autosave import SaveMessage
 
 
-class Home:
+class WorldSource:
     """A scratch world, which is kept nowhere. A home that saves is a subclass.
 
     Any method may raise `RefusalError`. The window shows the message, and play goes on if it can.
@@ -49,11 +49,11 @@ class Home:
     def close(self, sim: "Simulation") -> None:
         """Called once on every way out: the menu, the window's cross, a signal or a crash."""
 
-    def others(self) -> list["Home"]:
+    def others(self) -> list["WorldSource"]:
         """The saved worlds that the menu offers, not yet opened."""
         return []
 
-    def backups(self) -> list["Home"]:
+    def backups(self) -> list["WorldSource"]:
         """Likewise the backups and the last scratch worlds."""
         return []
 
@@ -61,6 +61,6 @@ class Home:
         """A name for Save as to offer."""
         return f"{self.terrain}-{self.seed}"
 
-    def fresh(self, terrain: str, seed: int) -> "Home":
+    def fresh(self, terrain: str, seed: int) -> "WorldSource":
         """The home of a new world that the player asked for in the menu."""
-        return Home(terrain, seed)
+        return WorldSource(terrain, seed)

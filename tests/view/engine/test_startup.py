@@ -9,7 +9,8 @@ from tests.cli.helpers import ROOT, python
 def test_nothing_imports_ursina_before_the_engine_starts():
     """On import, Ursina 8 opens the sound device and runs a `settings.py` beside the launcher."""
     code = (
-        "import sys, game.cli.play, game.view.app, game.view.offscreen, game.view.worlds.saved_world;"
+        "import sys, game.cli.play, game.view.app, game.view.offscreen;"
+        "import game.view.worlds.saved_world;"
         "print({'ursina', 'direct'} & set(sys.modules))"
     )
     assert python("-c", code).stdout == "set()\n"

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game.view.input.key_bindings import Key
-from game.view.input.line_editor import LINES_KEPT, LONGEST_LINE, History, LineEditor
+from game.view.input.line_editor import LINES_KEPT, LONGEST_LINE, LineEditor, LineHistory
 
 
 def key(chord):
@@ -54,10 +54,10 @@ def test_a_huge_paste_stops_at_the_limit():
 
 
 def test_history_outlives_a_run_and_returns_to_the_draft(tmp_path):
-    first = History(tmp_path / "new" / "history")
+    first = LineHistory(tmp_path / "new" / "history")
     for line in ["seed", "say é", "say é"]:
         first.add(line)
-    second = History(tmp_path / "new" / "history")
+    second = LineHistory(tmp_path / "new" / "history")
     shown = ["draft"]
     for steps in [1, 1, 1, -1, -1, -1]:
         shown.append(second.browse(steps, shown[-1]))
@@ -66,6 +66,6 @@ def test_history_outlives_a_run_and_returns_to_the_draft(tmp_path):
 
 def test_history_keeps_the_newest_lines(tmp_path):
     (tmp_path / "history").write_bytes(b"".join(b"say %d\r\n" % n for n in range(LINES_KEPT)))
-    history = History(tmp_path / "history")
+    history = LineHistory(tmp_path / "history")
     history.add("seed")
     assert (history.lines[0], history.lines[-1]) == ("say 1", "seed")

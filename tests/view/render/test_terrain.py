@@ -21,12 +21,12 @@ SOUTH, NORTH, DOWNWARDS = (0, 0), (180, 0), (0, 90)
 
 
 class Camera:
-    def __init__(self, app, scene):
-        self.app, self.scene = app, scene
+    def __init__(self, app, terrain):
+        self.app, self.terrain = app, terrain
 
     def picture(self, sim, eye=EYE, looking=SOUTH, seconds=0.0):
-        self.scene.finish(sim, eye, *looking)
-        self.scene.update(sim, eye, *looking, seconds)
+        self.terrain.finish(sim, eye, *looking)
+        self.terrain.update(sim, eye, *looking, seconds)
         self.app.graphicsEngine.render_frame()
         shot = self.app.win.get_screenshot()
         pixels = np.frombuffer(shot.get_ram_image_as("RGB"), np.uint8)
@@ -45,10 +45,10 @@ def camera():
         app = startup.start((320, 180), offscreen=True)
     except RefusalError as refusal:
         unavailable(str(refusal))
-    from game.view.render.terrain.terrain_renderer import Scene
+    from game.view.render.terrain.terrain_renderer import TerrainRenderer
 
-    with closing(Scene(64)) as scene:
-        yield Camera(app, scene)
+    with closing(TerrainRenderer(64)) as terrain:
+        yield Camera(app, terrain)
 
 
 @pytest.fixture
@@ -130,17 +130,17 @@ def test_some_blocks_can_be_seen_and_seen_through(camera, sim, block):
 def test_meshes_left_behind_are_dropped(camera, sim):
     nodes = []
     for x in range(0, 1500, 96):
-        camera.scene.finish(sim, (x, 2.0, 0.0), *SOUTH)
-        nodes.append(camera.scene.root.get_num_children())
+        camera.terrain.finish(sim, (x, 2.0, 0.0), *SOUTH)
+        nodes.append(camera.terrain.root.get_num_children())
     assert max(nodes[4:]) <= max(nodes[:4])
-    assert camera.scene.progress == 1
+    assert camera.terrain.progress == 1
 
 
 def test_placed_nodes_keep_their_world_position_when_the_origin_moves(camera, sim):
-    node = camera.scene.root.attach_new_node("marker")
-    camera.scene.place(node, (20_000_000.25, 3, 5))
-    camera.scene.finish(sim, (20_000_000, 2, 0), *SOUTH)
-    assert tuple(node.get_pos()) == camera.scene.local((20_000_000.25, 3, 5))
+    node = camera.terrain.root.attach_new_node("marker")
+    camera.terrain.place(node, (20_000_000.25, 3, 5))
+    camera.terrain.finish(sim, (20_000_000, 2, 0), *SOUTH)
+    assert tuple(node.get_pos()) == camera.terrain.local((20_000_000.25, 3, 5))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only X11 has a DISPLAY to take away")

@@ -26,17 +26,17 @@ def photograph():
     except RefusalError as refusal:
         unavailable(str(refusal))
     from game.view.engine.meshes import grab
-    from game.view.render.world_renderer import Stage
+    from game.view.render.world_renderer import WorldRenderer
 
-    stage = Stage(app.win, Settings(view_distance=64))
+    renderer = WorldRenderer(app.win, Settings(view_distance=64))
 
     def photograph(sim):
-        stage.finish(sim)
+        renderer.finish(sim)
         app.graphicsEngine.render_frame()
         return np.asarray(grab(app.win).resize((320, 180), Image.Resampling.NEAREST)).astype(int)
 
     yield photograph
-    stage.scene.close()
+    renderer.terrain.close()
 
 
 @pytest.mark.parametrize("facing", FACINGS)

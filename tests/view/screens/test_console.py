@@ -43,7 +43,7 @@ def test_usage_shows_while_typing_and_a_mistake_replaces_it(player):
 
 def test_an_error_points_at_the_bad_word(player):
     player.run("setblock 0 0 0 stnoe")
-    typed, error = list(player.session.messages.lines)[-2:]
+    typed, error = list(player.client.messages.lines)[-2:]
     assert typed.text[typed.blame.start : typed.blame.stop] == "stnoe"
     assert error.tone == "error"
 
@@ -88,7 +88,7 @@ def test_a_long_command_holds_the_world_until_escape_cancels_it(player):
 
 def test_a_script_plays_at_normal_speed(player, tmp_path, capsys):
     (tmp_path / "a.tide").write_text("say one\ntick step 10\nsay two\n")
-    player.session.commands.play(tmp_path / "a.tide")
+    player.client.commands.play(tmp_path / "a.tide")
     player.wait(5)
     assert capsys.readouterr().out == "one\n"
     player.wait(10)
@@ -101,4 +101,4 @@ def test_any_text_can_be_typed_completed_and_shown(player, text):
     player.press("tab", "left", "tab")
     assert player.sees()
     player.press("escape")
-    assert len(player.session.screens) == 1
+    assert len(player.client.screens) == 1

@@ -6,10 +6,10 @@ from game.sim.events import Event
 from game.sim.signs import Sign
 from game.sim.simulation import Simulation
 from game.view.screens.block_list import search
-from game.view.screens.gameplay_actions import Playing
+from game.view.screens.gameplay_actions import Gameplay
 from game.view.settings import read_settings
 from game.view.warm_up import FOR_LATER, MATERIALS
-from game.view.worlds.world_source import Home
+from game.view.worlds.world_source import WorldSource
 
 AIMED, ABOVE = BlockPos(0, -1, 2), BlockPos(0, 0, 2)
 AROUND = (-12, 0, -12), (12, 0, 14)
@@ -56,9 +56,9 @@ def test_pour_scoop_break_and_pick(player):
     assert player.sim.get(ABOVE) == "air"
     player.press("mouse2", "mouse1")
     assert (player.sim.player.held, player.sim.get(AIMED)) == ("grass_block", "air")
-    assert len(player.session.effects.sparks.alive) > 0
+    assert len(player.client.effects.particles.alive) > 0
     player.wait(30)
-    assert len(player.session.effects.sparks.alive) == 0
+    assert len(player.client.effects.particles.alive) == 0
 
 
 def test_a_solid_is_not_placed_in_the_player(player):
@@ -93,7 +93,7 @@ def test_the_preview_counts_what_the_sponge_then_takes(player):
     player.press("p", "2")
     player.wait(1)
     assert "Would absorb 60" in player.sees()  # the rest of the puddle is out of its reach
-    cells = [cell.position for cell in player.session.inspector.preview.cells]
+    cells = [cell.position for cell in player.client.inspector.preview.cells]
     player.press("mouse3")
     assert {player.sim.get(cell) for cell in cells} == {"air"}
     player.press("v")
@@ -143,8 +143,8 @@ def test_whiskey_sways_the_view_unless_that_is_turned_off(player):
     player.sim.fill((-1, 0, -1), (1, 0, 1), "whiskey", update=False)
     player.press("p")
     player.wait(20)
-    assert player.session.body.eye(sways=True).yaw != 0
-    assert player.session.body.eye(sways=False).yaw == 0
+    assert player.client.controller.eye(sways=True).yaw != 0
+    assert player.client.controller.eye(sways=False).yaw == 0
 
 
 def test_hints_leave_once_followed(player):
@@ -152,12 +152,12 @@ def test_hints_leave_once_followed(player):
     player.press("mouse3")
     player.wait(1, holding={"w"})
     assert "Soak it up" in player.sees()
-    for deed in ("sponge", "panel", "draw", "rewind", "help"):
-        player.session.hints.did(deed)
+    for step in ("sponge", "panel", "draw", "rewind", "help"):
+        player.client.hints.did(step)
     player.run("gamerule sponge_model cube")
     player.wait(1)
     assert " of 8" not in player.sees()
-    assert not read_settings(player.session.settings_file).hints
+    assert not read_settings(player.client.settings_file).hints
 
 
 def test_the_block_list_finds_by_name_kind_and_tag(player):
@@ -168,41 +168,41 @@ def test_the_block_list_finds_by_name_kind_and_tag(player):
     player.type("ered wool")
     player.press("enter")
     assert player.sim.player.held == "red_wool"
-    assert isinstance(player.screen, Playing)
+    assert isinstance(player.screen, Gameplay)
 
 
 def test_escape_opens_the_menu_and_never_quits(player):
     player.press(*["escape"] * 3)
     assert "not saved" in player.sees()
-    assert not player.session.is_over
+    assert not player.client.is_over
     player.click("Quit")
-    assert player.session.is_over
+    assert player.client.is_over
 
 
 def test_the_menu_changes_settings_and_keys_and_keeps_them(player):
-    player.session.settings.view_distance = 48  # as the command line does
+    player.client.settings.view_distance = 48  # as the command line does
     player.press("escape")
     for button in ("Settings", "Off", "Key bindings", "W"):
         player.click(button)
     player.press("up", "escape", "escape", "escape")
     player.wait(10, holding={"up"})
     assert player.sim.player.position[2] > 1
-    kept = read_settings(player.session.settings_file)
+    kept = read_settings(player.client.settings_file)
     assert (kept.invert, kept.keys["forward"], kept.view_distance) == (True, "up", 128)
 
 
 def test_a_save_that_fails_keeps_the_player_in_the_world(player, tmp_path):
-    class Full(Home):
+    class Full(WorldSource):
         file = tmp_path / "a.world"
 
         def save(self, sim):
             raise RefusalError("The disk is full.")
 
-    player.session.home = Full()
+    player.client.source = Full()
     player.press("escape")
     player.click("Save and quit")
     assert "The disk is full." in player.sees()
-    assert not player.session.is_over
+    assert not player.client.is_over
 
 
 def replay_a_sponge(player):
@@ -219,7 +219,7 @@ def test_the_replay_of_a_sponge_goes_with_the_sponge(player, line):
     replay_a_sponge(player)
     player.run(line)
     player.wait(1)
-    assert player.session.inspector.replay is None
+    assert player.client.inspector.replay is None
     player.press("v")
     assert "The sponge's search" not in player.sees()
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game.sim.actions.panels import AddPanel
-from game.view.client.board_faces import Cone
-from game.view.screens.gameplay_actions import Playing
-from game.view.screens.panel_editor.editor import Drawing
-from game.view.screens.panel_editor.pan_zoom import Lens
+from game.view.client.board_faces import ViewCone
+from game.view.screens.gameplay_actions import Gameplay
+from game.view.screens.panel_editor.editor import PanelEditor
+from game.view.screens.panel_editor.pan_zoom import PanZoom
 from game.view.ui.canvas import Rect
 from game.view.worlds.new_world import new_world
 
@@ -17,12 +17,12 @@ def face_on(player, rule, **settings):
     player.sim.apply(AddPanel("a", rule, {"at": (0, 0, 9), "size": "20x10", **settings}))
     player.sim.player.face(0, 0)
     player.press("mouse3")
-    assert isinstance(player.screen, Drawing)
+    assert isinstance(player.screen, PanelEditor)
 
 
 def point_at(player, column, row):
     player.sees()
-    player.pointer = player.screen.lens.rect_of(column, row).middle
+    player.pointer = player.screen.pan_zoom.rect_of(column, row).middle
 
 
 def living(player):
@@ -93,7 +93,7 @@ def test_the_mode_ends_when_its_panel_goes(player):
     player.run("undo")
     player.press("space", "1")
     player.wait(1)
-    assert isinstance(player.screen, Playing)
+    assert isinstance(player.screen, Gameplay)
 
 
 def test_a_wall_hides_a_panel_from_the_hand(player):
@@ -101,7 +101,7 @@ def test_a_wall_hides_a_panel_from_the_hand(player):
     player.sim.set((0, 1, 10), "stone")
     player.sim.player.face(0, 0)
     player.press("mouse3")
-    assert isinstance(player.screen, Playing)
+    assert isinstance(player.screen, Gameplay)
 
 
 def test_the_panel_tool_puts_one_up_facing_the_player_and_takes_it_down(player):
@@ -117,19 +117,19 @@ def test_the_panel_tool_puts_one_up_facing_the_player_and_takes_it_down(player):
 def test_new_hills_start_with_life_in_view_and_nothing_to_undo(seed):
     sim = new_world("hills", seed)
     face, eyes = sim.panels["life"].face, sim.player.eyes
-    assert Cone(eyes, sim.player.look, 0.3, 32).sees(face)
-    assert not Cone(eyes, tuple(-way for way in sim.player.look), 1.0, 32).sees(face)
+    assert ViewCone(eyes, sim.player.look, 0.3, 32).sees(face)
+    assert not ViewCone(eyes, tuple(-way for way in sim.player.look), 1.0, 32).sees(face)
     with pytest.raises(ValueError, match="nothing to undo"):
         sim.undo()
 
 
 @given(st.integers(0, 399), st.integers(0, 399), st.integers(1, 12))
 def test_zooming_in_keeps_the_cell_under_the_pointer(x, y, notches):
-    lens, point = Lens(), (x + 0.3, y + 0.3)
-    lens.frame, lens.size = Rect(0, 0, 400, 400), (100, 100)
-    cell = lens.cell_at(point)
+    pan_zoom, point = PanZoom(), (x + 0.3, y + 0.3)
+    pan_zoom.frame, pan_zoom.size = Rect(0, 0, 400, 400), (100, 100)
+    cell = pan_zoom.cell_at(point)
     for _ in range(notches):
-        lens.enlarge(1.25, point)
-    assert lens.cell_at(point) == cell
-    lens.pan(10**6, -(10**6))
-    assert lens.shown == pytest.approx(lens.frame)
+        pan_zoom.enlarge(1.25, point)
+    assert pan_zoom.cell_at(point) == cell
+    pan_zoom.pan(10**6, -(10**6))
+    assert pan_zoom.shown == pytest.approx(pan_zoom.frame)

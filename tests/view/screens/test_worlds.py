@@ -5,11 +5,11 @@ import pytest
 from game import Simulation, load, save
 from game.storage import autosave
 from game.storage.catalogue import saved_worlds, worlds_folder
-from game.view.client.client import Session
+from game.view.client.client import Client
 from game.view.console_frontend import WindowFrontend
-from game.view.screens.gameplay_actions import Playing
-from game.view.screens.notice import announce_home, show_news
-from game.view.worlds.saved_world import SavedHome
+from game.view.screens.gameplay_actions import Gameplay
+from game.view.screens.notice import announce_source, show_save_messages
+from game.view.worlds.saved_world import SavedWorld
 from tests.storage.helpers import ruin
 from tests.view.driver import until
 
@@ -18,17 +18,17 @@ from tests.view.driver import until
 def visit(player, tmp_path, monkeypatch):
     """Call it to have the player leave their world, and arrive in another."""
 
-    def arrive(home):
-        sim = home.open()
-        player.session.home.close(player.sim)
-        player.sim, player.session = sim, Session(sim, home, WindowFrontend(home, None, None))
-        player.session.screens.append(Playing(player.session))
-        announce_home(player.session)
-        show_news(player.session)
+    def arrive(source):
+        sim = source.open()
+        player.client.source.close(player.sim)
+        player.sim, player.client = sim, Client(sim, source, WindowFrontend(source, None, None))
+        player.client.screens.append(Gameplay(player.client))
+        announce_source(player.client)
+        show_save_messages(player.client)
 
     monkeypatch.setattr("game.paths.user_data_path", lambda *_, **__: tmp_path / "data")
     yield arrive
-    player.session.home.close(player.sim)
+    player.client.source.close(player.sim)
 
 
 def open_worlds(player, button):
@@ -38,7 +38,7 @@ def open_worlds(player, button):
 
 
 def test_save_as_names_a_scratch_world_and_autosaves_to_it(player, visit, monkeypatch):
-    visit(SavedHome(None, "flat"))
+    visit(SavedWorld(None, "flat"))
     player.run("setblock 1 2 3 bricks")
     open_worlds(player, "Save as")
     player.type("my lake")
@@ -58,7 +58,7 @@ def test_save_as_names_a_scratch_world_and_autosaves_to_it(player, visit, monkey
     [("taken", "already"), ("../a", "allows"), ("NUL", "allows"), ("a" * 99, "60")],
 )
 def test_save_as_refuses_a_bad_name_and_stays_open(player, visit, name, words):
-    visit(SavedHome(worlds_folder() / "taken.world", "flat"))
+    visit(SavedWorld(worlds_folder() / "taken.world", "flat"))
     open_worlds(player, "Save as")
     player.type(name)
     player.press("enter")
@@ -67,27 +67,27 @@ def test_save_as_refuses_a_bad_name_and_stays_open(player, visit, name, words):
 
 
 def test_the_last_scratch_world_opens_from_the_menu(player, visit):
-    visit(SavedHome(None, "flat"))
+    visit(SavedWorld(None, "flat"))
     player.run("setblock 1 2 3 bricks")
-    visit(SavedHome(None, "void"))
+    visit(SavedWorld(None, "void"))
     open_worlds(player, "Backups and scratch worlds")
     player.click(next(line for line in player.sees().splitlines() if "Scratch world, " in line))
-    visit(player.session.next_home)
+    visit(player.client.next_source)
     assert player.sim.get((1, 2, 3)) == "bricks"
-    assert saved_worlds() == [player.session.home.file]
+    assert saved_worlds() == [player.client.source.file]
 
 
 def test_a_building_that_was_rewound_past_opens_from_the_menu(player, visit):
-    visit(SavedHome(path := worlds_folder() / "home.world", "flat"))
+    visit(SavedWorld(path := worlds_folder() / "home.world", "flat"))
     player.wait(5)
     player.run("setblock 1 2 3 bricks")
     player.run("save")
     player.wait(9, holding={"r"})
-    visit(SavedHome(None, "flat"))
+    visit(SavedWorld(None, "flat"))
     assert load(path).get((1, 2, 3)) == "air"
     open_worlds(player, "Backups and scratch worlds")
     player.click(next(line for line in player.sees().splitlines() if "before rewind" in line))
-    visit(player.session.next_home)
+    visit(player.client.next_source)
     assert player.sim.get((1, 2, 3)) == "bricks"
 
 
@@ -95,7 +95,7 @@ def test_a_read_only_world_says_so_at_once_and_offers_a_copy(player, visit, tmp_
     save(Simulation("flat"), path := tmp_path / "lent.world")
     before = path.read_bytes()
     path.chmod(0o444)
-    visit(SavedHome(path))
+    visit(SavedWorld(path))
     assert "This world cannot be saved" in player.sees()
     player.click("Save a copy")
     player.click("Save")
@@ -109,7 +109,7 @@ def test_a_read_only_world_says_so_at_once_and_offers_a_copy(player, visit, tmp_
 def test_a_loss_is_shown_until_the_player_has_seen_it(player, visit, tmp_path):
     save(Simulation("flat"), path := tmp_path / "torn.world")
     ruin(path, "/player")
-    visit(SavedHome(path))
+    visit(SavedWorld(path))
     assert "Lost: the player's place and hotbar." in player.sees()
     player.click("Play on")
-    assert isinstance(player.screen, Playing)
+    assert isinstance(player.screen, Gameplay)

@@ -8,10 +8,10 @@ from PIL import Image
 
 from game.sim.panels.geometry import Face
 from game.view.client.board_faces import middle_of, radius_of
-from game.view.engine.meshes import SQUARE, Mesh, new_texture, upload_image
+from game.view.engine.meshes import SQUARE, DynamicMesh, new_texture, upload_image
 from game.view.engine.startup import shader
 from game.view.render.shapes import CUBE, CUBE_LIGHT
-from game.view.render.terrain.terrain_renderer import Scene
+from game.view.render.terrain.terrain_renderer import TerrainRenderer
 from game.view.ui.canvas import Rect
 
 _COLUMNS = {"place": 3, "uv": 2}
@@ -20,10 +20,10 @@ _COLUMNS = {"place": 3, "uv": 2}
 class Board:
     """A node at a face, measured in blocks from its top left: x right, y down, z to the front."""
 
-    def __init__(self, scene: Scene, face: Face) -> None:
+    def __init__(self, terrain: TerrainRenderer, face: Face) -> None:
         self.face = face
         self._holder = NodePath("board")
-        scene.place(self._holder, middle_of(face))
+        terrain.place(self._holder, middle_of(face))
         # Panda3D skips the whole board, unvisited, when this sphere is out of the picture.
         self._holder.node().set_bounds(BoundingSphere((0, 0, 0), radius_of(face)))
         self._holder.node().set_final(True)
@@ -32,15 +32,15 @@ class Board:
         self.node.set_mat(Mat4(*face.right, 0, 0, -1, 0, 0, *face.normal, 0, *corner, 1))
 
     def quad(self, rect: Rect, fragment: str) -> Any:
-        mesh = Mesh(self.node, shader("board", fragment), _COLUMNS, is_bounded=True)
+        mesh = DynamicMesh(self.node, shader("board", fragment), _COLUMNS, is_bounded=True)
         places = SQUARE * (rect.width, rect.height) + (rect.x, rect.y)
         mesh.fill(np.hstack([places, np.zeros((len(SQUARE), 1)), SQUARE]))
         return mesh.node
 
-    def slabs(self, color: tuple[int, ...], *slabs: tuple[Rect, float, float]) -> None:
+    def slabs(self, colour: tuple[int, ...], *slabs: tuple[Rect, float, float]) -> None:
         """Boxes of one colour: each is a rectangle, and where its back and its front are."""
-        mesh = Mesh(self.node, shader("board", "frame"), _COLUMNS, is_bounded=True)
-        mesh.node.set_shader_input("paint", tuple(channel / 255 for channel in color[:3]))
+        mesh = DynamicMesh(self.node, shader("board", "frame"), _COLUMNS, is_bounded=True)
+        mesh.node.set_shader_input("paint", tuple(channel / 255 for channel in colour[:3]))
         mesh.node.set_two_sided(False)
         # Since y points down here, top and bottom change places, and so does the winding.
         light = np.stack([np.where(CUBE_LIGHT == 0.85, 1, 1.55 - CUBE_LIGHT)] * 2, 1)

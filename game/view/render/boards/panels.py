@@ -7,12 +7,12 @@ from game.sim.panels import AutomatonPanel, Panel
 from game.sim.panels.geometry import Face
 from game.sim.simulation import Simulation
 from game.sim.world import World
-from game.view.client.board_faces import Cone, middle_of
+from game.view.client.board_faces import ViewCone, middle_of
 from game.view.client.timestep import within
 from game.view.render.boards.board import Board, Picture
 from game.view.render.boards.cell_textures import CellTextures
 from game.view.render.boards.text_images import CAPTION_SIZE, caption_image
-from game.view.render.terrain.terrain_renderer import Scene
+from game.view.render.terrain.terrain_renderer import TerrainRenderer
 from game.view.ui.canvas import Rect
 from game.view.ui.theme import CARD
 
@@ -24,11 +24,11 @@ RESTING = 5  # times as long as an upload took, before the same panel's next
 
 
 class PanelBoards:
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, terrain: TerrainRenderer) -> None:
+        self._terrain = terrain
         self._boards: dict[str, _PanelBoard] = {}
 
-    def update(self, sim: Simulation, cone: Cone, hurried: bool) -> None:
+    def update(self, sim: Simulation, cone: ViewCone, hurried: bool) -> None:
         faces = {name: panel.face for name, panel in sim.panels.items()}
         for name, board in list(self._boards.items()):
             if board.face != faces.get(name):
@@ -38,14 +38,14 @@ class PanelBoards:
         for turn in within(UPLOAD_BUDGET if hurried else math.inf, len(seen)):
             name = seen[turn]
             if name not in self._boards:
-                self._boards[name] = _PanelBoard(self._scene, faces[name])
+                self._boards[name] = _PanelBoard(self._terrain, faces[name])
             if cone.is_in_front_of(faces[name]):
                 self._boards[name].refresh(sim.panels[name], sim.world, cone, hurried)
 
 
 class _PanelBoard(Board):
-    def __init__(self, scene: Scene, face: Face) -> None:
-        super().__init__(scene, face)
+    def __init__(self, terrain: TerrainRenderer, face: Face) -> None:
+        super().__init__(terrain, face)
         self.due = 0.0  # when it may next be refreshed
         self._caption_due, self._words = 0.0, ("", "")
         rim, width = 0.06 + face.width / 100, max(face.width, face.height / 2)
@@ -56,7 +56,7 @@ class _PanelBoard(Board):
         self._textures = CellTextures(self.quad(cells, "cells"), "board")
         self._caption = Picture(self, self._strip)
 
-    def refresh(self, panel: Panel, world: World, cone: Cone, hurried: bool) -> None:
+    def refresh(self, panel: Panel, world: World, cone: ViewCone, hurried: bool) -> None:
         now = perf_counter()
         if hurried and now < self.due:
             return

@@ -4,36 +4,36 @@ import math
 from collections.abc import Mapping
 
 from game.sim.signs import Sign
-from game.view.client.board_faces import SIGN_HEIGHT, SIGN_POST, SIGN_WIDTH, Cone, sign_face
+from game.view.client.board_faces import SIGN_HEIGHT, SIGN_POST, SIGN_WIDTH, ViewCone, sign_face
 from game.view.render.boards.board import Board, Picture
 from game.view.render.boards.text_images import sign_image
-from game.view.render.terrain.terrain_renderer import Scene
+from game.view.render.terrain.terrain_renderer import TerrainRenderer
 from game.view.ui.canvas import Rect
 
 SIGHT = 64  # blocks; from further away a sign is a speck
 _WOOD = (150, 112, 66)
 
 
-class Signs:
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+class SignBoards:
+    def __init__(self, terrain: TerrainRenderer) -> None:
+        self._terrain = terrain
         self._boards: dict[Sign, Board] = {}
         self._unbuilt: list[Sign] = []
-        self._surveyed: object = None
+        self._last_seen: object = None
 
-    def update(self, signs: Mapping[str, Sign], cone: Cone, hurried: bool) -> None:
+    def update(self, signs: Mapping[str, Sign], cone: ViewCone, hurried: bool) -> None:
         """Build one sign a frame when `hurried`, and otherwise all."""
-        survey = dict(signs), [along // 8 for along in cone.eye]
-        if survey != self._surveyed:
-            self._surveyed = survey
-            self._survey(signs, cone)
+        seen = dict(signs), [along // 8 for along in cone.eye]
+        if seen != self._last_seen:
+            self._last_seen = seen
+            self._choose(signs, cone)
         while self._unbuilt:
             sign = self._unbuilt.pop()
             self._boards[sign] = self._build(sign)
             if hurried:
                 break
 
-    def _survey(self, signs: Mapping[str, Sign], cone: Cone) -> None:
+    def _choose(self, signs: Mapping[str, Sign], cone: ViewCone) -> None:
         far = {sign: math.dist(sign.position, cone.eye) for sign in signs.values()}
         for sign in list(self._boards):
             if far.get(sign, 2 * SIGHT) > 1.25 * SIGHT:
@@ -42,7 +42,7 @@ class Signs:
         self._unbuilt = sorted(wanted, key=lambda sign: -far[sign])
 
     def _build(self, sign: Sign) -> Board:
-        board = Board(self._scene, sign_face(sign))
+        board = Board(self._terrain, sign_face(sign))
         rect = Rect(0, 0, SIGN_WIDTH, SIGN_HEIGHT)
         post = Rect(SIGN_WIDTH / 2 - 0.08, SIGN_HEIGHT, 0.16, SIGN_POST)
         board.slabs(_WOOD, (rect.inset(-0.06), -0.16, -0.03), (post, -0.15, -0.04))

@@ -5,14 +5,14 @@ from PIL import Image, ImageDraw
 from game.sim.signs import Sign
 from game.view.client.board_faces import SIGN_HEIGHT, SIGN_WIDTH
 from game.view.ui.canvas import wrap
-from game.view.ui.theme import CARD, GOLD, INK, TIDE, Color, Font, typeface
+from game.view.ui.theme import CARD, GOLD, INK, TIDE, Colour, Font, typeface
 
 CAPTION_SIZE = (768, 96)
 _SIGN_SIZE = (round(SIGN_WIDTH * 320), round(SIGN_HEIGHT * 320))
 _MARGIN = 32
 _LONGEST = 1500  # characters of any part of a sign
 
-Row = tuple[str, Color, Font]
+Row = tuple[str, Colour, Font]
 
 
 def sign_image(sign: Sign) -> Image.Image:
@@ -24,8 +24,8 @@ def sign_image(sign: Sign) -> Image.Image:
         if height <= image.height - 2 * _MARGIN:
             break
     draw, y = ImageDraw.Draw(image), max((image.height - height) / 2, _MARGIN)
-    for text, color, font in rows:
-        draw.text((_MARGIN, y), text, color, typeface(font))
+    for text, colour, font in rows:
+        draw.text((_MARGIN, y), text, colour, typeface(font))
         y += font.size * 1.3
     return image
 
@@ -37,10 +37,10 @@ def _sign_rows(sign: Sign, size: int, width: int) -> list[Row]:
         (sign.command and f"/{sign.command.lstrip('/')}", GOLD, Font(size - 4, mono=True)),
     ]
     rows: list[Row] = []
-    for text, color, font in parts:
+    for text, colour, font in parts:
         if text:
-            rows += [("", color, Font(size // 3))] if rows else []
-            rows += [(line, color, font) for line in wrap(text[:_LONGEST], width, font)]
+            rows += [("", colour, Font(size // 3))] if rows else []
+            rows += [(line, colour, font) for line in wrap(text[:_LONGEST], width, font)]
     return rows
 
 

@@ -15,7 +15,7 @@ from game.sim.world import World
 from game.view.render.terrain.chunk_node import ChunkNode
 from game.view.render.terrain.draw_order import draw_in_ring
 from game.view.render.terrain.geometry import texture_array
-from game.view.render.terrain.player_camera import Viewpoint
+from game.view.render.terrain.player_camera import PlayerCamera
 
 # The most that one frame takes on.
 UPLOADS = 8
@@ -26,14 +26,14 @@ JOBS = 192
 GLOOM = 5  # in less sky light than this, the eye is taken to be underground
 
 
-class Terrain:
+class ChunkStreamer:
     """The meshes of one land, and of the edits that any world makes to it."""
 
-    def __init__(self, viewpoint: Viewpoint, world: World, view_distance: int) -> None:
+    def __init__(self, camera: PlayerCamera, world: World, view_distance: int) -> None:
         self.key = world.land.name, world.land.seed, view_distance
         self.visible = VisibleChunks(view_distance)
         self.nodes: dict[ChunkPos, ChunkNode] = {}
-        self._viewpoint = viewpoint
+        self._camera = camera
         self._meshes: dict[ChunkPos, ChunkMesh] = {}
         self._world: World | None = None
         self._blocks = world.blocks
@@ -45,7 +45,7 @@ class Terrain:
         self._unsettled = True
         self._uploads = FIRST_UPLOADS
         appearances, layers = appearances_of(world.blocks)
-        viewpoint.root.set_shader_input("block_layers", texture_array(layers))
+        camera.root.set_shader_input("block_layers", texture_array(layers))
         self.worker = MeshWorker(Mesher(world.land.chunk, appearances))
 
     @property
@@ -90,7 +90,7 @@ class Terrain:
         if world.blocks is not self._blocks:
             self._blocks = world.blocks
             appearances, layers = appearances_of(world.blocks)
-            self._viewpoint.root.set_shader_input("block_layers", texture_array(layers))
+            self._camera.root.set_shader_input("block_layers", texture_array(layers))
         self.worker.change(changes, appearances)
 
     def _follow(self, eye: Vector) -> None:
@@ -144,7 +144,7 @@ class Terrain:
         if position not in self.nodes:
             self.nodes[position] = node = ChunkNode(self._meshes[position])
             x, y, z = position
-            self._viewpoint.place(node.path, (x * CHUNK, y * CHUNK, z * CHUNK))
+            self._camera.place(node.path, (x * CHUNK, y * CHUNK, z * CHUNK))
         return self.nodes[position]
 
 

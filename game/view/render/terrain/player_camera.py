@@ -11,7 +11,7 @@ ORIGIN_STEP = 512  # the origin is a multiple of this, and follows the eye from 
 NEAR_PLANE, FAR_PLANE = 0.06, 2000.0
 
 
-class Viewpoint:
+class PlayerCamera:
     """`root` has Minecraft's axes, with its zero at the world position `origin`."""
 
     def __init__(self) -> None:

@@ -6,10 +6,10 @@ from ursina import application
 from game.graphics.meshing.layout import BRIGHTEST
 from game.sim.physics.player import Vector
 from game.sim.simulation import Simulation
-from game.view.render.terrain.chunk_streamer import Terrain
-from game.view.render.terrain.draw_order import set_up_order
+from game.view.render.terrain.chunk_streamer import ChunkStreamer
+from game.view.render.terrain.draw_order import set_up_draw_order
 from game.view.render.terrain.medium import medium_at
-from game.view.render.terrain.player_camera import Viewpoint
+from game.view.render.terrain.player_camera import PlayerCamera
 from game.view.render.terrain.sky import add_sky
 
 FADE_FROM = 0.7  # of the view distance, where the land starts to fade into the sky
@@ -17,7 +17,7 @@ DARKEST_BY_DAY, DARKEST_IN_A_CAVE = 0.2, 0.42  # the eye adapts, so a cave is di
 CLOCK_PERIOD = 3600  # seconds after which animations start again, so that float32 stays fine
 
 
-class Scene:
+class TerrainRenderer:
     """Draws a simulation. Make one after `engine.start`, and `update` it once a frame.
 
     Other things join the picture by `place`, which hangs a node under `root` at a world position.
@@ -27,76 +27,76 @@ class Scene:
     def __init__(self, view_distance: int, field_of_view: float = 70) -> None:
         self.view_distance = view_distance
         self.field_of_view = field_of_view  # degrees from top to bottom
-        self._viewpoint = Viewpoint()
-        self._terrain: Terrain | None = None
+        self._camera = PlayerCamera()
+        self._chunks: ChunkStreamer | None = None
         self._darkest = DARKEST_BY_DAY
-        self.root = self._viewpoint.root
-        self.place = self._viewpoint.place
-        self.local = self._viewpoint.local
+        self.root = self._camera.root
+        self.place = self._camera.place
+        self.local = self._camera.local
         # Written in place, since setting an input anew would rebuild every node's render state.
         names = "scene_eye", "scene_medium", "scene_fog", "scene_origin", "scene_darkest"
         self._inputs = {name: PTA_LVecBase4f.empty_array(1) for name in names}
         self.root.set_shader_inputs(**self._inputs)
-        set_up_order(self.root)
+        set_up_draw_order(self.root)
         add_sky(self.root)
         application.base.win.set_clear_color_active(False)  # the sky covers every pixel
 
     @property
     def progress(self) -> float:
         """How much of the view is there, from 0 to 1."""
-        return self._terrain.visible.progress() if self._terrain else 0.0
+        return self._chunks.visible.progress() if self._chunks else 0.0
 
     @property
     def complete(self) -> bool:
         """Whether the picture shows the whole view, as it was at the last update."""
-        return self._terrain is not None and self._terrain.complete
+        return self._chunks is not None and self._chunks.complete
 
     @property
     def counts(self) -> dict[str, int]:
         """The chunks and quads that are drawn, in all directions around the eye."""
-        quads = [node.quads for node in self._terrain.nodes.values()] if self._terrain else []
+        quads = [node.quads for node in self._chunks.nodes.values()] if self._chunks else []
         return {"chunks": len(quads) - quads.count(0), "quads": sum(quads)}
 
     def update(
         self, sim: Simulation, eye: Vector, yaw: float, pitch: float, seconds: float
     ) -> None:
         """Show the world from an eye. `seconds` is a running clock, for animations."""
-        self._viewpoint.look(eye, yaw, pitch, self.field_of_view)
-        terrain = self._terrain_of(sim)
-        terrain.update(sim.world, eye)
-        daylight = terrain.light_at(eye)[0] / BRIGHTEST
+        self._camera.look(eye, yaw, pitch, self.field_of_view)
+        chunks = self._chunks_of(sim)
+        chunks.update(sim.world, eye)
+        daylight = chunks.light_at(eye)[0] / BRIGHTEST
         self._darkest = DARKEST_IN_A_CAVE + (DARKEST_BY_DAY - DARKEST_IN_A_CAVE) * daylight
         medium = medium_at(sim.world, eye, daylight)
         (x, y, z), far = self.local(eye), self.view_distance
         self._inputs["scene_eye"][0] = x, y, -z, seconds % CLOCK_PERIOD
         self._inputs["scene_medium"][0] = *medium.colour, medium.cover
         self._inputs["scene_fog"][0] = FADE_FROM * far, far, 1 / medium.sight, daylight
-        self._inputs["scene_origin"][0] = *self._viewpoint.origin, 0
+        self._inputs["scene_origin"][0] = *self._camera.origin, 0
         self._inputs["scene_darkest"][0] = self._darkest
 
     def finish(self, sim: Simulation, eye: Vector, yaw: float, pitch: float) -> None:
         """Update until the view is complete, however long that takes."""
         self.update(sim, eye, yaw, pitch, 0.0)
         while not self.complete:
-            self._terrain_of(sim).worker.wait()
+            self._chunks_of(sim).worker.wait()
             self.update(sim, eye, yaw, pitch, 0.0)
 
     def brightness(self, position: Vector) -> float:
         """The light on a thing at a position, from 0 to 1."""
-        level = max(self._terrain.light_at(position)) / BRIGHTEST if self._terrain else 1.0
+        level = max(self._chunks.light_at(position)) / BRIGHTEST if self._chunks else 1.0
         return self._darkest + (1 - self._darkest) * level * level
 
     def close(self) -> None:
-        if self._terrain:
-            self._terrain.close()
+        if self._chunks:
+            self._chunks.close()
         self.root.remove_node()
         application.base.win.set_clear_color_active(True)
 
-    def _terrain_of(self, sim: Simulation) -> Terrain:
+    def _chunks_of(self, sim: Simulation) -> ChunkStreamer:
         """The terrain to draw, begun afresh if the land is another or the view another size."""
         land = sim.world.land
-        if not self._terrain or self._terrain.key != (land.name, land.seed, self.view_distance):
-            if self._terrain:
-                self._terrain.close()
-            self._terrain = Terrain(self._viewpoint, sim.world, self.view_distance)
-        return self._terrain
+        if not self._chunks or self._chunks.key != (land.name, land.seed, self.view_distance):
+            if self._chunks:
+                self._chunks.close()
+            self._chunks = ChunkStreamer(self._camera, sim.world, self.view_distance)
+        return self._chunks

@@ -11,11 +11,11 @@ from game.sim.actions.drawing import Paint, StampPattern, stroke
 from game.sim.actions.panels import ClearPanel, RandomisePanel, ResetPanel, SetPanel, StepPanel
 from game.sim.panels import AutomatonPanel, Panel
 from game.sim.panels.geometry import Cell
-from game.view.client.client import Session
+from game.view.client.client import Client
 from game.view.input.key_bindings import Key, action_of
 from game.view.screens.block_list import BlockList
 from game.view.screens.console import ConsoleBox, opens_console
-from game.view.screens.panel_editor.pan_zoom import Lens
+from game.view.screens.panel_editor.pan_zoom import PanZoom
 from game.view.screens.panel_editor.toolbox import TOOLBOX_WIDTH, Pen, paint_toolbox
 from game.view.screens.screen import Screen
 from game.view.ui.canvas import Canvas, Point
@@ -29,12 +29,12 @@ _PANS = {"left": (1, 0), "right": (-1, 0), "up": (0, 1), "down": (0, -1)}
 _MARKER = (255, 150, 40, 170)
 
 
-class Drawing(Screen):
+class PanelEditor(Screen):
     shows_status = True
 
-    def __init__(self, session: Session, name: str) -> None:
-        super().__init__(session)
-        self.name, self.lens, self.pen = name, Lens(), Pen()
+    def __init__(self, client: Client, name: str) -> None:
+        super().__init__(client)
+        self.name, self.pan_zoom, self.pen = name, PanZoom(), Pen()
         self._scale = 1.0
         self._pointer: Point = (0, 0)
         self._stroke: tuple[str, Cell] | None = None  # the button that is down, and its last cell
@@ -49,74 +49,75 @@ class Drawing(Screen):
             "s": self._next_classic,
             "r": self._turn_pattern,
             "ctrl+v": self._paste,
-            "ctrl+o": lambda: self.open(ConsoleBox(session, f"panel stamp {name} ")),
+            "ctrl+o": lambda: self.open(ConsoleBox(client, f"panel stamp {name} ")),
         }
 
     @property
     def _panel(self) -> Panel:
-        return self.session.sim.panels.named(self.name)
+        return self.client.sim.panels.named(self.name)
 
     def press(self, key: Key) -> None:
-        action = action_of(key, self.session.settings.keys)
+        action = action_of(key, self.client.settings.keys)
         point = key.at[0] / self._scale, key.at[1] / self._scale
         if key.name in ("wheel_up", "wheel_down"):
-            self.lens.enlarge(1.25 if key.name == "wheel_up" else 0.8, point)
-        elif key.name in ("mouse1", "mouse3") and self.lens.shown.holds(point):
-            self._put_down(key.name, self.lens.cell_at(point))
+            self.pan_zoom.enlarge(1.25 if key.name == "wheel_up" else 0.8, point)
+        elif key.name in ("mouse1", "mouse3") and self.pan_zoom.shown.holds(point):
+            self._put_down(key.name, self.pan_zoom.cell_at(point))
         elif key.name.isdigit():
             self._choose_state(int(key.name))
         elif key.chord in self._keys and not key.repeat:
             self._keys[key.chord]()
         elif action in ("undo", "redo"):
-            self.session.commands.submit(action)
+            self.client.commands.submit(action)
         else:
             super().press(key)
 
     def type(self, char: str) -> None:
-        keys = self.session.settings.keys
+        keys = self.client.settings.keys
         if opens_console(char, keys):
-            self.open(ConsoleBox(self.session))
+            self.open(ConsoleBox(self.client))
         elif char.lower() == keys["blocks"] and not isinstance(self._panel, AutomatonPanel):
-            self.open(BlockList(self.session))
+            self.open(BlockList(self.client))
 
     def advance(self, seconds: float, held: set[str], pointer: Point) -> None:
-        if self.name not in self.session.sim.panels:
+        if self.name not in self.client.sim.panels:
             self.close()  # it was undone, or removed from the console
             return
         before, self._pointer = self._pointer, (pointer[0] / self._scale, pointer[1] / self._scale)
         if "mouse2" in held:
-            self.lens.pan(self._pointer[0] - before[0], self._pointer[1] - before[1])
+            self.pan_zoom.pan(self._pointer[0] - before[0], self._pointer[1] - before[1])
         for right, down in (_PANS[key] for key in held & _PANS.keys()):
-            self.lens.pan(right * PAN_SPEED * seconds, down * PAN_SPEED * seconds)
+            self.pan_zoom.pan(right * PAN_SPEED * seconds, down * PAN_SPEED * seconds)
         if self._stroke:
-            (button, last), cell = self._stroke, self.lens.cell_at(self._pointer)
+            (button, last), cell = self._stroke, self.pan_zoom.cell_at(self._pointer)
             self._stroke = (button, cell) if button in held else None
             if cell != last and self._stroke:
                 self._draw(button, last, cell, merge=True)
 
     def paint(self, canvas: Canvas) -> None:
-        if panel := self.session.sim.panels.get(self.name):
+        if panel := self.client.sim.panels.get(self.name):
             self._scale, area = canvas.scale, canvas.area
-            self.lens.frame = area._replace(width=area.width - TOOLBOX_WIDTH).inset(12)
-            self.lens.size = panel.size
-            if self.lens.shown.holds(canvas.pointer):
-                self._paint_marker(canvas, panel, self.lens.cell_at(canvas.pointer))
-            paint_toolbox(canvas, self.session, panel, self.pen, self._keys)
+            self.pan_zoom.frame = area._replace(width=area.width - TOOLBOX_WIDTH).inset(12)
+            self.pan_zoom.size = panel.size
+            if self.pan_zoom.shown.holds(canvas.pointer):
+                self._paint_marker(canvas, panel, self.pan_zoom.cell_at(canvas.pointer))
+            paint_toolbox(canvas, self.client, panel, self.pen, self._keys)
 
     def _paint_marker(self, canvas: Canvas, panel: Panel, cell: Cell) -> None:
         """Show the cells that a click would change."""
-        lens, pattern = self.lens, self.pen.pattern
+        pan_zoom, pattern = self.pan_zoom, self.pen.pattern
         if pattern:
             corner = self._corner(pattern, cell)
             canvas.outline(
-                lens.rect_of(*corner, pattern.width, pattern.height).within(lens.shown), GOLD
+                pan_zoom.rect_of(*corner, pattern.width, pattern.height).within(pan_zoom.shown),
+                GOLD,
             )
             is_small = pattern.cells.size < 10**5 and pattern.population <= MOST_PREVIEWED
             cells = (np.argwhere(pattern.cells.T) + corner).tolist() if is_small else []
         else:
             cells = list(stroke(panel, cell, cell, self.pen.brush))
         for column, row in cells:
-            if (rect := lens.rect_of(column, row).within(lens.shown)).width and rect.height:
+            if (rect := pan_zoom.rect_of(column, row).within(pan_zoom.shown)).width and rect.height:
                 canvas.fill(rect, _MARKER)
 
     def _put_down(self, button: str, cell: Cell) -> None:
@@ -124,11 +125,13 @@ class Drawing(Screen):
             self._draw(button, cell, cell, merge=False)
             self._stroke = button, cell
         elif button == "mouse1":
-            fits = pattern.width <= self.lens.size[0] and pattern.height <= self.lens.size[1]
+            fits = (
+                pattern.width <= self.pan_zoom.size[0] and pattern.height <= self.pan_zoom.size[1]
+            )
             self._apply(
                 StampPattern(self.name, pattern, self._corner(pattern, cell) if fits else None)
             )
-            self.session.hints.did("draw")
+            self.client.hints.did("draw")
         else:
             self.pen.pattern = None
 
@@ -137,7 +140,7 @@ class Drawing(Screen):
         if isinstance(panel, AutomatonPanel):
             state: int | str = 0 if is_erasing else self.pen.state_on(panel)
         else:
-            state = "air" if is_erasing else self.session.sim.player.held
+            state = "air" if is_erasing else self.client.sim.player.held
         if cells := stroke(panel, start, end, self.pen.brush):
             self._apply(Paint(self.name, cells, state), merge)
             self.pen.drawn += len(cells)
@@ -146,7 +149,7 @@ class Drawing(Screen):
         """Where a pattern's top left goes: centred on a cell, but inside the panel."""
         column, row = (
             max(min(at - side // 2, room - side), 0)
-            for at, side, room in zip(cell, (pattern.width, pattern.height), self.lens.size)
+            for at, side, room in zip(cell, (pattern.width, pattern.height), self.pan_zoom.size)
         )
         return column, row
 
@@ -154,7 +157,7 @@ class Drawing(Screen):
         if isinstance(panel := self._panel, AutomatonPanel):
             self._apply(SetPanel(self.name, {"paused": not panel.paused}))
         else:
-            self.session.toggle_freeze()
+            self.client.toggle_freeze()
 
     def _step(self) -> None:
         if isinstance(panel := self._panel, AutomatonPanel):
@@ -162,13 +165,13 @@ class Drawing(Screen):
                 self._pause()
             self._apply(StepPanel(self.name))
         else:
-            self.session.step()
+            self.client.step()
 
     def _choose_state(self, digit: int) -> None:
         if isinstance(self._panel, AutomatonPanel):
             self.pen.choose(digit)
         elif digit:
-            self.session.sim.player.selected = digit - 1
+            self.client.sim.player.selected = digit - 1
 
     def _next_brush(self) -> None:
         step = 0 if self.pen.pattern else 1
@@ -176,7 +179,7 @@ class Drawing(Screen):
         self.pen.pattern = None
 
     def _next_classic(self) -> None:
-        self.session.sim.panels.automaton_panel(self.name)
+        self.client.sim.panels.automaton_panel(self.name)
         names = sorted(classics(), key=lambda name: name != "glider")
         self.pen.classics_seen += 1
         classic = classics()[names[(self.pen.classics_seen - 1) % len(names)]]
@@ -189,17 +192,17 @@ class Drawing(Screen):
             )
 
     def _paste(self) -> None:
-        pattern = parse_pattern(clipboard(), self.session.sim.panels.own_rules)
+        pattern = parse_pattern(clipboard(), self.client.sim.panels.own_rules)
         self.pen.pattern, self.pen.credit = (
             pattern,
             f"Pasted: {pattern.width}x{pattern.height} cells",
         )
 
     def _apply(self, action: Action, merge: bool = False) -> None:
-        self.session.check_free()
-        self.session.sim.apply(action, merge)
+        self.client.check_free()
+        self.client.sim.apply(action, merge)
 
     def close(self) -> None:
         if self.pen.drawn:
-            self.session.hints.did("draw")
+            self.client.hints.did("draw")
         super().close()

@@ -7,7 +7,7 @@ from game.view.ui.canvas import Point, Rect
 LARGEST_CELL = 64  # units
 
 
-class Lens:
+class PanZoom:
     """Fits a grid into a frame, enlarged `zoom` times about the point `focus` of the picture."""
 
     def __init__(self) -> None:

@@ -7,12 +7,12 @@ from functools import partial
 from game.automata import Pattern
 from game.sim.panels import AutomatonPanel, Panel
 from game.sim.physics.player import TOOLS
-from game.view.client.client import Session
+from game.view.client.client import Client
 from game.view.hud.hotbar import paint_icon, title_of
 from game.view.hud.hud import paint_hint
 from game.view.input.key_bindings import label
 from game.view.ui.canvas import Canvas, Rect
-from game.view.ui.theme import BUTTON, CARD, DIM, GOLD, HEADING, HOVER, INK, SMALL, Color, Font
+from game.view.ui.theme import BUTTON, CARD, DIM, GOLD, HEADING, HOVER, INK, SMALL, Colour, Font
 
 TOOLBOX_WIDTH = 300
 STATES_SHOWN = 6
@@ -38,7 +38,7 @@ class Pen:
 
 
 def paint_toolbox(
-    canvas: Canvas, session: Session, panel: Panel, pen: Pen, keys: Mapping[str, Callable[[], None]]
+    canvas: Canvas, client: Client, panel: Panel, pen: Pen, keys: Mapping[str, Callable[[], None]]
 ) -> None:
     column = canvas.area._replace(x=canvas.area.right - TOOLBOX_WIDTH, width=TOOLBOX_WIDTH)
     canvas.fill(column, CARD)
@@ -46,7 +46,7 @@ def paint_toolbox(
     canvas.text((room.x, room.y + 10), canvas.shortened(panel.name, 190, HEADING), INK, HEADING)
     canvas.text((room.right, room.y + 12), "Esc closes", DIM, SMALL, "right")
     y = _paint_lines(canvas, room, room.y + 28, _figures(panel))
-    y = _paint_buttons(canvas, room._replace(y=y + 6), _tools(session, panel, pen), keys)
+    y = _paint_buttons(canvas, room._replace(y=y + 6), _tools(client, panel, pen), keys)
     if pen.pattern:
         lines = canvas.wrapped(pen.credit, room.width, SMALL)[:2]
         y = _paint_lines(
@@ -60,12 +60,12 @@ def paint_toolbox(
         _paint_graph(canvas, graph, panel)
         if (
             room.bottom - graph.bottom > 130
-            and (hint := session.hints.current)
-            and hint.deed == "draw"
+            and (hint := client.hints.current)
+            and hint.step == "draw"
         ):
-            paint_hint(canvas, session, room._replace(y=graph.bottom + 12))
+            paint_hint(canvas, client, room._replace(y=graph.bottom + 12))
     else:
-        _paint_slots(canvas, room._replace(y=y + 6), session)
+        _paint_slots(canvas, room._replace(y=y + 6), client)
 
 
 def _figures(panel: Panel) -> list[str]:
@@ -76,9 +76,9 @@ def _figures(panel: Panel) -> list[str]:
     return [f"{automaton.width}x{automaton.height}, {automaton.rule}", counts]
 
 
-def _tools(session: Session, panel: Panel, pen: Pen) -> dict[str, str]:
+def _tools(client: Client, panel: Panel, pen: Pen) -> dict[str, str]:
     """The words on the button for each key."""
-    is_paused = panel.paused if isinstance(panel, AutomatonPanel) else session.sim.clock.frozen
+    is_paused = panel.paused if isinstance(panel, AutomatonPanel) else client.sim.clock.frozen
     tools = {"space": "Run" if is_paused else "Pause", "n": "Step"}
     tools |= {"b": f"Brush {pen.brush}", "g": "Grid"}
     if isinstance(panel, AutomatonPanel):
@@ -88,10 +88,10 @@ def _tools(session: Session, panel: Panel, pen: Pen) -> dict[str, str]:
 
 
 def _paint_lines(
-    canvas: Canvas, room: Rect, y: float, lines: list[str], color: Color = DIM
+    canvas: Canvas, room: Rect, y: float, lines: list[str], colour: Colour = DIM
 ) -> float:
     for line in lines:
-        canvas.text((room.x, y + 9), canvas.shortened(line, room.width, SMALL), color, SMALL)
+        canvas.text((room.x, y + 9), canvas.shortened(line, room.width, SMALL), colour, SMALL)
         y += 18
     return y
 
@@ -144,21 +144,21 @@ def _paint_graph(canvas: Canvas, rect: Rect, panel: AutomatonPanel) -> None:
     canvas.text((rect.x, rect.y + 9), f"Populations over time, 0 to {top:,}", DIM, SMALL)
 
 
-def _paint_slots(canvas: Canvas, room: Rect, session: Session) -> None:
+def _paint_slots(canvas: Canvas, room: Rect, client: Client) -> None:
     """The hotbar, since the block in hand is what a slice is drawn with."""
-    player = session.sim.player
+    player = client.sim.player
     for number, held in enumerate(player.hotbar):
         row = Rect(room.x, room.y + number * _ROW, room.width, _ROW)
         choose = partial(setattr, player, "selected", number)
         if canvas.clickable(row, choose) or number == player.selected:
             canvas.fill(row, HOVER if number == player.selected else BUTTON, 4)
         canvas.text((row.x + 8, row.middle[1]), str(number + 1), DIM, SMALL)
-        paint_icon(canvas, Rect(row.x + 22, row.y, _ROW, _ROW), session.sim.blocks, held, 22)
+        paint_icon(canvas, Rect(row.x + 22, row.y, _ROW, _ROW), client.sim.blocks, held, 22)
         name = canvas.shortened(title_of(held).partition(":")[0], 200, SMALL)
         canvas.text((row.x + 56, row.middle[1]), name, DIM if held in TOOLS else INK, SMALL)
     _paint_lines(
         canvas,
         room,
         row.bottom + 4,
-        [f"{label(session.settings.keys['blocks'])} lists every block."],
+        [f"{label(client.settings.keys['blocks'])} lists every block."],
     )
