@@ -105,6 +105,7 @@ ASIDES = [
     "tp ~{-3..3} ~{0..2} ~{-3..3} {-180..180} {-90..90}",
     "schem save build.schem {box} overwrite",
     "save copy.world overwrite",
+    "save as moved.world",
     "panel export {panel} panel.rle overwrite",
     "record panel {panel} panel.gif 3 overwrite",
     *("screenshot view.png overwrite", "record view.gif 1s overwrite", "record stop"),
