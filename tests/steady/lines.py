@@ -32,6 +32,7 @@ SHORTHANDS = {
 
 # Those that change the world, each of which is one undo step.
 EDITS = [
+    "use {pos}",
     *["setblock {pos} {block}"] * 6,
     "setblock {pos} {block} keep",
     "setblock {pos} {block} destroy",

@@ -11,11 +11,11 @@ import numpy as np
 
 from game import Console, Simulation
 from game.automata import create, parse_pattern, write_rle
-from tests.graphics.meshing.helpers import jumble, landscape_of, simulation_of
+from tests.graphics.meshing.helpers import jumble, mesher_of, simulation_of
 from worldgen.compile.decorators import backend
 from worldgen.hills.caves import LATTICE
 from worldgen.hills.columns import MARGIN
-from worldgen.hills.generator import build, survey
+from worldgen.hills.generator import build_chunk, map_columns
 
 SCRIPTS = {
     "water": "setblock 0 -1 3 air; setblock 0 0 0 water; setblock -3 1 0 lava; tick step 40",
@@ -57,16 +57,16 @@ def pattern_file():
 def hills():
     """Two chunks from given dice, which spares the long search for a shore to spawn on."""
     dice, chunks = np.uint64(2**63 + 5), np.zeros((2, 32, 32, 32), np.uint8)
-    columns = survey(dice, -288 - MARGIN, 640 - MARGIN, 32 + 2 * MARGIN)
+    columns = map_columns(dice, -288 - MARGIN, 640 - MARGIN, 32 + 2 * MARGIN)
     surface = int(columns["height"].mean()) // 32 * 32
     for bottom, cells in zip((surface, -64), chunks):
-        assert not build(dice, columns, (-288, bottom, 640), np.empty(LATTICE), cells)
+        assert not build_chunk(dice, columns, (-288, bottom, 640), np.empty(LATTICE), cells)
     return chunks.tobytes()
 
 
 def mesh():
     names = "stone", "glass", "water", "water[level=3]", "lava", "kelp", "oil", "smoke"
-    made = landscape_of(simulation_of(jumble(1, names))).mesh((0, 0, 0), True)
+    made = mesher_of(simulation_of(jumble(1, names))).mesh((0, 0, 0), True)
     return made.vertices.tobytes()
 
 
