@@ -81,7 +81,8 @@ def parse_number(what: str, text: str, low: float, high: float) -> float:
     is_number = re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", text[:60], re.I | re.ASCII)
     if len(text) > 60 or not is_number or not low <= float(text) <= high:
         raise RuleError(
-            f"{what} must be a number from {low:,} to {high:,}, not {quoted(text)}.", bad_word=text
+            f"{what} must be a number from {low:,.10g} to {high:,.10g}, not {quoted(text)}.",
+            bad_word=text,
         )
     return float(text)
 

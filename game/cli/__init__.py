@@ -23,6 +23,9 @@ class Tidecell(click.Group):
         except RefusalError as refusal:
             click.echo(refusal, err=True)
             context.exit(BAD_INPUT)
+        except MemoryError:
+            click.echo("The memory ran out.", err=True)
+            context.exit(BAD_INPUT)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             context.exit(INTERRUPTED)

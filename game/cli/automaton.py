@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from game.cli.progress import Bar
+from game.cli.progress import ProgressBar
 from game.errors import RefusalError
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def automaton(
         grid = _holding(pattern, size, steps, edges, seed)
     else:  # A soup takes the place of a pattern's cells.
         grid, steps = _started(pattern.rule if pattern else text, size, steps, edges, seed, density)
-    with Bar() as bar:
+    with ProgressBar() as bar:
         if out is None:
             run(grid, steps, bar)
         else:

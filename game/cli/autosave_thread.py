@@ -63,12 +63,12 @@ class AutosaveThread:
                     self.save()
             except RefusalError as refusal:
                 complain(str(refusal))
-            print_news(self._saver)
+            print_messages(self._saver)
 
 
-def print_news(saver: WorldSaver) -> None:
-    for messages in saver.take_messages():
-        complain(messages.text, "red" if messages.is_serious else "yellow")
+def print_messages(saver: WorldSaver) -> None:
+    for message in saver.take_messages():
+        complain(message.text, "red" if message.is_serious else "yellow")
 
 
 def complain(text: str, colour: str = "red") -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from game.cli.opening import Wanted, interactive, world_options
-from game.cli.progress import Bar
+from game.cli.progress import ProgressBar
 from game.cli.signals import before_terminal_closes
 from game.errors import RefusalError
 
@@ -76,7 +76,7 @@ def _answer(console: "Console", line: str) -> None:
     from game.console import CommandError
 
     try:
-        with Bar() as console.progress, console.sim.atomic():
+        with ProgressBar() as console.progress, console.sim.atomic():
             reply = console.run(line)
     except CommandError as error:
         click.secho(error.report(), fg="red", err=True)

@@ -69,7 +69,7 @@ def world_options(command: Callable[..., None]) -> Callable[..., None]:
 def headless(wanted: Wanted) -> Iterator["Console"]:
     """A console for a script. The world's file, if any, changes only if the block ends well."""
     _check_world(wanted)
-    from game.cli.autosave_thread import complain, print_news
+    from game.cli.autosave_thread import complain, print_messages
     from game.cli.frontends import OffscreenFrontend, ScriptFrontend
     from game.console import Console
     from game.storage.autosave import WorldSaver
@@ -88,21 +88,21 @@ def headless(wanted: Wanted) -> Iterator["Console"]:
             yield Console(sim, OffscreenFrontend())
     finally:
         saver.close()
-        print_news(saver)
+        print_messages(saver)
 
 
 @contextmanager
 def interactive(wanted: Wanted) -> Iterator[tuple["Console", "WorldSaver"]]:
     """A console for the terminal. Its world is mended if need be, and saved however it ends."""
     _check_world(wanted)
-    from game.cli.autosave_thread import complain, print_news
+    from game.cli.autosave_thread import complain, print_messages
     from game.cli.frontends import TerminalFrontend
     from game.console import Console
     from game.storage.autosave import WorldSaver
 
     saver = WorldSaver(wanted.world)
     with ExitStack() as on_any_exit:
-        on_any_exit.callback(print_news, saver)
+        on_any_exit.callback(print_messages, saver)
         on_any_exit.callback(saver.close)
         is_new = not (wanted.world and saver.exists)
         sim = saver.watch(_new(wanted)) if is_new else saver.load()
@@ -110,7 +110,7 @@ def interactive(wanted: Wanted) -> Iterator[tuple["Console", "WorldSaver"]]:
             saver.save(sim)  # so that there is a file to keep other processes out of
         if saver.read_only:
             complain(f"{saver.read_only} `save as FILE` saves a copy, and goes on in that.")
-        print_news(saver)
+        print_messages(saver)
         on_any_exit.enter_context(exiting_on_signals())
         on_any_exit.callback(saver.leave, sim)
         yield Console(sim, TerminalFrontend(saver)), saver

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 _PATIENCE = 0.4  # seconds of silence before the bar appears
 
 
-class Bar:
+class ProgressBar:
     """Call it with what is being done, how much is done, and of how much."""
 
     def __init__(self) -> None:

@@ -25,7 +25,10 @@ def rescue(file: Path, out: Path) -> None:
     if os.path.lexists(out):
         raise RefusalError(f"{out} exists. Name a new file for the rescued world.")
     sim = load_and_repair(real_path(file), at_once=True)
-    losses, repairer = save_copy(sim, real_path(out)), repairer_of(sim.world.land)
+    losses, repairer = (
+        save_copy(sim, real_path(out), may_replace=False),
+        repairer_of(sim.world.land),
+    )
     load(out)
     if repairer and repairer.file.is_damaged:
         click.echo("\n".join([f"{file} is damaged.", *losses, *repairer.report.outcome()]))

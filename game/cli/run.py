@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from game.cli.opening import Wanted, headless, world_options
-from game.cli.progress import Bar
+from game.cli.progress import ProgressBar
 from game.errors import RefusalError
 
 if TYPE_CHECKING:
@@ -52,12 +52,14 @@ def run(
                     console.frontend.screenshot(console.sim, draft)
     except RefusalError as refusal:
         sys.exit(_complain(refusal, as_json))
+    except MemoryError:
+        sys.exit(_complain(RefusalError("The memory ran out."), as_json))
 
 
 def _print_replies(console: "Console", script: "Script", as_json: bool) -> None:
     from game.console.scripts.running import replies
 
-    with Bar() as bar:
+    with ProgressBar() as bar:
         console.progress = bar
         for line, reply in replies(console, script):
             if as_json:

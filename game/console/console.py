@@ -2,24 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from copy import copy
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from game.console.errors import CommandError
-from game.console.frontend import Frontend
+from game.console.parsing.context import Context
 from game.console.parsing.reader import Reader
-from game.console.parsing.tree import Command, Reply, root
+from game.console.parsing.tree import Pausable, Reply
+from game.console.registry import parse, root
 from game.errors import RefusalError
-from game.paths import ASSETS
-from game.sim.coords import BlockPos
-from game.sim.physics.player import Player
+from game.memory import raise_as_refusal
 
 if TYPE_CHECKING:
-    from game.console.scripts.running import Call
     from game.sim.rules.reactions import Chemistry
-    from game.sim.simulation import Simulation
 
 # Told what is being done, how much is done, and of how much (None if unknown). It may raise
 # CancelledError.
@@ -33,39 +28,48 @@ class Completions(NamedTuple):
     words: list[str]
 
 
-class Console:
+class Console(Context):
     """Runs lines of the command language on a simulation."""
 
-    def __init__(
-        self, sim: "Simulation", frontend: Frontend | None = None, folder: Path | str | None = None
-    ) -> None:
-        self.sim = sim
-        self.frontend = frontend or Frontend()
-        self.folder = Path(folder or "").absolute()  # where files' names start from
-        self.selection: tuple[BlockPos | None, BlockPos | None] = None, None
-        self.target: BlockPos | None = None  # the block under the crosshair
-        self.progress: Progress = lambda doing, done, total: None
-        self.scripts: tuple[Call, ...] = ()  # those now running, the outermost first
+    progress: Progress = staticmethod(lambda doing, done, total: None)
+    # Set while a window plays a script at the game's own speed. It plays one line of that script.
+    play_line: Callable[[str], Iterator[None]] | None = None
 
     def run(self, line: str) -> str:
         """The reply to one line. A refused line raises `CommandError` and changes nothing."""
-        reader = Reader(self, line)
-        if reader.is_blank:
-            return ""
+        running = self.start(line)
         try:
-            command = self.parse(reader)
-            chemistry = self.sim.world.chemistry
-            with self.sim.one_step() if command.one_step else nullcontext():
-                reply = command.run(self, *reader.values)
-            return self.with_warnings(reply, chemistry)
-        except CommandError as error:
-            if not error.line:
-                error.line, error.span = line, reader.span_of(error.bad_word)
-            raise
-        except RefusalError as refusal:
-            raise CommandError(str(refusal), line, reader.span_of(refusal.bad_word)) from None
+            while True:
+                next(running)
+        except StopIteration as end:
+            return end.value
 
-    def with_warnings(self, reply: str, before: "Chemistry") -> str:
+    def start(self, line: str) -> Pausable:
+        """Like `run`, as a generator that yields wherever the command can pause."""
+        reader = None
+        try:
+            try:
+                reader = Reader(self, line)
+                return "" if reader.is_blank else (yield from self._execute(reader))
+            except MemoryError as error:
+                raise_as_refusal(error)
+        except RefusalError as refusal:
+            raise _located(refusal, line, reader) from None
+
+    def _execute(self, reader: Reader) -> Pausable:
+        command, sim = parse(reader), self.sim
+        chemistry = sim.world.chemistry
+        # A large command can run out of memory after its edit, which must then be taken back.
+        is_large = not command.can_pause and command.is_slow(reader)
+        with (
+            sim.atomic() if is_large else nullcontext(),
+            sim.one_step() if command.one_step else nullcontext(),
+        ):
+            result = command.run(self, *reader.values)
+            reply = result if isinstance(result, str) else (yield from result)
+        return self._with_warnings(reply, chemistry)
+
+    def _with_warnings(self, reply: str, before: "Chemistry") -> str:
         """A reply with a line for each runaway rule that has been stopped since `before`."""
         now = self.sim.world.chemistry
         if now is before:
@@ -73,18 +77,12 @@ class Console:
         new = [text for text in now.warnings if text not in before.warnings and text not in reply]
         return Reply("\n".join([reply, *new]), **getattr(reply, "data", {}))
 
-    def parse(self, reader: Reader) -> Command:
-        """The command on a reader's line, with its arguments left in `reader.values`."""
-        command = root().find(reader)
-        command.read(reader)
-        return command
-
     def is_quick(self, line: str) -> bool:
         """Whether a line will be done, or refused, well within a frame."""
-        reader = Reader(self, line)
         try:
-            return not self.parse(reader).is_slow(reader)
-        except RefusalError:
+            reader = Reader(self, line)
+            return not parse(reader).is_slow(reader)
+        except (RefusalError, MemoryError):
             return True
 
     def check(self, line: str) -> CommandError | None:
@@ -92,18 +90,10 @@ class Console:
         reader = Reader(self, line[: _last_word(self, line)])
         try:
             if not reader.is_blank:
-                self.parse(reader)
+                parse(reader)
         except CommandError as error:
             return error if error.word else None
         return None
-
-    def check_for_later(self, line: str) -> None:
-        """Refuse a line that could not run even with the panels and files that it names."""
-        later = self.on(self.sim)
-        later.selection = self.sim.player.block, self.sim.player.block
-        reader = Reader(later, line)
-        reader.is_for_later = True
-        later.parse(reader)
 
     def complete(self, line: str, cursor: int | None = None) -> Completions:
         """What the word before the cursor could become."""
@@ -112,7 +102,7 @@ class Console:
         reader = Reader(self, line[:start])
         reader.partial = line[start:]
         with suppress(RefusalError):
-            self.parse(reader)
+            parse(reader)
         if reader.peek():
             return Completions(start, [])
         return Completions(start, _matching(reader.offers(), reader.partial))
@@ -124,27 +114,20 @@ class Console:
             return node.command.usage
         return f"{node.name} {node.usage}" if node.name else ""
 
-    def on(self, sim: "Simulation") -> "Console":
-        """A console like this one for another simulation, such as a copy."""
-        twin = copy(self)
-        twin.sim = sim
-        return twin
-
     @contextmanager
     def ticking(self, doing: str) -> Iterator[None]:
         """A `with` block whose ticks report progress, and which changes nothing if cancelled."""
         with self.sim.atomic(), self.sim.reporting(partial(self.progress, doing)):
             yield
 
-    @property
-    def origin(self) -> Player:
-        """The player as `~` and `^` see them."""
-        return (self.scripts and self.scripts[-1].anchor) or self.sim.player
 
-    @property
-    def search_path(self) -> list[Path]:
-        """Where files to read are looked for: beside the script, in `folder`, in the assets."""
-        return [*(call.script.folder for call in self.scripts[-1:]), self.folder, ASSETS]
+def _located(refusal: RefusalError, line: str, reader: Reader | None) -> CommandError:
+    """A refusal as an error that points at the bad word in its line."""
+    error = refusal if isinstance(refusal, CommandError) else CommandError(str(refusal))
+    if not error.line:
+        error.line = line
+        error.span = reader.span_of(refusal.bad_word) if reader else (0, len(line))
+    return error
 
 
 def _last_word(console: Console, line: str) -> int:

@@ -1,4 +1,4 @@
-"""The rules about files, and the arguments that name one.
+"""The rules for the files that commands read and write.
 
 Nothing is replaced without the word `overwrite`, a script writes only beneath the folder that it
 was started in or the game's data folder, and no file is ever left half written.
@@ -11,20 +11,14 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from itertools import count, islice
+from itertools import count
 from pathlib import Path, PosixPath, WindowsPath
-from typing import TYPE_CHECKING
 
-from game.console.parsing.arguments import Word, unquoted
-from game.console.parsing.reader import Reader
 from game.errors import RefusalError
 from game.paths import data_folder
-
-if TYPE_CHECKING:
-    from game.console.console import Console
+from game.storage.drafts import publish
 
 MOST_BYTES = 512 * 2**20
-MOST_LISTED = 2_000  # entries of a folder that completion looks at
 
 _dated_files: set[Path] = set()  # names already given out, whose files may not be written yet
 
@@ -38,70 +32,9 @@ class OverwritablePath(_SystemPath):
     """The path of a file that the user has agreed to replace. `writing` replaces no other."""
 
 
-class File(Word[Path]):
-    """A file's name, in quotes if it has spaces. Those with `suffixes` are suggested."""
-
-    def __init__(self, *suffixes: str, usage: str = "FILE") -> None:
-        self.suffixes = suffixes
-        self.usage = usage
-        self.examples = tuple(f"a{suffix}" for suffix in suffixes or [""])
-
-    def suggest(self, reader: Reader) -> Iterable[str]:
-        folder, slash, _ = reader.partial.lstrip('"').rpartition("/")
-        try:
-            entries = islice((reader.console.folder / _path(folder + slash)).iterdir(), MOST_LISTED)
-            names = [
-                folder + slash + entry.name + "/" * entry.is_dir()
-                for entry in entries
-                if entry.is_dir() or not self.suffixes or entry.suffix.lower() in self.suffixes
-                if not entry.name.startswith(".")
-            ]
-        except (OSError, RefusalError):
-            return []
-        return [f'"{name}"' if " " in name else name for name in sorted(names)]
-
-
-class InFile(File):
-    """A file to read."""
-
-    def parse(self, word: str, reader: Reader) -> Path:
-        if reader.is_for_later:
-            return _path(unquoted(word))
-        return find(unquoted(word), reader.console.search_path, self.suffixes)
-
-
-class OutFile(File):
-    """A file to write, with `writing`. A name with no suffix gets the first of `suffixes`."""
-
-    writes = True
-
-    def parse(self, word: str, reader: Reader) -> Path:
-        path = _path(unquoted(word))
-        if self.suffixes and path.name not in ("", "..") and not path.suffix:
-            path = path.with_name(path.name + self.suffixes[0])
-        if self.suffixes and path.suffix.lower() not in self.suffixes:
-            raise self.refusal(word, f"a name that ends in {' or '.join(self.suffixes)}")
-        if reader.is_for_later:
-            return path
-        console = reader.console
-        with plain_errors("write", path):
-            # Links are followed first, so that the rules apply to the file really written.
-            real = _real(console.folder / path)
-            _check_script_may_write(real, path, console)
-            if self.is_own(real, console):
-                return real
-        # The suffix that was typed chooses the format, whatever a link's target is called.
-        named = console.folder / path if self.suffixes and real.suffix != path.suffix else real
-        return destination(named, reader.overwrite, "the word overwrite", path)
-
-    def is_own(self, path: Path, console: "Console") -> bool:
-        """Whether this command may replace the file unasked."""
-        return False
-
-
 def find(name: str, folders: Iterable[Path], suffixes: Iterable[str] = ()) -> Path:
     """The plain file of this name, or of this name and a suffix, in the first folder with one."""
-    path = _path(name)
+    path = typed_path(name)
     with plain_errors("read", path):
         for folder in folders:
             for suffix in ("", *suffixes):
@@ -122,7 +55,7 @@ def destination(
     """A path for `writing`. It is refused now, before any long work, if it cannot be written."""
     typed = typed or path
     with plain_errors("write", typed):
-        real = _real(path)
+        real = resolved(path)
         if obstacle := _obstacle(real):
             raise RefusalError(f"Cannot write {typed}: {obstacle}.")
         if real.exists() and not overwrite:
@@ -137,9 +70,9 @@ def writing(path: Path) -> Iterator[Path]:
     A link is followed, and a file that is replaced keeps its permissions.
     """
     with plain_errors("write", path):
-        real = _real(path)
+        real = resolved(path)
         draft = real.with_name(f".draft-{secrets.token_hex(6)}{path.suffix}")
-        if _is_beneath(real, data_folder()):
+        if is_beneath(real, data_folder()):
             real.parent.mkdir(parents=True, exist_ok=True)
         may_replace = isinstance(path, OverwritablePath)
         try:
@@ -149,7 +82,7 @@ def writing(path: Path) -> Iterator[Path]:
             yield draft
             if may_replace:
                 draft.replace(real)
-            elif not _create_from(draft, real):
+            elif not publish(draft, real):
                 raise RefusalError(f"{path} has appeared meanwhile, so it was left as it is.")
         finally:
             draft.unlink(missing_ok=True)
@@ -173,36 +106,12 @@ def plain_errors(verb: str, path: Path) -> Iterator[None]:
         raise RefusalError(f"Cannot {verb} {path!s:.200}: {error.strerror or error}.") from None
 
 
-def _path(name: str) -> Path:
+def typed_path(name: str) -> Path:
     """A name as a path. A backslash divides folders everywhere, for scripts made on Windows."""
     if not name.isprintable():
         raise RefusalError("A file's name cannot hold control characters.")
     path = Path(name.replace("\\", "/"))
     return path.expanduser() if path.parts[:1] == ("~",) else path
-
-
-def _create_from(draft: Path, path: Path) -> bool:
-    """Give a draft's contents a name, unless that name is taken. Return whether it was free."""
-    try:
-        os.link(draft, path)  # Unlike a rename, this never replaces a file.
-    except FileExistsError:
-        return False
-    except OSError:  # Some disks, such as FAT ones, have no hard links.
-        try:
-            path.touch(exist_ok=False)
-        except FileExistsError:
-            return False
-        draft.replace(path)
-    return True
-
-
-def _check_script_may_write(real: Path, typed: Path, console: "Console") -> None:
-    allowed = data_folder(), console.folder
-    if console.scripts and not any(_is_beneath(real, folder) for folder in allowed):
-        raise RefusalError(
-            f"A script may write only beneath the folder it was started in ({console.folder}) "
-            f"or the game's data folder, and {typed} is outside both."
-        )
 
 
 def _obstacle(real: Path) -> str:
@@ -214,13 +123,13 @@ def _obstacle(real: Path) -> str:
     if real.exists() and not os.access(real, os.W_OK):
         return "it is read-only"
     if not real.parent.is_dir():
-        return "" if _is_beneath(real, data_folder()) else f"there is no folder {real.parent}"
+        return "" if is_beneath(real, data_folder()) else f"there is no folder {real.parent}"
     return "" if os.access(real.parent, os.W_OK) else f"the folder {real.parent} is read-only"
 
 
-def _real(path: Path) -> Path:
+def resolved(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _is_beneath(path: Path, folder: Path) -> bool:
-    return _real(path).is_relative_to(_real(folder))
+def is_beneath(path: Path, folder: Path) -> bool:
+    return resolved(path).is_relative_to(resolved(folder))

@@ -4,7 +4,10 @@ from concurrent.futures import Future
 from threading import Event, Thread
 
 from game.console.console import Console
-from game.console.errors import CancelledError
+from game.console.errors import CancelledError, CommandError
+from game.console.player_changes import copy_changes
+
+_NO_ROOM = "There is too little memory to start that. The world is as it was."
 
 
 class Job:
@@ -15,11 +18,14 @@ class Job:
         self.progress: tuple[str, int, int | None] = line, 0, None  # doing what, done, of how many
         self._console = console
         self._player, self._selection = console.sim.player.copy(), console.selection
-        self._twin = console.on(console.sim.copy())
-        self._twin.progress = self._report
         self._cancelled = Event()
         self._reply: Future[str] = Future()
-        Thread(target=self._work, name="command", daemon=True).start()
+        try:
+            self._twin = console.on(console.sim.copy())
+            self._twin.progress, self._twin.play_line = self._report, None
+            Thread(target=self._work, name="command", daemon=True).start()
+        except (MemoryError, RuntimeError):  # The latter is for a thread with no room for a stack.
+            self._reply.set_exception(CommandError(_NO_ROOM, line, (0, len(line))))
 
     @property
     def done(self) -> bool:
@@ -53,10 +59,9 @@ class Job:
 
     def _carry_over(self) -> None:
         """The player walked on meanwhile, so take from the copy only what the command changed."""
-        player, before = self._console.sim.player, vars(self._player)
-        changed = {k: v for k, v in vars(self._twin.sim.player).items() if v != before[k]}
-        vars(player).update(changed)
-        if "position" in changed:
-            player.teleport(player.position)
+        player, before, after = self._console.sim.player, self._player, self._twin.sim.player
+        copy_changes(before, after, onto=player)
+        if after.position != before.position:
+            player.teleport(after.position)
         if self._twin.selection != self._selection:
             self._console.selection = self._twin.selection

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from game.console.parsing.tree import root
+from game.console.registry import root
 from game.sim.gamerules import GAMERULES, spell
 
 

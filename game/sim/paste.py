@@ -23,6 +23,8 @@ Filter = NDArray[np.bool_] | None  # for each id, whether it may be replaced
 _SMALL = 8192
 # One write may set this many in motion. Each must be active, however little of it moves.
 MOST_MOVING_CHUNKS = 40_000
+# A world file has room for 512 MiB of scheduled ticks, at 20 bytes each, which is 26.8 million.
+MOST_SCHEDULED_TICKS = 26_000_000
 _SLAB_CELLS = 2**20  # Updates go out a slab of the box at a time, to keep their list short.
 # These are taken in the grid, and once more in a snapshot and in a save.
 _BYTES_A_SLOT, _BYTES_A_TICK = 5 * CHUNK**3, 12 + 20 + 20
@@ -60,7 +62,8 @@ def paste(world: World, box: Box, new: Ids | int, only: Filter = None) -> Ids:
 
 
 def check_motion(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
-    """Refuse a write, just made, whose updates would make too many chunks active."""
+    """Refuse a write, just made, whose updates would set too much in motion."""
+    _check_liquid_cells(world, box, changed)
     if prod(side + 2 for side in box.chunk_shape) <= MOST_MOVING_CHUNKS:
         return
     moves = _listeners(world) | world.chemistry.wakes
@@ -100,6 +103,7 @@ def announce(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
     ]
     if not listening:
         return
+    most = max(MOST_SCHEDULED_TICKS, world.booked)
     active, slots = world.active, np.full(box.chunk_shape, MISSING, np.int64)
     for index, position in listening:
         slots.flat[index] = active.slot(world.stored, position)
@@ -113,6 +117,8 @@ def announce(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
         cells = np.empty(np.count_nonzero(slab), np.int64)
         list_cells(slab, (x + start, y, z), slots, cells)
         active.announce(world.stored, cells)
+        if world.booked > most:  # The ticks of earlier edits, and of neighbours, count too.
+            raise _too_many_ticks()
 
 
 def tell_removed(world: World, box: Box, replaced: Ids) -> None:
@@ -126,6 +132,27 @@ def tell_removed(world: World, box: Box, replaced: Ids) -> None:
     for x, y, z in np.argwhere(is_told[replaced]).tolist():
         if types[old := replaced.item(x, y, z)] != types[now[x, y, z]]:
             world.call(Hook.REMOVE, box.low.offset(x, y, z), old)
+
+
+def _check_liquid_cells(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
+    """Each new cell of water or lava gets a scheduled tick. Refuse too many before any has one."""
+    if box.volume <= MOST_SCHEDULED_TICKS:
+        return
+    flows, cells = world.table.having(FLOWS), 0
+    for position, in_chunk, in_box in box.chunks():
+        if world.holds(position, in_chunk, flows):
+            is_liquid = flows[world.chunk(position).blocks[in_chunk]]
+            cells += int(np.count_nonzero(is_liquid & changed[in_box]))
+        if cells > MOST_SCHEDULED_TICKS:
+            raise _too_many_ticks()
+
+
+def _too_many_ticks() -> TooMuchMotionError:
+    return TooMuchMotionError(
+        f"That would leave more scheduled ticks than the limit of {MOST_SCHEDULED_TICKS:,}, which "
+        "is all that a world file can hold. Write less at a time and let it settle, or write it "
+        "with no block updates (strict)."
+    )
 
 
 def _listeners(world: World) -> NDArray[np.bool_]:

@@ -143,12 +143,12 @@ class WorldSaver:
         self._thread.shutdown()
         self._hold.close()
         self._file = None
-        self._tell_losses()
+        self._report_losses()
         self._repairer = None
 
     def take_messages(self) -> list[SaveMessage]:
         if not self._awaits_repair:
-            self._tell_losses()
+            self._report_losses()
         return [self._messages.get() for _ in range(self._messages.qsize())]
 
     # On the saver's thread
@@ -263,7 +263,7 @@ class WorldSaver:
     def _tell(self, text: str, is_serious: bool = False) -> None:
         self._messages.put(SaveMessage(text, is_serious))
 
-    def _tell_losses(self) -> None:
+    def _report_losses(self) -> None:
         if self._repairer and (losses := self._repairer.report.take()):
             self._tell("\n".join([f"{self._repairer.path.name} is damaged.", *losses]), True)
 

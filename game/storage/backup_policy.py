@@ -28,12 +28,12 @@ class BackupPolicy:
             self._last_day = today
             if not self._backups.has_todays():
                 with self._telling():
-                    self._backups.copy(file, DAILY)
+                    self._backups.add(DAILY, file.copy_to)
 
     def on_leaving(self, file: WorldFile) -> None:
         with self._telling():
             if not self._backups.is_newest(file.read_snapshot().root):
-                self._backups.copy(file, LEFT)
+                self._backups.add(LEFT, file.copy_to)
 
     def on_discard(self, snapshot: SaveSnapshot, reason: str) -> None:
         if snapshot.state is self._future:

@@ -8,14 +8,11 @@ from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from game.storage.errors import WorldFileError, accessing
 from game.storage.records.database import READING, Rows
 from game.storage.records.tree import Tree
-
-if TYPE_CHECKING:
-    from game.storage.world_file import WorldFile
 
 FOLDER_SUFFIX = ".backups"
 DAILY, LEFT, REPLACED = "day", "quit", "overwrite"  # reasons; a simulation gives others
@@ -76,10 +73,6 @@ class Backups:
             with suppress(WorldFileError), backup.opened() as tree:
                 return tree.root == root
         return False
-
-    def copy(self, file: "WorldFile", reason: str) -> None:
-        """Back up the file as it was last saved."""
-        self.add(reason, file.copy_to)
 
     def add(self, reason: str, write: Callable[[Path], object]) -> Path:
         """Have a backup written, and only then remove those in excess."""

@@ -75,8 +75,12 @@ def save(sim: Simulation, path: str | os.PathLike[str]) -> None:
         warnings.warn(loss, stacklevel=2)
 
 
-def save_copy(sim: Simulation, path: Path) -> list[str]:
+def save_copy(sim: Simulation, path: Path, may_replace: bool) -> list[str]:
     """Like `save`, but a world that is replaced is backed up. Return notes for the player."""
+    if not may_replace:
+        with accessing("save", path):
+            _save_new(SaveSnapshot.of(sim), path)
+        return take_losses(sim.world.land)
     snapshot, notes = snapshot_to_save(sim, path), []
     with accessing("save", path), ExitStack() as held:
         if path.exists() and not _is_current(
@@ -85,7 +89,7 @@ def save_copy(sim: Simulation, path: Path) -> list[str]:
             file = held.enter_context(holding(path))
             file.verify()
             try:
-                Backups(path).copy(file, REPLACED)
+                Backups(path).add(REPLACED, file.copy_to)
             except WorldFileError as refusal:
                 notes.append(str(refusal))
         save_snapshot(snapshot, path)
@@ -106,7 +110,7 @@ def save_snapshot(snapshot: SaveSnapshot, path: Path, verify: bool = False) -> N
         if path.exists():
             _save_over(snapshot, path, verify)
         else:
-            _note(snapshot, path, write_new(snapshot, path))
+            _save_new(snapshot, path)
 
 
 def write_new(
@@ -139,6 +143,10 @@ def remember_saved(land: Land, path: Path, saved: SavedIndex) -> None:
 
 def _is_current(saved: SavedIndex | None, path: Path) -> bool:
     return saved is not None and saved.stamp == stamp(path)
+
+
+def _save_new(snapshot: SaveSnapshot, path: Path) -> None:
+    _note(snapshot, path, write_new(snapshot, path))
 
 
 def _save_over(snapshot: SaveSnapshot, path: Path, verify: bool) -> None:

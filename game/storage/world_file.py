@@ -147,7 +147,7 @@ class WorldFile:
     def revising(self) -> Iterator[Revision]:
         with self.saving:
             try:
-                with database.revising(self.path, self._writing, self._rescue) as revision:
+                with database.revising(self.path, self._writing, self._keep_old) as revision:
                     yield revision
             finally:
                 with suppress(WorldFileError):  # The next to read it will hear of that.
@@ -204,10 +204,10 @@ class WorldFile:
             self._reader.close()
             self._reader = None
 
-    def _rescue(self, name: str, stored: bytes) -> None:
+    def _keep_old(self, name: str, stored: bytes) -> None:
         for read_snapshot in self.read_snapshots:
-            if name not in read_snapshot.rescued:
-                read_snapshot.rescued[name] = Spilled(stored)
+            if name not in read_snapshot.old_records:
+                read_snapshot.old_records[name] = Spilled(stored)
 
 
 class ReadSnapshot:
@@ -218,7 +218,7 @@ class ReadSnapshot:
 
     def __init__(self, file: WorldFile) -> None:
         self.path, self.file = file.path, file
-        self.rescued: dict[str, Spilled] = {}
+        self.old_records: dict[str, Spilled] = {}
         with _holding:
             file.holders += 1
         file.read_snapshots.add(self)
@@ -235,7 +235,10 @@ class ReadSnapshot:
                 raise
 
     def _fetch(self, name: str, checksum: str) -> bytes:
-        if name in self.rescued and checksum_of(stored := bytes(self.rescued[name])) == checksum:
+        if (
+            name in self.old_records
+            and checksum_of(stored := bytes(self.old_records[name])) == checksum
+        ):
             return stored
         return self.file.fetch(name, checksum)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from game.console import CommandError, Console, FailedAssertError
 from game.console.drawing import draw
 from game.console.parsing.reader import Reader
+from game.console.registry import parse
 from game.console.scripts.running import replies
 from game.console.scripts.script import Script
 from game.errors import RefusalError
@@ -37,7 +38,7 @@ def failure_of(path: Path) -> str:
 def _picture(console: Console, line: str) -> str:
     """A drawing of the place that an assertion was about, if it is small."""
     reader = Reader(console, line)
-    console.parse(reader)
+    parse(reader)
     for place in reader.values:
         if isinstance(place, BlockPos):
             place = Box(place.offset(-_AROUND, 0, -_AROUND), place.offset(_AROUND, 0, _AROUND))

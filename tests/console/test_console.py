@@ -2,8 +2,8 @@ import pickle
 
 import pytest
 
-from game import BlockPos
-from game.console.parsing.tree import root
+from game import BlockPos, RefusalError
+from game.console.registry import root
 from tests.console.helpers import refusal, run
 
 
@@ -130,3 +130,27 @@ def test_help_explains_every_command(console):
 
 def test_help_takes_nothing_after_a_command(console):
     assert refusal(console, "help fill nonsense").word == "nonsense"
+
+
+@pytest.mark.parametrize(
+    ("line", "word"),
+    [
+        ("panel add a life wobble=3", "wobble"),
+        ("panel add a B3/S2x", "B3/S2x"),
+        ("panel add a forest_fire p=7", "7"),
+        ("material add stone solid", "stone"),
+        ("rule add stone -> dirtt", "dirtt"),
+        ("help tick stp", "stp"),
+        ("undo", "undo"),
+    ],
+)
+def test_a_refusal_that_comes_while_a_command_runs_points_at_its_bad_word(console, line, word):
+    assert refusal(console, line).word == word
+
+
+def test_the_bad_word_does_not_depend_on_how_the_message_is_worded(console, monkeypatch):
+    def refuse(*_, **__):
+        raise RefusalError("Not 'keep', and no quotes on the other.", bad_word="dirt")
+
+    monkeypatch.setattr(console.sim, "set", refuse)
+    assert refusal(console, "setblock 0 0 0 dirt keep").word == "dirt"

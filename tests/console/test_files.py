@@ -1,9 +1,11 @@
 import os
 from contextlib import suppress
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 
+from game import Simulation, save
 from game.console import Frontend
 from game.console.files import dated_file
 from game.paths import data_folder
@@ -140,3 +142,18 @@ def test_a_file_that_appears_meanwhile_is_not_replaced(console, monkeypatch, has
 
 def test_a_dated_name_is_given_once_even_before_its_file_is_written():
     assert len({dated_file("screenshots", ".png") for _ in range(3)}) == 3
+
+
+@pytest.mark.parametrize("step", ["saving.SaveSnapshot.of", "records.database.journal_of"])
+def test_save_leaves_a_world_that_appears_meanwhile(console, monkeypatch, step):
+    save(Simulation("void"), "other.world")
+    other, original = Path("other.world").read_bytes(), resolve_name(f"game.storage.{step}")
+
+    def overtaken(*arguments):
+        Path("a.world").write_bytes(other)
+        return original(*arguments)
+
+    monkeypatch.setattr(f"game.storage.{step}", overtaken)
+    assert "appeared meanwhile" in str(refusal(console, "save a.world"))
+    assert Path("a.world").read_bytes() == other
+    assert sorted(path.name for path in Path().iterdir()) == ["a.world", "other.world"]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from game import CommandError, Console, RefusalError, Simulation
 from game.console import CancelledError
 from game.console.parsing.reader import Reader
-from game.console.parsing.tree import root
+from game.console.registry import parse, root
 from game.console.scripts.running import inside
 from game.console.scripts.script import Script
 from tests.console.helpers import everything, write
@@ -36,7 +36,7 @@ def next_words(console, line):
     """What the tree itself offers after a line, so that later commands are tried as deeply."""
     reader = Reader(console, line)
     with suppress(RefusalError):
-        console.parse(reader)
+        parse(reader)
     examples = [word for argument in reader.expected for word in argument.examples]
     return examples + console.complete(f"{line} ").words[:12]
 

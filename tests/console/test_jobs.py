@@ -1,9 +1,13 @@
+from dataclasses import fields, replace
+
 import pytest
 
 from game import CommandError, Console, Simulation
 from game.console import CancelledError
 from game.console.jobs import Job
+from game.console.player_changes import copy_changes
 from game.console.scripts.playback import Playback
+from game.sim.physics.player import Player
 from tests.console.helpers import write
 
 
@@ -46,3 +50,30 @@ def test_playback_gives_its_replies_before_its_error(console):
         while True:
             replies += playback.advance()
     assert (replies, playback.done) == (["one"], True)
+
+
+def test_playback_replies_as_a_run_does_and_stops_where_blocks_do_not_settle(console):
+    path = write("a.tide", "setblock 0 0 0 water", "tick step 2", "tick settle 3")
+    playback, replies = Playback(console, path), []
+    with pytest.raises(CommandError, match=r"a\.tide:3: Blocks are still moving after 3 ticks"):
+        while True:
+            replies += playback.advance()
+    assert replies[-1] == "Ran 2 ticks; now at tick 2."
+
+
+def test_what_the_player_builds_during_a_playback_is_an_undo_step_of_its_own(console):
+    write("inner.tide", "setblock 0 0 0 stone", "tick step 5")
+    playback = Playback(console, write("a.tide", "script inner"))
+    while console.sim.time < 2:
+        playback.advance()
+    console.run("setblock 1 0 0 dirt")
+    console.run("setblock 2 0 0 dirt")
+    assert len(console.sim.undo()) == 1
+
+
+@pytest.mark.parametrize("name", [field.name for field in fields(Player)])
+def test_a_change_to_any_field_of_the_player_is_carried_over(name):
+    value = {"tally": {"kelp": 1}, "hotbar": ["dirt"]}.get(name, object())
+    changed, player = replace(Player(), **{name: value}), Player()
+    copy_changes(Player(), changed, onto=player)
+    assert player == changed

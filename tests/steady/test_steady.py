@@ -7,7 +7,7 @@ import pytest
 
 from game import Console, Simulation
 from game.console.parsing.reader import Reader
-from game.console.parsing.tree import root
+from game.console.registry import root
 from game.sim.history import snapshots
 from tests.steady import lines
 from tests.steady.bot import Bot, replayed

@@ -7,7 +7,8 @@ from game.console.errors import printable
 from game.console.parsing.arguments import After, Choice, Integer, Maybe, Rest, Several, Word
 from game.console.parsing.places import POINT, BlockArgument, Point, relative
 from game.console.parsing.reader import Reader
-from game.console.parsing.tree import Reply, command
+from game.console.parsing.tree import Reply
+from game.console.registry import command
 from game.console.wording import decimal
 from game.sim.physics.player import TOOLS, Vector
 from game.sim.physics.trigonometry import atan2, hypot
@@ -26,7 +27,7 @@ class Angle(Word[float]):
         self.name = name
 
     def parse(self, word: str, reader: Reader) -> float:
-        return relative(self, word, getattr(reader.console.origin, self.name))
+        return relative(self, word, getattr(reader.context.origin, self.name))
 
     def fits(self, word: str) -> bool:
         return POINT.fits(word)
@@ -39,7 +40,7 @@ class Item(BlockArgument):
         name = word.lower().removeprefix("minecraft:")
         if name in TOOLS:
             return name
-        state = reader.console.sim.blocks.state(_BUCKETS.get(name, name))
+        state = reader.context.sim.blocks.state(_BUCKETS.get(name, name))
         return state if "[" in name else state.name
 
     def suggest(self, reader: Reader) -> Iterable[str]:

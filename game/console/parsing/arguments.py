@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, TypeVar
 
+from game.automata.rule import parse_number, parse_whole
 from game.console.parsing.reader import Reader
 from game.errors import RefusalError
 
@@ -15,6 +16,7 @@ DECIMAL = re.compile(
     r"[-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,2})?"
 )
 TICKS_IN = {"t": 1, "s": 20, "d": 24_000}
+MOST_TICKS = 10**9  # in one command
 
 
 class Argument(Generic[T]):
@@ -137,9 +139,7 @@ class Integer(Word[int]):
         self.examples = str(least), str(min(least + 7, most))
 
     def parse(self, word: str, reader: Reader) -> int:
-        if not (INTEGER.fullmatch(word) and self.least <= int(word) <= self.most):
-            raise self.refusal(word, f"a whole number from {self.least:,} to {self.most:,}")
-        return int(word)
+        return parse_whole(self.usage, word, self.least, self.most)
 
 
 class Number(Word[float]):
@@ -150,9 +150,7 @@ class Number(Word[float]):
         self.examples = str(least), str(most), str((least + most) / 2)
 
     def parse(self, word: str, reader: Reader) -> float:
-        if not (DECIMAL.fullmatch(word) and self.least <= float(word) <= self.most):
-            raise self.refusal(word, f"a number from {self.least:,.10g} to {self.most:,.10g}")
-        return float(word)
+        return parse_number(self.usage, word, self.least, self.most)
 
 
 class Duration(Integer):

@@ -31,10 +31,10 @@ class Coordinate(Word[float]):
             return int(word) if self.whole or self.axis == 1 else int(word) + 0.5
         if self.whole and not word.startswith("~"):
             raise self.refusal(word, "a whole number, or ~ and a distance")
-        return relative(self, word, reader.console.origin.position[self.axis])
+        return relative(self, word, reader.context.origin.position[self.axis])
 
     def suggest(self, reader: Reader) -> Iterable[str]:
-        target = reader.console.target
+        target = reader.context.target
         aimed_at = [" ".join(map(str, target[self.axis :]))] if target else []
         return [*aimed_at, " ".join("~" * (3 - self.axis))]
 
@@ -71,7 +71,7 @@ class Point(Word[Vector]):
         if not all(word.startswith("^") for word in words):
             raise RefusalError("Use ^ for all three coordinates or for none.")
         distances = (relative(axis, word, 0, "^") for axis, word in zip(self.axes, words))
-        return _seen_from(reader.console.origin, *distances)
+        return _seen_from(reader.context.origin, *distances)
 
     def inside(self, point: Vector) -> Vector:
         checked(map(math.floor, point))
@@ -112,15 +112,15 @@ class Corners(Argument[Box]):
         if reader.peek() not in ("", SELECTION):
             return POSITION.read(reader), POSITION.read(reader)
         reader.take(self)
-        if not all(reader.console.selection):
+        if not all(reader.context.selection):
             raise reader.error("Select two corners first: see help select.")
-        return reader.console.selection
+        return reader.context.selection
 
     def fits(self, word: str) -> bool:
         return word == SELECTION or POSITION.fits(word)
 
     def suggest(self, reader: Reader) -> Iterable[str]:
-        return [SELECTION] * all(reader.console.selection) + list(POSITION.suggest(reader))
+        return [SELECTION] * all(reader.context.selection) + list(POSITION.suggest(reader))
 
 
 class BlockArgument(Word[str]):
@@ -132,10 +132,10 @@ class BlockArgument(Word[str]):
         self.usage = usage
 
     def parse(self, word: str, reader: Reader) -> str:
-        return reader.console.sim.blocks.state(word)
+        return reader.context.sim.blocks.state(word)
 
     def suggest(self, reader: Reader) -> Iterable[str]:
-        blocks = reader.console.sim.blocks
+        blocks = reader.context.sim.blocks
         return blocks.states if "[" in reader.partial else sorted(blocks.types)
 
 
@@ -150,11 +150,11 @@ class Filter(BlockArgument):
         return word not in self.followed_by
 
     def parse(self, word: str, reader: Reader) -> str:
-        reader.console.sim.blocks.matching(word)
+        reader.context.sim.blocks.matching(word)
         return word.lower().replace("minecraft:", "", 1)
 
     def suggest(self, reader: Reader) -> Iterable[str]:
-        return [*super().suggest(reader), *(f"#{tag}" for tag in reader.console.sim.blocks.tags)]
+        return [*super().suggest(reader), *(f"#{tag}" for tag in reader.context.sim.blocks.tags)]
 
 
 def relative(argument: Word[float], word: str, origin: float, mark: str = "~") -> float:

@@ -1,35 +1,42 @@
 """A command line as words, read from left to right."""
 
 import re
+from collections.abc import Iterable
 from copy import copy
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from game.console.errors import CommandError, Span
-
-if TYPE_CHECKING:
-    from game.console.console import Console
-    from game.console.parsing.arguments import Argument
+from game.console.parsing.context import Context
 
 # Spaces inside "quotes" or [brackets] do not end a word.
 WORD = re.compile(r'(?:[^\s"\[]+|"[^"]*"|\[[^\[\]]*\]|\S)++')
 _LEAD = re.compile(r"[\s\ufeff]*(?:/\s*)?(?:minecraft:)?", re.IGNORECASE)
 
 
+class Expected(Protocol):
+    """What a reader needs to know about an argument that could come next."""
+
+    @property
+    def usage(self) -> str: ...
+
+    def suggest(self, reader: "Reader") -> Iterable[str]: ...
+
+
 class Reader:
     """The words of one line, and how far a command has got through them."""
 
-    def __init__(self, console: "Console", line: str) -> None:
-        self.console = console
+    def __init__(self, context: Context, line: str) -> None:
+        self.context = context
         self.line = line
         lead = _LEAD.match(line)
         self.matches = list(WORD.finditer(line, lead.end() if lead else 0))
         self.index = 0
         self.values: list[Any] = []  # of the arguments read so far
-        self.expected: list[Argument[Any]] = []  # those that the next word could begin
+        self.expected: list[Expected] = []  # those that the next word could begin
         self.partial = ""  # when completing: what is typed of the next word
         self.overwrite = False
         self.is_for_later = False  # if so, the panels and files that it names need not exist yet
-        self._earlier: dict[Argument[Any], int] = {}  # how many values precede an expected argument
+        self._earlier: dict[Expected, int] = {}  # how many values precede an expected argument
 
     @property
     def is_blank(self) -> bool:
@@ -40,7 +47,7 @@ class Reader:
         """The next word in lower case, or "" at the end of the line."""
         return self.matches[self.index][0].lower() if self.index < len(self.matches) else ""
 
-    def take(self, argument: "Argument[Any]") -> str:
+    def take(self, argument: Expected) -> str:
         """The next word as typed, which `argument` cannot do without."""
         if self.index == len(self.matches):
             self.expected.append(argument)
@@ -68,7 +75,7 @@ class Reader:
             offers += argument.suggest(view)
         return list(dict.fromkeys(offers))
 
-    def rest(self, argument: "Argument[Any]") -> str:
+    def rest(self, argument: Expected) -> str:
         """All that is left of the line, as typed."""
         self.take(argument)
         start, self.index = self.matches[self.index - 1].start(), len(self.matches)

@@ -1,20 +1,19 @@
-"""The command tree. A command is declared once, and that gives parsing, completion and help."""
+"""The command tree, from which come parsing, completion and help."""
 
-import pkgutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
-from importlib import import_module
-from inspect import cleandoc
-from typing import Any, TypeVar
+from functools import cached_property
+from inspect import cleandoc, isgeneratorfunction
+from typing import Any
 
-from game.console import commands
 from game.console.parsing.arguments import Argument, Choice, Word
 from game.console.parsing.reader import Reader
 from game.errors import RefusalError, unknown
 from game.sim.coords import Box
 
-Handler = TypeVar("Handler", bound=Callable[..., str])
+# A command that takes game time is a generator. It yields wherever a window that is playing a
+# script may draw a frame, and returns its reply.
+Pausable = Generator[None, None, str]
 
 QUICK_BLOCKS = 2**15  # a command on a larger box may take longer than a frame
 OVERWRITE = Choice("overwrite")
@@ -33,15 +32,21 @@ class Reply(str):
 
 @dataclass(frozen=True)
 class Command:
+    """What `@command` declares."""
+
     name: str
     arguments: tuple[Argument[Any], ...]
-    run: Callable[..., str]
+    run: Callable[..., str | Pausable]
     slow: bool | Callable[..., bool]
     one_step: bool
 
     @cached_property
     def writes(self) -> bool:
         return any(argument.writes for argument in self.arguments)
+
+    @cached_property
+    def can_pause(self) -> bool:
+        return isgeneratorfunction(self.run)
 
     @property
     def usage(self) -> str:
@@ -70,7 +75,7 @@ class Command:
     def is_slow(self, reader: Reader) -> bool:
         if any(isinstance(value, Box) and value.volume > QUICK_BLOCKS for value in reader.values):
             return True
-        return self.slow(reader.console, *reader.values) if callable(self.slow) else self.slow
+        return self.slow(reader.context, *reader.values) if callable(self.slow) else self.slow
 
     def _leftover(self, reader: Reader) -> str:
         word = reader.matches[reader.index][0]
@@ -128,37 +133,3 @@ class CommandNode(Word["CommandNode"]):
         if node.command:
             raise ValueError(f"The command '{name}' is declared twice.")
         node.command = command
-
-
-_ROOT = CommandNode()
-
-
-def command(
-    name: str,
-    *arguments: Argument[Any],
-    slow: bool | Callable[..., bool] = False,
-    one_step: bool = True,
-    aliases: Iterable[str] = (),
-) -> Callable[[Handler], Handler]:
-    """Declare a command. Its function gets the console and each argument's value, and replies.
-
-    The docstring is the help. `slow` marks a command that may take longer than a frame, always or
-    by a function of the same parameters; any command on a large box counts as slow. All that a
-    command edits is one undo step, unless it sets `one_step` false and sees to that itself.
-    """
-
-    def declare(run: Handler) -> Handler:
-        declared = Command(name, arguments, run, slow, one_step)
-        for spelling in (name, *aliases):
-            _ROOT.add(spelling, declared)
-        return run
-
-    return declare
-
-
-@cache
-def root() -> CommandNode:
-    """The tree, with the commands of every file in `game.console.commands`."""
-    for module in pkgutil.walk_packages(commands.__path__, f"{commands.__name__}."):
-        import_module(module.name)
-    return _ROOT

@@ -20,11 +20,11 @@ from game.sim.world import World
 
 PLANES = {"awake": AWAKE, "due": DUE, "unlevel": UNLEVEL}
 
-Marks = dict[tuple[str, ChunkPos], NDArray[np.bool_]]  # by plane and chunk, as [x, y, z]
+DirtyCells = dict[tuple[str, ChunkPos], NDArray[np.bool_]]  # by plane and chunk, as [x, y, z]
 
 
 @dataclass(frozen=True)
-class Mark(Action):
+class MarkDirty(Action):
     plane: str
     box: Box
     only: str  # a name, state or tag: the blocks that are marked
@@ -47,7 +47,7 @@ class Mark(Action):
 
 
 @dataclass(frozen=True)
-class ClearMarks(Action):
+class ClearDirty(Action):
     def apply(self, state: State) -> None:
         for plane in PLANES.values():
             clear(state.world.active, plane)
@@ -57,22 +57,22 @@ class ClearMarks(Action):
         return "mark none"
 
 
-def mark_lines(world: World, wanted: World, within: Box) -> Iterator[str]:
+def dirty_cell_lines(world: World, wanted: World, within: Box) -> Iterator[str]:
     """The lines that give a world the marks of another, which has the same blocks."""
-    present, marks = _marks_in(world, within), _marks_in(wanted, within)
+    present, marks = _dirty_cells_in(world, within), _dirty_cells_in(wanted, within)
     is_clean = all(key in marks and (cells <= marks[key]).all() for key, cells in present.items())
     if world.is_awake and not (present and is_clean):
-        yield ClearMarks().line()
+        yield ClearDirty().line()
         present = {}
     new = {key: cells & ~present.get(key, np.False_) for key, cells in marks.items()}
     for (plane, name), (boxes, count) in sorted(_by_block(wanted, new).items()):
         whole = around(boxes)
         is_one = prod(whole.chunk_shape) <= MOST_WOKEN_CHUNKS and wanted.count(name, whole) == count
-        yield from (Mark(plane, box, name).line() for box in ([whole] if is_one else boxes))
+        yield from (MarkDirty(plane, box, name).line() for box in ([whole] if is_one else boxes))
 
 
-def _marks_in(world: World, within: Box) -> Marks:
-    marks, names = Marks(), {plane: name for name, plane in PLANES.items()}
+def _dirty_cells_in(world: World, within: Box) -> DirtyCells:
+    marks, names = DirtyCells(), {plane: name for name, plane in PLANES.items()}
     for row in world.awake():
         x, y, z, plane = row[:4].tolist()
         if common := overlap(box_of((x, y, z)), within):
@@ -83,7 +83,7 @@ def _marks_in(world: World, within: Box) -> Marks:
     return marks
 
 
-def _by_block(world: World, marks: Marks) -> dict[tuple[str, str], tuple[list[Box], int]]:
+def _by_block(world: World, marks: DirtyCells) -> dict[tuple[str, str], tuple[list[Box], int]]:
     """For each plane and kind of block, boxes in which all of it is marked, and how many cells."""
     found = defaultdict[tuple[str, str], tuple[list[Box], int]](lambda: ([], 0))
     for (plane, position), cells in marks.items():

@@ -15,7 +15,7 @@ KIND_WORDS = tuple(kind.replace(" ", "_") for kind in KINDS)
 
 
 @dataclass(frozen=True)
-class Book(Action):
+class ScheduleTick(Action):
     position: BlockPos
     kind: int
     wait: int  # ticks; 0 for one that is overdue

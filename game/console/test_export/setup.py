@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from game.console.test_export.differences import differences
-from game.console.test_export.scheduled_ticks import Book
+from game.console.test_export.scheduled_ticks import ScheduleTick
 from game.sim.actions.entities import Kill, SummonPebble
 from game.sim.coords import BlockPos, Box
 from game.sim.entities import Entities
@@ -17,11 +17,11 @@ def block_lines(world: World, wanted: World, within: Box) -> Iterator[str]:
         yield f"{where} {block} strict"
 
 
-def booking_lines(world: World, wanted: World, within: Box) -> Iterator[str]:
+def scheduled_tick_lines(world: World, wanted: World, within: Box) -> Iterator[str]:
     booked = {tuple(row[:4]) for row in world.scheduled_ticks().tolist()}
     for x, y, z, kind, wait in wanted.scheduled_ticks().tolist():
         if within.holds((x, y, z)) and (x, y, z, kind) not in booked:
-            yield Book(BlockPos(x, y, z), kind, wait).line()
+            yield ScheduleTick(BlockPos(x, y, z), kind, wait).line()
 
 
 def pebble_lines(entities: Entities, wanted: Entities) -> list[str]:

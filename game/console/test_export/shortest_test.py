@@ -12,16 +12,16 @@ from game.sim.history.timeline import Entry
 _MARGINS = 1, 16  # around a box, for what reaches into it
 
 
-def as_test(console: Console, watched: Box | None) -> str:
-    """The text of a script that ends with the blocks that the game has now, and asserts so."""
+def shortest_test(console: Console, watched: Box | None) -> ScriptWriter:
+    """A script that ends with the blocks that the game has now, and asserts so."""
     sim, watched = console.sim, watched or WORLD
     regions = dict.fromkeys([*(grown(watched, margin) for margin in _MARGINS), WORLD])
     for within, is_thorough in [*((region, False) for region in regions), (WORLD, True)]:
         writer = ScriptWriter(sim, within, is_thorough, watched, console.progress)
-        _retell(writer, console, within)
+        _write_history(writer, console, within)
         if not differences(writer.sim.world, sim.world, watched):
-            writer.conclude()
-            return "\n".join([*writer.lines, ""])
+            writer.write_outcome()
+            return writer
     raise RefusalError(
         "What was played depends on something that no command can set up, such as a kind of "
         "block that a program added. "
@@ -29,15 +29,15 @@ def as_test(console: Console, watched: Box | None) -> str:
     )
 
 
-def _retell(writer: ScriptWriter, console: Console, within: Box) -> None:
+def _write_history(writer: ScriptWriter, console: Console, within: Box) -> None:
     """Write the oldest state that is kept, and then the actions that followed it."""
     sim, timeline = console.sim, console.sim.history.timeline
     oldest = timeline.snapshots[0]
-    writer.set_scene(oldest.state.copy(), sim.player)
+    writer.write_scene(oldest.state.copy(), sim.player)
     entries = enumerate(timeline.slice(oldest.cursor, timeline.cursor), oldest.cursor)
     near = [(number, entry) for number, entry in entries if _may_touch(entry, within)]
     for time, group in groupby(near, lambda numbered: numbered[1].time):
-        writer.act(time, group)
+        writer.write_tick(time, group)
     writer.wait(sim.time)
 
 

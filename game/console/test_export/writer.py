@@ -6,16 +6,16 @@ from itertools import groupby
 
 import numpy as np
 
-from game.console.commands.ticking import MOST_TICKS
 from game.console.console import Console, Progress
 from game.console.drawing import draw
 from game.console.errors import CancelledError, CommandError
+from game.console.parsing.arguments import MOST_TICKS
 from game.console.test_export.differences import WORLD, Piece, around, differences, grown, overlap
-from game.console.test_export.dirty_cells import mark_lines
+from game.console.test_export.dirty_cells import dirty_cell_lines
 from game.console.test_export.replay import Replay
 from game.console.test_export.rule_limits import growth_lines
 from game.console.test_export.rules import rule_lines
-from game.console.test_export.setup import block_lines, booking_lines, pebble_lines
+from game.console.test_export.setup import block_lines, pebble_lines, scheduled_tick_lines
 from game.console.wording import decimal
 from game.errors import RefusalError
 from game.sim.actions.drawing import Extrude, Paint
@@ -48,6 +48,7 @@ class ScriptWriter:
     ) -> None:
         self.sim = Simulation(like.terrain, like.seed)
         self.lines = [f"# terrain: {like.terrain}, seed {like.seed}"]
+        self.assertions = 0  # how many of the lines are such
         self._console = Console(self.sim)
         self._events = EventReader()
         self._console.progress = progress
@@ -69,24 +70,24 @@ class ScriptWriter:
             self.lines.append(line)
         return len(self.lines) == wanted
 
-    def set_scene(self, state: State, player: Player) -> None:
+    def write_scene(self, state: State, player: Player) -> None:
         """Bring the fresh world to a state, and to its time, on which the dice depend."""
         self.write("", "# The scene", _tp_line(player))
         if state.time > _LONG_AGO and not self.sim.state.is_idle:
             running = [panel for panel in self.sim.panels.automaton_panels() if panel.running]
             self.write("kill walker", *(f"panel pause {panel.name}" for panel in running))
         self._sprint_to(state.time)
-        self._become(self._fresh, state)
+        self._write_changes(self._fresh, state)
         if self._is_thorough:
             self.write(*growth_lines(state.world))
         self._opening = self.sim.world.copy()
 
-    def act(self, time: int, entries: Iterable[tuple[int, Entry]]) -> None:
+    def write_tick(self, time: int, entries: Iterable[tuple[int, Entry]]) -> None:
         """Write the entries of one tick, each given with its number in the log."""
         self.wait(time)
         heading = len(self.lines)
         for number, entry in entries:
-            self._perform(number, entry)
+            self._write_action(number, entry)
             self.lines += self._sponge_checks()
         if len(self.lines) > heading:
             self.lines[heading:heading] = "", f"# Tick {time}"
@@ -104,7 +105,7 @@ class ScriptWriter:
             self.lines.append(f"tick step {sim.time - written}")
         self._sprint_to(end)
 
-    def conclude(self) -> None:
+    def write_outcome(self) -> None:
         """Assert a count of each block wherever things changed, and where some of it is.
 
         If nothing has changed since the scene was set, the test is that the scene stays as it is.
@@ -114,16 +115,16 @@ class ScriptWriter:
             self._opening = self._fresh
         changed = differences(self._opening, self.sim.world, self._watched)
         for box in self._places(changed):
-            self.write(*self._census(box))
+            self.write(*self._counts(box))
             if box.volume <= _MOST_DRAWN and box.shape[1] * box.shape[2] <= _MOST_ROWS:
                 self.write(*(f"#   {row}" for row in draw(self.sim, box).splitlines()))
         for block, group in groupby(sorted(changed, key=_block_of), _block_of):
             # Motion keeps every count as it was, so even a common block is pinned once.
             boxes = [piece.box for piece in group]
             pinned = boxes if len(boxes) <= _MOST_PINNED else boxes[:1]
-            self.write(*(f"assert block {box.low} {block}" for box in pinned))
+            self.write(*(self._assertion(f"block {box.low} {block}") for box in pinned))
         if self.sim.settled:
-            self.write("assert settled")
+            self.write(self._assertion("settled"))
 
     def _sprint_to(self, end: int) -> None:
         if end - self.sim.time > _MOST_SPRINTS * MOST_TICKS:
@@ -131,16 +132,16 @@ class ScriptWriter:
         for start in range(self.sim.time, end, MOST_TICKS):
             self.write(f"tick sprint {min(end - start, MOST_TICKS)}")
 
-    def _become(self, before: World, after: State) -> None:
+    def _write_changes(self, before: World, after: State) -> None:
         """Write the blocks that have changed from one world to a state, and all that moves them."""
         sim, world, within = self.sim, after.world, self._within
         self.write(*rule_lines(sim.world, world))
         self.write(*block_lines(before, world, within))
-        self.write(*booking_lines(sim.world, world, within))
-        self.write(*mark_lines(sim.world, world, within))
+        self.write(*scheduled_tick_lines(sim.world, world, within))
+        self.write(*dirty_cell_lines(sim.world, world, within))
         self.write(*pebble_lines(sim.entities, after.entities))
 
-    def _perform(self, number: int, entry: Entry) -> None:
+    def _write_action(self, number: int, entry: Entry) -> None:
         """Write an action's lines; if it has none that run, what it did in the game."""
         action, player = entry.action, self.sim.player
         lines = action.line().splitlines()
@@ -153,7 +154,7 @@ class ScriptWriter:
         if not action.has_command or needs_panel or not self.write(*lines):
             before, after = self._replay.around(number, entry.time)
             start = len(self.lines)
-            self._become(before.world, after)
+            self._write_changes(before.world, after)
             if len(self.lines) > start:
                 self.lines.insert(start, caption)
 
@@ -165,7 +166,7 @@ class ScriptWriter:
             if event.what == "absorbed" and overlap(box, self._watched):
                 checks += [
                     f"# The sponge took {event.size}.",
-                    f"assert block {event.position} {self.sim.get(event.position)}",
+                    self._assertion(f"block {event.position} {self.sim.get(event.position)}"),
                     *(self._count(block, box) for block in ("water", "air")),
                 ]
         return checks
@@ -187,7 +188,7 @@ class ScriptWriter:
                 places.append(box)
         return places
 
-    def _census(self, box: Box) -> list[str]:
+    def _counts(self, box: Box) -> list[str]:
         """A count of each state that has come to the box, or gone from it."""
         both = self._opening, self.sim.world
         states = {piece.block for a, b in (both, both[::-1]) for piece in differences(a, b, box)}
@@ -195,7 +196,11 @@ class ScriptWriter:
         return [self._count(state, box) for state in sorted(present)]
 
     def _count(self, block: str, box: Box) -> str:
-        return f"assert count {block} {box} {self.sim.count(block, *box)}"
+        return self._assertion(f"count {block} {box} {self.sim.count(block, *box)}")
+
+    def _assertion(self, claim: str) -> str:
+        self.assertions += 1
+        return f"assert {claim}"
 
 
 def _tp_line(player: Player) -> str:

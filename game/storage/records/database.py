@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path, PurePath
 
-from game.storage.errors import NoWorldError, WorldFileError, damaged, in_use
+from game.storage.drafts import publish
+from game.storage.errors import NoWorldError, WorldFileError, damaged
 from game.storage.records.tree import Revision, checksum_of
 
 FORMAT_VERSION = 1
@@ -32,12 +33,12 @@ WRITING_WITHOUT_LOCKS = "mode=rw&vfs=unix-none"
 
 
 class Rows:
-    """One connection. `rescue` is shown each record before it is overwritten or removed."""
+    """One connection. `keep_old` is shown each record before it is overwritten or removed."""
 
     def __init__(
-        self, path: Path, mode: str, rescue: Callable[[str, bytes], None] | None = None
+        self, path: Path, mode: str, keep_old: Callable[[str, bytes], None] | None = None
     ) -> None:
-        self.path, self._rescue = path, rescue
+        self.path, self._keep_old = path, keep_old
         uri = f"{uri_of(path)}?{mode}"
         self._connection = sqlite3.connect(
             uri, timeout=1, isolation_level=None, check_same_thread=False, uri=True
@@ -67,8 +68,8 @@ class Rows:
         return stored
 
     def replace(self, name: str, stored: bytes | None) -> None:
-        if self._rescue and (old := self._select(name)) is not None:
-            self._rescue(name, old)
+        if self._keep_old and (old := self._select(name)) is not None:
+            self._keep_old(name, old)
         if stored is None:
             self.run("DELETE FROM records WHERE name = ?", [name])
         else:
@@ -127,9 +128,9 @@ def recover(path: Path, mode: str) -> None:
 
 
 @contextmanager
-def revising(path: Path, mode: str, rescue: Callable[[str, bytes], None]) -> Iterator[Revision]:
+def revising(path: Path, mode: str, keep_old: Callable[[str, bytes], None]) -> Iterator[Revision]:
     """One transaction on a world file, which is taken back if an exception escapes."""
-    with closing(Rows(path, mode, rescue)) as rows:
+    with closing(Rows(path, mode, keep_old)) as rows:
         rows.run("PRAGMA journal_mode = DELETE")  # so that a finished save is all in one file
         rows.run("PRAGMA synchronous = EXTRA")
         rows.run("PRAGMA fullfsync = ON")  # On macOS a plain sync stops at the disk's cache.
@@ -169,12 +170,19 @@ def drafting(path: Path, make_way: Callable[[], None] | None = None) -> Iterator
         if make_way:
             make_way()
         elif path.exists():
-            raise in_use(path)
+            raise _appeared(path)
         journal_of(path).unlink(missing_ok=True)  # It was another world's, and would ruin this one.
-        draft.replace(path)
+        if make_way:
+            draft.replace(path)
+        elif not publish(draft, path):
+            raise _appeared(path)
         _flush_folder(path.parent)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _appeared(path: Path) -> WorldFileError:
+    return WorldFileError(f"{path} has appeared meanwhile, so it was left as it is.")
 
 
 def _lay_out(rows: Rows) -> None:

@@ -30,6 +30,7 @@ STATE, ARRAYS = "/state/", "/arrays/"
 Parts = dict[str, Any]  # plain data and arrays, by the names of their records
 _SINGLES = "/generator", "/palette", "/player", "/clock"
 _FULL_RECORDS = 6  # The most cells that panels may have take up less than five.
+_TOO_MANY_TICKS = " Too much liquid is moving at once. Let it settle, or undo it."
 _LOOKS = {block.look for block in built_in_blocks().types.values()}
 
 
@@ -56,7 +57,8 @@ def write_parts(revision: Revision, parts: Parts) -> None:
     for name, part in parts.items():
         record = _array_bytes(part) if name.startswith(ARRAYS) else json.dumps(part).encode()
         if len(record) > (most := _most_bytes(name)):  # It could never be loaded.
-            raise WorldFileError(f"Cannot save the world: {name} is over {most >> 20} MiB.")
+            advice = _TOO_MANY_TICKS if name == array_name("bookings") else ""
+            raise WorldFileError(f"Cannot save the world: {name} is over {most >> 20} MiB.{advice}")
         revision.write(name, record)
 
 
@@ -83,7 +85,7 @@ def assemble(parts: Parts, store_for: Callable[[Blocks], ChunkStore | None]) -> 
     _require(isinstance(data["terrain"], str), "terrain")
     _require(_is_whole(data["seed"], -(2**63), 2**63 - 1), "seed")
     _require(_is_whole(data["time"], 0, 2**62), "time")
-    _check_bookings(arrays["bookings"])
+    _check_scheduled_ticks(arrays["bookings"])
     state = State.load(data, arrays, World(land, blocks))
     return Simulation.resume(state, _player(parts["/player"]), _clock(parts["/clock"]))
 
@@ -142,7 +144,7 @@ def _block_type(entry: dict[str, Any]) -> BlockType:
     return block
 
 
-def _check_bookings(rows: NDArray[Any]) -> None:
+def _check_scheduled_ticks(rows: NDArray[Any]) -> None:
     _require(rows.dtype == np.int32 and rows.shape[1:] == (5,), "list of bookings")
     for *position, _, wait in (rows.min(0).tolist(), rows.max(0).tolist()) if len(rows) else ():
         checked(position)

@@ -9,7 +9,7 @@ from game.sim.blocks import Blocks
 from game.sim.chunks.chunk import LAYERS, Chunk, Runs, beyond_edge
 from game.sim.coords import CHUNK, EDGE, ChunkPos
 from game.storage.errors import decoding
-from game.storage.records.tree import ROOT, Loose, Tree
+from game.storage.records.tree import ROOT, RecordsInMemory, Tree
 
 EDITED, UNTOUCHED = "/chunks/", "/land/"
 _SHIFTS = 18, 14, 10, 6, 2  # Folders nest by region, so that none grows with the world.
@@ -51,7 +51,7 @@ class StoredChunks:
         """A pickle takes the records along, since no other process may open the file."""
         tree = self.tree
         names = [ROOT, EDITED, UNTOUCHED, *tree.walk(EDITED), *tree.walk(UNTOUCHED)]
-        records = Loose(tree.source.path, {name: tree.stored(name) for name in names})
+        records = RecordsInMemory(tree.source.path, {name: tree.stored(name) for name in names})
         return StoredChunks, (Tree(records, tree.root), self.blocks)
 
     def _read(self, folder: str, position: ChunkPos) -> Chunk | None:

@@ -152,7 +152,7 @@ class Revision(Tree):
         self._listings[folder] = listing  # for good, since it may have changed
 
 
-class Loose:
+class RecordsInMemory:
     """Records held in memory, as those of a simulation that was pickled."""
 
     def __init__(self, path: Path, records: dict[str, Any]) -> None:
@@ -162,7 +162,7 @@ class Loose:
         return self._records[name]
 
 
-NOTHING = Tree(Loose(Path(), {}), None)
+NOTHING = Tree(RecordsInMemory(Path(), {}), None)
 
 
 def split_name(name: str) -> tuple[str, str]:

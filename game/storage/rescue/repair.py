@@ -39,7 +39,7 @@ class Repairer:
         self.path, self.file, self.report = file.path, file, Report()
         self.generator: dict[str, str | int] | None = None  # to be set as soon as it is known
         self.blocks: Blocks | None = None  # likewise
-        self._mended: dict[str, bytes] = {}
+        self._repaired: dict[str, bytes] = {}
         try:
             self.saved = file.read_snapshot()  # the tree with its damage
         except DamageError:
@@ -50,20 +50,20 @@ class Repairer:
         return Tree(self, self.saved.root)
 
     def fetch(self, name: str, checksum: str) -> bytes:
-        if name not in self._mended:
+        if name not in self._repaired:
             with suppress(DamageError):
                 return self.saved.source.fetch(name, checksum)
             with self.file.saving, accessing("read", self.path):
                 self.file.is_damaged = True
-                if name not in self._mended:
-                    self._mended[name] = self._mend(name, checksum)
-        return self._mended[name]
+                if name not in self._repaired:
+                    self._repaired[name] = self._repair(name, checksum)
+        return self._repaired[name]
 
     def reject(self, name: str) -> None:
         """Replace a chunk that has the right checksum, but makes no sense."""
         with self.file.saving:
             self.file.is_damaged = True
-            self._mended[name] = self._chunk_instead(name)
+            self._repaired[name] = self._chunk_instead(name)
 
     def from_backup(self, read: Callable[[Tree], _Found]) -> tuple[_Found, Backup] | None:
         """What the newest backup of this world that can be read there has to give."""
@@ -84,11 +84,11 @@ class Repairer:
     def _salvage(self) -> Salvage:
         return Salvage(self.file)
 
-    def _mend(self, name: str, checksum: str) -> bytes:
+    def _repair(self, name: str, checksum: str) -> bytes:
         if not (stored := self._exact(name, checksum)):
             return self._instead(name, checksum)
         if self.saved.root != _UNKNOWN:  # Otherwise the fault was not in the record.
-            self.report.mended(name)
+            self.report.repaired(name)
         return stored
 
     def _exact(self, name: str, checksum: str) -> bytes | None:
@@ -132,7 +132,7 @@ class Repairer:
             position = position_of(name)
         stored, backup = self.from_backup(lambda tree: self._usable(tree, name)) or (None, None)
         if name.startswith(UNTOUCHED):
-            self.report.mended(name)
+            self.report.repaired(name)
             return stored or self._generated(position)
         if stored and backup:
             self.report.restored(chunk_words(position), backup)

@@ -14,12 +14,12 @@ class Report:
 
     def __init__(self) -> None:
         self._has_losses = False
-        self._mended: list[str] = []
+        self._repaired: list[str] = []
         self._untold = SimpleQueue[str]()
 
-    def mended(self, name: str) -> None:
+    def repaired(self, name: str) -> None:
         """Note a record that has been had back as it was."""
-        self._mended.append(name)
+        self._repaired.append(name)
 
     def lost(self, what: str, instead: str = "") -> None:
         self._add(f"Lost: {what}.{f' {instead}' * bool(instead)}")
@@ -33,10 +33,12 @@ class Report:
 
     def outcome(self) -> list[str]:
         """What was mended in full since the last call, and whether that was everything."""
-        names, self._mended = self._mended, []
+        names, self._repaired = self._repaired, []
         more = f", and {len(names) - _NAMED:,} more records" * (len(names) > _NAMED)
-        mended = [f"Mended in full: {'; '.join(map(_words, names[:_NAMED]))}{more}."] * bool(names)
-        return mended + ["Everything was mended, and nothing was lost."] * (not self._has_losses)
+        repaired = [f"Mended in full: {'; '.join(map(_words, names[:_NAMED]))}{more}."] * bool(
+            names
+        )
+        return repaired + ["Everything was mended, and nothing was lost."] * (not self._has_losses)
 
     def _add(self, sentence: str) -> None:
         self._has_losses = True

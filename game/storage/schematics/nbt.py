@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from game.errors import RefusalError
-from game.storage.records.tree import MOST_BYTES
+from game.memory import require_memory
 
+MOST_BYTES = 512 * 2**20  # once decompressed
 MOST_TAGS = 2**22
 MOST_DEPTH = 128
 
@@ -19,6 +20,7 @@ _NUMBERS = {kind: struct.Struct(f">{code}") for kind, code in enumerate("bhiqfd"
 _ITEM_BYTES = {7: 1, 11: 4, 12: 8}  # of the arrays, which are read as bytes
 _GZIP = b"\x1f\x8b"
 _PIECE = 2**22
+_BYTES_A_TAG = 100  # as a Python object
 
 
 class NbtError(RefusalError):
@@ -108,3 +110,4 @@ class _Reader:
             raise _too_large()
         if self._tags_left < 0:
             raise NbtError(f"declares more than the limit of {MOST_TAGS:,} tags")
+        require_memory(2 * size + _BYTES_A_TAG * tags)  # gzip holds a second copy as it reads.

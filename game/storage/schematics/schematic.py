@@ -14,6 +14,7 @@ from nbtlib import ByteArray, Compound, Int, IntArray, Short, String
 from numpy.typing import NDArray
 
 from game.errors import RefusalError
+from game.memory import require_memory
 from game.sim.blocks import DATA_VERSION, MOST_STATES, Ids
 from game.sim.coords import MOST_BLOCKS
 from game.storage.schematics import varints
@@ -22,6 +23,8 @@ from game.storage.schematics.nbt import NbtError, read_nbt
 T = TypeVar("T")
 
 LONGEST_SIDE = 2**16 - 1
+# Bytes of memory for each block: to export it, to decode it, and to bring our materials back.
+BYTES_TO_WRITE, _BYTES_TO_READ, _BYTES_FOR_MATERIALS = 12, 4, 8
 _SIDES = "Width", "Height", "Length"  # x, y and z
 _OWN_NAMES, _MADE_PERSISTENT = "TidecellNames", "TidecellPersistent"
 _MATERIALS = "TidecellMaterials"  # the cells that hold a substitute, and what each stands for
@@ -103,6 +106,7 @@ def _with_materials(
     cells: Ids, palette: tuple[str, ...], layer: dict[str, Any]
 ) -> tuple[Ids, tuple[str, ...]]:
     """The cells with our materials back, wherever no other program has changed the substitute."""
+    require_memory(_BYTES_FOR_MATERIALS * len(cells))
     own, states = _cells(_tag(layer, "Data", bytes), _palette(layer), len(cells))
     if len(palette) + len(states) > MOST_STATES:
         raise NbtError("has too many block states")
@@ -155,6 +159,7 @@ def _schematic(root: dict[str, Any]) -> Schematic:
         data = _tag(holder, "Data", bytes)
     else:
         holder, data = root, _tag(root, "BlockData", bytes)
+    require_memory(_BYTES_TO_READ * volume)
     cells, palette = _cells(data, _palette(holder), volume)
     with suppress(NbtError):  # With no such layer, or one that no longer fits, substitutes stay.
         layer = _tag(_tag(root, "Metadata", dict), _MATERIALS, dict)

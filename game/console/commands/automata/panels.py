@@ -24,7 +24,8 @@ from game.console.parsing.arguments import (
 )
 from game.console.parsing.places import Position
 from game.console.parsing.reader import Reader
-from game.console.parsing.tree import Reply, command
+from game.console.parsing.tree import Reply
+from game.console.registry import command
 from game.console.wording import counted
 from game.errors import RefusalError
 from game.sim.actions.automata import AddAutomaton
@@ -50,7 +51,7 @@ AHEAD = 6  # blocks from the player to a new panel
 
 Settings = dict[str, str]
 
-PANEL = Known("NAME", "panel", lambda reader: reader.console.sim.panels.keys())
+PANEL = Known("NAME", "panel", lambda reader: reader.context.sim.panels.keys())
 
 _SWITCH = "true", "false"
 _OFFERS: dict[str, Iterable[str]] = {
@@ -79,7 +80,7 @@ class RuleWords(Argument[str]):
         return " ".join(map(unquoted, words))
 
     def suggest(self, reader: Reader) -> Iterable[str]:
-        return [*sorted([*rule_names(), *reader.console.sim.panels.own_rules]), SLICE, *classics()]
+        return [*sorted([*rule_names(), *reader.context.sim.panels.own_rules]), SLICE, *classics()]
 
 
 class Assignments(Argument[Settings]):
@@ -119,7 +120,7 @@ class Assignments(Argument[Settings]):
         key, equals, _ = reader.partial.lower().partition("=")
         if equals:
             return [f"{key}={value}" for value in _OFFERS.get(key, ())]
-        panel = reader.console.sim.panels.get(reader.values[0])
+        panel = reader.context.sim.panels.get(reader.values[0])
         if isinstance(panel, AutomatonPanel):
             return [f"{key}=" for key in (*AUTOMATON_KEYS, *panel.automaton.rule.parameters)]
         is_slice = panel or reader.values[-1].lower() == SLICE

@@ -16,7 +16,7 @@ from game.console.commands.automata.panels import (
     warm_up_panel,
 )
 from game.console.console import Console
-from game.console.files import InFile, OutFile, find, writing
+from game.console.files import find, writing
 from game.console.parsing.arguments import (
     Integer,
     KeyValues,
@@ -27,9 +27,11 @@ from game.console.parsing.arguments import (
     Word,
     unquoted,
 )
+from game.console.parsing.file_arguments import InFile, OutFile
 from game.console.parsing.places import BLOCK, POSITION
 from game.console.parsing.reader import Reader
-from game.console.parsing.tree import Reply, command
+from game.console.parsing.tree import Reply
+from game.console.registry import command
 from game.console.wording import counted
 from game.errors import RefusalError
 from game.graphics.exports import Export, fitting_scale, frame_interval, save_gif, save_png
@@ -56,7 +58,7 @@ class Cells(Word[tuple[Cell, ...]]):
             raise RefusalError(f"Write a cell as 3,4 or a line as 3,4..9,4, not '{word:.40}'.")
         if reader.is_for_later:  # The panel may be missing now, or have another size by then.
             return ()
-        panel = reader.console.sim.panels[reader.values[0]]
+        panel = reader.context.sim.panels[reader.values[0]]
         start = panel.checked((int(match[1]), int(match[2])))
         if not match[3]:
             return (start,)
@@ -84,7 +86,7 @@ class PatternText(Rest):
 
 
 def _states(reader: Reader) -> Iterable[str]:
-    panel = reader.console.sim.panels[reader.values[0]]
+    panel = reader.context.sim.panels[reader.values[0]]
     if isinstance(panel, AutomatonPanel):
         return [state.name for state in panel.automaton.rule.states]
     return BLOCK.suggest(reader)

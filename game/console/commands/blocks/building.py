@@ -3,7 +3,8 @@
 from game.console.console import Console
 from game.console.parsing.arguments import After, Choice, Maybe
 from game.console.parsing.places import BLOCK, BOX, POSITION, Filter
-from game.console.parsing.tree import Reply, command
+from game.console.parsing.tree import Reply
+from game.console.registry import command
 from game.console.wording import counted
 from game.sim.actions.blocks import Clone
 from game.sim.coords import BlockPos, Box

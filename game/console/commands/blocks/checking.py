@@ -5,7 +5,8 @@ from game.console.drawing import draw
 from game.console.errors import FailedAssertError
 from game.console.parsing.arguments import Integer
 from game.console.parsing.places import BOX, FILTER, POSITION
-from game.console.parsing.tree import Reply, command
+from game.console.parsing.tree import Reply
+from game.console.registry import command
 from game.console.wording import counted
 from game.errors import RefusalError
 from game.sim.coords import MOST_BLOCKS, BlockPos, Box

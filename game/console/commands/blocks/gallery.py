@@ -1,7 +1,7 @@
 """The command that puts the gallery back."""
 
 from game.console.console import Console
-from game.console.parsing.tree import command
+from game.console.registry import command
 from game.errors import RefusalError
 from game.sim.actions.reset_region import ResetRegion
 from game.sim.blocks.flags import SOLID

@@ -3,9 +3,11 @@
 from game.console.console import Console
 from game.console.errors import CommandError
 from game.console.parsing.arguments import Choice, Known, Maybe, Name, Rest, Text
+from game.console.parsing.context import Context
 from game.console.parsing.places import POSITION
 from game.console.parsing.reader import Reader
-from game.console.parsing.tree import Reply, command
+from game.console.parsing.tree import Reply
+from game.console.registry import command, parse
 from game.sim.actions.signs import AddSign, RemoveSign
 from game.sim.coords import BlockPos
 from game.sim.panels.geometry import RIGHTWARD
@@ -23,13 +25,22 @@ class CommandLine(Rest):
             message = f"A sign's command is one line of at most {LONGEST['command']} characters."
             raise reader.error(message, first)
         try:
-            reader.console.check_for_later(line)
+            _check_for_later(line, reader.context)
         except CommandError as error:
             start = reader.matches[first].start()
             span = start + error.span[0], start + error.span[1]
             message = f"The sign's command would be refused. {error.message}"
             raise CommandError(message, reader.line, span) from None
         return line
+
+
+def _check_for_later(line: str, context: Context) -> None:
+    """Refuse a line that could not run even with the panels and files that it names."""
+    later = context.on(context.sim)
+    later.selection = context.sim.player.block, context.sim.player.block
+    reader = Reader(later, line)
+    reader.is_for_later = True
+    parse(reader)
 
 
 @command(
@@ -53,7 +64,7 @@ def add_sign(
     return f"Put up the sign {name} at {at}."
 
 
-@command("sign remove", Known("NAME", "sign", lambda reader: reader.console.sim.signs))
+@command("sign remove", Known("NAME", "sign", lambda reader: reader.context.sim.signs))
 def remove_sign(console: Console, name: str) -> str:
     """Take a sign down."""
     console.sim.apply(RemoveSign(name))

@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from game.console.console import Console
-from game.console.files import OutFile, dated_file, writing
+from game.console.files import dated_file, writing
 from game.console.parsing.arguments import Duration, Maybe
-from game.console.parsing.tree import Reply, command
+from game.console.parsing.file_arguments import OutFile
+from game.console.parsing.tree import Reply
+from game.console.registry import command
 from game.console.wording import decimal
 
 

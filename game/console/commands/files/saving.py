@@ -3,17 +3,20 @@
 from pathlib import Path
 
 from game.console.console import Console
-from game.console.files import OutFile, plain_errors
+from game.console.files import OverwritablePath, plain_errors
 from game.console.parsing.arguments import Maybe
-from game.console.parsing.tree import Reply, command
+from game.console.parsing.context import Context
+from game.console.parsing.file_arguments import OutFile
+from game.console.parsing.tree import Reply
+from game.console.registry import command
 from game.errors import RefusalError
 from game.storage.errors import real_path
 from game.storage.saving import save_copy
 
 
 class WorldFileName(OutFile):
-    def is_own(self, path: Path, console: Console) -> bool:
-        own = console.frontend.world_file
+    def is_own(self, path: Path, context: Context) -> bool:
+        own = context.frontend.world_file
         return own is not None and path == real_path(own)
 
 
@@ -53,4 +56,4 @@ def save_as(console: Console, path: Path) -> str:
 def _save_copy(console: Console, path: Path) -> list[str]:
     with plain_errors("write", path):
         path.parent.mkdir(parents=True, exist_ok=True)
-    return save_copy(console.sim, path)
+    return save_copy(console.sim, path, may_replace=isinstance(path, OverwritablePath))

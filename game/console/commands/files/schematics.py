@@ -7,11 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from game.console.console import Console
-from game.console.files import InFile, OutFile, plain_errors, writing
+from game.console.files import plain_errors, writing
 from game.console.parsing.arguments import Choice, KeyValues
+from game.console.parsing.file_arguments import InFile, OutFile
 from game.console.parsing.places import BOX, POSITION
-from game.console.parsing.tree import Reply, command
+from game.console.parsing.tree import Reply
+from game.console.registry import command
 from game.errors import RefusalError
+from game.memory import require_memory
 from game.sim.actions.blocks import Paste
 from game.sim.blocks import FOREIGN, BlockState, BlockType, Ids, Kind
 from game.sim.coords import BlockPos, Box
@@ -25,7 +28,13 @@ from game.storage.schematics.block_states import (
     own_names_among,
     substitute,
 )
-from game.storage.schematics.schematic import Schematic, compacted, read_schematic, write_schematic
+from game.storage.schematics.schematic import (
+    BYTES_TO_WRITE,
+    Schematic,
+    compacted,
+    read_schematic,
+    write_schematic,
+)
 
 _NAMES_SHOWN = 3
 
@@ -64,6 +73,7 @@ def load_build(console: Console, path: Path, corner: BlockPos) -> str:
 @command("schem save", OutFile(".schem"), BOX, KeyValues({"version": Choice("2", "3")}), slow=True)
 def save_build(console: Console, path: Path, box: Box, options: dict[str, str]) -> str:
     """Write a box as a Sponge Schematic for WorldEdit: version 3, or with `version=2` the older."""
+    require_memory(BYTES_TO_WRITE * box.volume)
     blocks = console.sim.blocks
     cells, states = compacted(*console.sim.read(*box))
     spelled = tuple(for_minecraft(state, blocks) for state in states)

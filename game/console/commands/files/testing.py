@@ -3,15 +3,17 @@
 from pathlib import Path
 
 from game.console.console import Console
-from game.console.files import OutFile, writing
+from game.console.files import writing
 from game.console.parsing.arguments import Choice, Integer, Many, Maybe, Text
+from game.console.parsing.file_arguments import OutFile
 from game.console.parsing.places import BLOCK, BOX, FILTER, POSITION
-from game.console.parsing.tree import Reply, command
-from game.console.test_export.dirty_cells import PLANES, ClearMarks, Mark
+from game.console.parsing.tree import Reply
+from game.console.registry import command
+from game.console.test_export.dirty_cells import PLANES, ClearDirty, MarkDirty
 from game.console.test_export.imported_blocks import ImportBlocks
 from game.console.test_export.rule_limits import LIMITS, AddChunks, SetUsed, StopRule
-from game.console.test_export.scheduled_ticks import KIND_WORDS, Book
-from game.console.test_export.shortest_test import as_test
+from game.console.test_export.scheduled_ticks import KIND_WORDS, ScheduleTick
+from game.console.test_export.shortest_test import shortest_test
 from game.console.wording import counted
 from game.sim.coords import BlockPos, Box
 from game.sim.gamerules import GAMERULES
@@ -27,11 +29,10 @@ def export_test(console: Console, path: Path, box: Box | None) -> str:
     With a BOX, the test is about that box and leaves out what does not affect it.
     """
     with console.ticking("Replaying"):
-        text = as_test(console, box)
-    assertions = text.count("\nassert ")
+        test = shortest_test(console, box)
     with writing(path) as draft:
-        draft.write_text(text, "utf-8")
-    reply = f"Wrote {path}, with {counted(assertions, 'assertion')}."
+        draft.write_text("\n".join([*test.lines, ""]), "utf-8")
+    reply = f"Wrote {path}, with {counted(test.assertions, 'assertion')}."
     if not path.name.startswith("test_"):
         reply += " To find it unasked, pytest needs a name that starts with test_."
     return Reply(reply, file=str(path))
@@ -40,7 +41,7 @@ def export_test(console: Console, path: Path, box: Box | None) -> str:
 @command("book", POSITION, Choice(*KIND_WORDS), Integer("TICKS", 0, _LONGEST_WAIT))
 def book(console: Console, at: BlockPos, kind: str, wait: int) -> str:
     """Book an update for a cell. Exported tests use it to start with liquid in mid-flow."""
-    console.sim.apply(Book(at, KIND_WORDS.index(kind), wait))
+    console.sim.apply(ScheduleTick(at, KIND_WORDS.index(kind), wait))
     return f"Booked an update of {at} in {counted(wait, 'tick')}."
 
 
@@ -51,14 +52,14 @@ def mark(console: Console, plane: str, box: Box, only: str) -> str:
     An `awake` cell is visited in the next round, and a `due` one is left over from a round too
     large for one tick. A body of finite liquid with an `unlevel` cell is levelled.
     """
-    count = console.sim.apply(Mark(plane, box, only))
+    count = console.sim.apply(MarkDirty(plane, box, only))
     return Reply(f"Marked {counted(count, 'cell')} as {plane}.", count=count)
 
 
 @command("mark none")
 def mark_none(console: Console) -> str:
     """Take off every mark, so that all materials rest until they are disturbed."""
-    console.sim.apply(ClearMarks())
+    console.sim.apply(ClearDirty())
     return "No cell is marked."
 
 

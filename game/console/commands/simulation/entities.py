@@ -7,7 +7,8 @@ from game.console.console import Console
 from game.console.parsing.arguments import Choice, Integer, KeyValues, Maybe, Number, Several, Word
 from game.console.parsing.places import POINT
 from game.console.parsing.reader import Reader
-from game.console.parsing.tree import Reply, command
+from game.console.parsing.tree import Reply
+from game.console.registry import command
 from game.console.wording import counted
 from game.sim.actions.entities import (
     MOST_HOLD,

@@ -23,7 +23,8 @@ from game.console.parsing.arguments import (
 )
 from game.console.parsing.places import BOX, FILTER
 from game.console.parsing.reader import Reader
-from game.console.parsing.tree import Reply, command
+from game.console.parsing.tree import Reply
+from game.console.registry import command
 from game.console.wording import counted
 from game.sim.actions.automata import AddTransition, RemoveTransition, ResetTransitions
 from game.sim.actions.materials import (
@@ -42,7 +43,7 @@ from game.sim.materials.after_edits import land_near
 from game.sim.rules.reactions import Reaction
 
 IN_AUTOMATON = Maybe(
-    After("in", Known("AUTOMATON", "automaton", lambda reader: reader.console.sim.panels.automata))
+    After("in", Known("AUTOMATON", "automaton", lambda reader: reader.context.sim.panels.automata))
 )
 
 
@@ -64,7 +65,7 @@ class RuleText(Rest):
 
     def suggest(self, reader: Reader) -> Iterable[str]:
         if automaton := reader.values[0]:
-            states = reader.console.sim.panels.automata[automaton].states
+            states = reader.context.sim.panels.automata[automaton].states
             return [*(state.name for state in states), "if", "chance"]
         return [*FILTER.suggest(reader), "if", "chance", "explode"]
 
@@ -84,7 +85,7 @@ class Tags(Word[tuple[str, ...]]):
         return tuple(sorted(set(re.findall(r"[^,#][^,]*", word.lower()))))
 
     def suggest(self, reader: Reader) -> Iterable[str]:
-        return reader.console.sim.blocks.tags
+        return reader.context.sim.blocks.tags
 
 
 def _wakes_land(console: Console, automaton: str | None, *_: object) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from game.console.console import Console
 from game.console.parsing.arguments import Maybe, Word
 from game.console.parsing.reader import Reader
-from game.console.parsing.tree import Reply, command
+from game.console.parsing.tree import Reply
+from game.console.registry import command
 from game.sim.gamerules import GAMERULES, GameRule, Value, gamerule, spell
 
 # Minecraft's rules that function files often set, and that govern nothing which exists here.
@@ -24,8 +25,8 @@ class RuleName(Word[GameRule | str]):
     usage = "NAME"
 
     def parse(self, word: str, reader: Reader) -> GameRule | str:
-        scripts = reader.console.scripts
-        if scripts and scripts[-1].script.is_function and word.lower() in _FOREIGN:
+        scripts = reader.context.scripts
+        if scripts and scripts[-1].is_function and word.lower() in _FOREIGN:
             return word
         return gamerule(word)
 

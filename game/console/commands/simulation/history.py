@@ -4,7 +4,8 @@ from itertools import groupby
 
 from game.console.console import Console
 from game.console.parsing.places import POSITION
-from game.console.parsing.tree import Reply, command
+from game.console.parsing.tree import Reply
+from game.console.registry import command
 from game.console.wording import counted
 from game.sim.actions.action import Action
 from game.sim.coords import BlockPos

@@ -1,13 +1,15 @@
 """Commands that move time."""
 
+from collections.abc import Generator
 from time import perf_counter
 
 from game.console.console import Console
-from game.console.parsing.arguments import Duration, Maybe, Number
-from game.console.parsing.tree import Reply, command
+from game.console.parsing.arguments import MOST_TICKS, Duration, Maybe, Number
+from game.console.parsing.tree import Pausable, Reply
+from game.console.registry import command
 from game.console.wording import counted, decimal
+from game.sim.simulation import NotSettledError
 
-MOST_TICKS = 10**9  # in one command
 TICKS = Duration("N", 0, MOST_TICKS)
 
 
@@ -17,13 +19,13 @@ def _is_long(console: Console, ticks: int) -> bool:
 
 @command("tick query")
 def query(console: Console) -> str:
-    """Say what tick it is, whether time runs, what is booked and how far back one can go."""
+    """Say what tick it is, whether time runs, what is scheduled and how far back one can go."""
     sim = console.sim
     clock, rate = sim.clock, f"{decimal(sim.clock.rate)} ticks a second"
     running = f"running at {rate}" if console.frontend.live else f"moved only by commands ({rate})"
     return Reply(
         f"Tick {sim.time}, {f'frozen ({rate})' if clock.frozen else running}. "
-        f"{'Settled' if sim.settled else 'Moving'}, with {counted(sim.booked, 'update')} booked "
+        f"{'Settled' if sim.settled else 'Moving'}, with {counted(sim.booked, 'scheduled tick')} "
         f"and {counted(sim.world.awake_count, 'cell')} awake. "
         f"You can go back {counted(sim.ticks_kept, 'tick')}.",
         frozen=clock.frozen,
@@ -56,11 +58,10 @@ def unfreeze(console: Console) -> str:
     return f"Running from tick {console.sim.time}."
 
 
-@command("tick step", Maybe(TICKS, 1), slow=_is_long)
-def step(console: Console, ticks: int) -> str:
+@command("tick step", Maybe(TICKS, 1), slow=_is_long, one_step=False)
+def step(console: Console, ticks: int) -> Pausable:
     """Run one tick, or N. Under `tidecell play --script` they pass at normal speed."""
-    with console.ticking("Stepping"):
-        console.sim.tick(ticks)
+    yield from _run_ticks(console, "Stepping", ticks, until_settled=False)
     return Reply(f"Ran {counted(ticks, 'tick')}; now at tick {console.sim.time}.", ticks=ticks)
 
 
@@ -73,12 +74,13 @@ def sprint(console: Console, ticks: int) -> str:
     return _timed(console, "Ran", ticks, start)
 
 
-@command("tick settle", Maybe(Duration("LIMIT", 0, MOST_TICKS), 100_000), slow=_is_long)
-def settle(console: Console, limit: int) -> str:
+@command(
+    "tick settle", Maybe(Duration("LIMIT", 0, MOST_TICKS), 100_000), slow=_is_long, one_step=False
+)
+def settle(console: Console, limit: int) -> Pausable:
     """Run until all blocks rest. If they do not within the limit, 100,000 by default, go back."""
     start = perf_counter()
-    with console.ticking("Settling"):
-        ticks = console.sim.settle(limit)
+    ticks = yield from _run_ticks(console, "Settling", limit, until_settled=True)
     return _timed(console, "Settled after", ticks, start)
 
 
@@ -88,6 +90,26 @@ def back(console: Console, ticks: int) -> str:
     with console.ticking("Rewinding"):
         console.sim.back(ticks)
     return Reply(f"Went back {counted(ticks, 'tick')}, to tick {console.sim.time}.", ticks=ticks)
+
+
+def _run_ticks(
+    console: Console, doing: str, most: int, until_settled: bool
+) -> Generator[None, None, int]:
+    """Run ticks and return how many. In a script that is being watched, pause before each."""
+    sim, ran = console.sim, 0
+    if not console.play_line:
+        with console.ticking(doing):
+            if until_settled:
+                return sim.settle(most)
+            sim.tick(most)
+            return most
+    while ran < most and not (until_settled and sim.settled):
+        yield
+        sim.tick()
+        ran += 1
+    if until_settled and not sim.settled:
+        raise NotSettledError(f"Blocks are still moving after {counted(most, 'tick')}.")
+    return ran
 
 
 def _timed(console: Console, verb: str, ticks: int, start: float) -> str:
