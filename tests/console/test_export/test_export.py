@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from game import BlockPos, Console, Simulation, load, save
-from game.console.test_export.scheduled_ticks import Book
+from game.console.test_export.scheduled_ticks import ScheduleTick
 from game.sim.actions.blocks import Paste
 from game.sim.blocks import BlockType, Kind
 from game.storage.schematics.block_states import DATA_VERSION, imported
@@ -105,7 +105,7 @@ def test_a_schematics_foreign_blocks_need_no_file(console, is_reloaded):
 def test_more_bookings_than_a_new_workbench_has_room_for(console):
     state, count = console.sim.state, 2**15 + 100
     for index in range(count):
-        Book(BlockPos(index % 200, 5, index // 200), 0, 7).apply(state)
+        ScheduleTick(BlockPos(index % 200, 5, index // 200), 0, 7).apply(state)
     assert len(state.world.scheduled_ticks()) == count < len(state.world.active.grid.nodes)
 
 
