@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from game import CommandError, Console, Simulation, WorldFileError, load, save
-from game.cli.opening import Wanted, home
+from game.cli.opening import Wanted, world_source
 from game.sim.state import State
 from game.storage import autosave
 from game.storage.catalogue import own_world, scratch_worlds
@@ -173,14 +173,14 @@ def test_a_console_keeps_other_processes_out_and_saves_when_it_is_ended(path, en
 
 def test_the_players_own_world_is_made_on_first_use_and_then_reopened(monkeypatch):
     monkeypatch.setattr("game.cli.opening.OWN_TERRAIN", "flat")
-    assert home(Wanted("flat", None, None)).file is None
-    first = home(Wanted(None, None, None))
+    assert world_source(Wanted("flat", None, None)).file is None
+    first = world_source(Wanted(None, None, None))
     sim = first.open()
     assert not is_free(own_world())
     sim.set((0, 0, 0), "bricks")
     first.close(sim)
     assert is_free(own_world())
-    second = home(Wanted(None, None, None))
+    second = world_source(Wanted(None, None, None))
     sim = second.open()
     assert sim.get((0, 0, 0)) == "bricks"
     fresh = second.fresh("void", 5)
