@@ -1,6 +1,9 @@
 """Writes a whole box at once: first every block, and then the block updates."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from math import prod
+from operator import contains
 from typing import Any
 
 import numpy as np
@@ -59,6 +62,19 @@ def paste(world: World, box: Box, new: Ids | int, only: Filter = None) -> Ids:
         if after is not before:
             world.store(position, after)
     return replaced
+
+
+@contextmanager
+def forgetting_land_if_refused(world: World, box: Box) -> Iterator[None]:
+    """A `with` block for a write. If it fails, the land generated for it is not saved."""
+    land = world.land
+    before = land.seen.copy()
+    try:
+        yield
+    except BaseException:
+        near = [range(low // CHUNK - 1, high // CHUNK + 2) for low, high in zip(*box)]
+        land.forget(at for at in land.seen.since(before) if all(map(contains, near, at)))
+        raise
 
 
 def check_motion(world: World, box: Box, changed: NDArray[np.bool_]) -> None:

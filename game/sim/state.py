@@ -28,6 +28,7 @@ from game.sim.paste import (
     TooMuchMotionError,
     announce,
     check_motion,
+    forgetting_land_if_refused,
     memory_for_updates,
     paste,
     tell_removed,
@@ -148,22 +149,23 @@ class State:
         `new` is one id, or ids as [x, y, z] with NO_BLOCK for a cell to leave alone.
         """
         self._prepare()
-        replaced = paste(self.world, box, new, only)
-        changed = replaced != NO_BLOCK
-        self.work += box.volume // _PASTED_PER_WORK
-        if self.written is not None:
-            self.written.append(box)
-        watched = self.watched
-        if watched and box.holds(watched) and changed[tuple(np.subtract(watched, box.low))]:
-            self.last_change = Change(self.time, cause)
-        if update:
-            check_motion(self.world, box, changed)
+        with forgetting_land_if_refused(self.world, box):
+            replaced = paste(self.world, box, new, only)
+            changed = replaced != NO_BLOCK
+            self.work += box.volume // _PASTED_PER_WORK
             if self.written is not None:
-                require_memory(memory_for_updates(self.world, box, changed), TooMuchMotionError)
-            tell_removed(self.world, box, replaced)
-            announce(self.world, box, changed)
-            disturb_box(self.world, box, changed)
-            push_liquid_aside(self.world, box, replaced, new)
+                self.written.append(box)
+            watched = self.watched
+            if watched and box.holds(watched) and changed[tuple(np.subtract(watched, box.low))]:
+                self.last_change = Change(self.time, cause)
+            if update:
+                check_motion(self.world, box, changed)
+                if self.written is not None:
+                    require_memory(memory_for_updates(self.world, box, changed), TooMuchMotionError)
+                tell_removed(self.world, box, replaced)
+                announce(self.world, box, changed)
+                disturb_box(self.world, box, changed)
+                push_liquid_aside(self.world, box, replaced, new)
         self._follow_up(cause)
         return int(np.count_nonzero(changed))
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from game import CommandError, memory
+from game import CommandError, Console, memory
 from game.console import jobs
 from game.console.commands.files import schematics
 from game.console.jobs import Job
@@ -13,9 +13,11 @@ from game.console.registry import root
 from game.console.scripts.playback import Playback
 from game.sim import paste
 from game.sim.simulation import Simulation
+from game.storage.records.stored_chunks import UNTOUCHED, chunk_name
 from game.storage.records.tree import MOST_BYTES
 from game.storage.schematics import schematic
 from tests.console.helpers import everything, refusal, run, write
+from tests.storage.helpers import rows
 
 
 def exhausted(*_, **__):
@@ -118,3 +120,14 @@ def test_the_ticks_of_earlier_edits_count_towards_that_limit(console, monkeypatc
 def test_that_limit_fits_in_a_record():
     row = Simulation("flat").world.scheduled_ticks()
     assert paste.MOST_SCHEDULED_TICKS * row.shape[1] * row.itemsize + 4096 < MOST_BYTES
+
+
+def test_the_land_under_a_refused_edit_is_saved_only_once_it_is_seen(console, monkeypatch):
+    console = Console(Simulation("hills"))
+    run(console, "setblock 0 0 0 bricks", "save before.world")
+    monkeypatch.setattr(paste, "MOST_SCHEDULED_TICKS", 1000)
+    with pytest.raises(CommandError, match="limit of 1,000"):
+        console.run("fill 0 0 0 99 99 99 water")
+    run(console, "save after.world", "block 70 0 70", "save seen.world")
+    assert rows("after.world") == rows("before.world")
+    assert chunk_name(UNTOUCHED, (2, 0, 2)) in rows("seen.world").keys() - rows("after.world")

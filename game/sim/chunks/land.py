@@ -37,11 +37,20 @@ class Seen:
         self._regions = regions or {}
 
     def add(self, position: ChunkPos) -> None:
-        x, y, z = map(int, position)
-        side = self._SIDE
-        key, bit = (x // side, z // side), ((y - LAYERS.start) * side + x % side) * side + z % side
+        key, bit = self._place_of(position)
         with self._lock:
             self._regions[key] = self._regions.get(key, 0) | 1 << bit
+
+    def discard(self, position: ChunkPos) -> None:
+        key, bit = self._place_of(position)
+        with self._lock:
+            self._regions[key] = self._regions.get(key, 0) & ~(1 << bit)
+
+    def _place_of(self, position: ChunkPos) -> tuple[tuple[int, int], int]:
+        """The region of a chunk, and the number of its bit there."""
+        x, y, z = map(int, position)
+        side = self._SIDE
+        return (x // side, z // side), ((y - LAYERS.start) * side + x % side) * side + z % side
 
     def copy(self) -> "Seen":
         return Seen(self._regions.copy())
@@ -90,6 +99,12 @@ class Land:
         if not self.store:
             return self.chunk(position)
         return self.store.untouched(position) or self._generate(position)
+
+    def forget(self, positions: Iterable[ChunkPos]) -> None:
+        """Count some chunks as never generated, so that a save leaves them out."""
+        for position in positions:
+            self.seen.discard(position)
+        self._find.cache_clear()  # so that they count again when they are next asked for
 
     def __reduce__(self) -> tuple[Callable[..., "Land"], tuple[Any, ...]]:
         return Land, (self.name, self.seed, self.store, self.seen.copy())
