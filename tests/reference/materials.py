@@ -1,256 +1,278 @@
-"""The slow, obvious twin of the material kernels: one tick, levelling aside, on a dict of cells.
+"""The rules of docs/materials.md as slow, obvious code. Levelling is in `levelling.py`.
 
-A block is its state's text. The world is a closed box, so what is not in the dict is a wall.
+It is given the first blocks and the rules, and then runs by itself, taking nothing from the game.
+Source water and lava, and the limits on runaway rules, are left out.
 """
 
 import math
+from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 from game.automata.transitions import Beside
-from game.sim.blocks import BlockState, Kind
-from game.sim.materials.tick import GASES, POWDERS, REACTIONS, SWEEP
+from game.sim.blocks import Kind
+from tests.reference.cave import (
+    DOWN,
+    EAST,
+    FACES,
+    FULL,
+    NORTH,
+    SIDES,
+    SOUTH,
+    UP,
+    WEST,
+    block_of,
+    plus,
+)
+from tests.reference.dice import mix
+from tests.reference.levelling import level
 
-WEST, EAST, DOWN, UP, NORTH, SOUTH = FACES = [
-    (-1, 0, 0),
-    (1, 0, 0),
-    (0, -1, 0),
-    (0, 1, 0),
-    (0, 0, -1),
-    (0, 0, 1),
-]
-SIDES = [NORTH, SOUTH, WEST, EAST]
-NAMED = {"above": UP, "below": DOWN, "north": NORTH, "south": SOUTH, "west": WEST, "east": EAST}
-AROUND = [step for step in product((-1, 0, 1), repeat=3) if not (step[0] and step[2])]
-WALL = "bedrock"
-
-
-def mix(state, value):
-    bits = ((state ^ value) + 0x9E3779B97F4A7C15) % 2**64
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 % 2**64
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB % 2**64
-    return bits ^ bits >> 31
-
-
-def plus(position, *steps):
-    return tuple(map(sum, zip(position, *steps)))
-
-
-def one_of(options, bits):
-    return options[bits % 2**32 * len(options) >> 32]
+NAMED_SIDES = {
+    "above": UP,
+    "below": DOWN,
+    "north": NORTH,
+    "south": SOUTH,
+    "west": WEST,
+    "east": EAST,
+}
+ITSELF = (0, 0, 0)
+# A change wakes its own cell, the four beside it, and the cells above and below those five.
+WOKEN = [(x, y, z) for x, _, z in [ITSELF, *SIDES] for y in (-1, 0, 1)]
 
 
 class SlowMaterials:
-    def __init__(self, blocks, rules, seed, cells):
-        self.blocks, self.rules, self.seed, self.cells = blocks, rules, seed, cells
+    """A cave in which every block has just been placed. `rules` are numbered from 1."""
 
-    def tick(self, time, awake):
-        """Visit some cells. Afterwards `disturbed` and `hopeful` tell which to visit next."""
-        self.time, self.disturbed, self.hopeful, self.falling = time, set(), set(), set()
-        order = sorted(awake, key=self.sweep_order)
-        self.react(order)
-        for at in order:
-            if self.kind(at) is Kind.POWDER and at not in self.disturbed:
-                self.move_grain(at)
-        for at in order:
-            if self.amount(at):
-                self.fall(at)
-        gifts = [gift for at in order for gift in self.gifts(at)]
-        for at, to, gift in gifts:
-            if self.room(to, liquid := self.name(at)):
-                self.pour(to, liquid, gift)
-                self.pour(at, liquid, -gift)
-        for at in reversed(order):
-            if self.kind(at) is Kind.GAS and at not in self.disturbed:
-                self.drift(at)
+    def __init__(self, cave, rules):
+        self.cave, self.rules = cave, numbered(rules)
+        self.awake, self.to_level = set(), set()
+        self.wake_around(cave.blocks)
 
-    def awake(self):
-        near = {plus(at, step) for at in self.disturbed for step in AROUND} & self.cells.keys()
-        loose = (Kind.POWDER, Kind.LIQUID, Kind.GAS)
-        return self.hopeful | {at for at in near if self.kind(at) in loose or self.has_partner(at)}
+    def tick(self):
+        cave = self.cave
+        cave.time, cave.changed = cave.time + 1, set()
+        awake = cave.bottom_up(self.awake, "order")
+        may_react = react(cave, self.rules, awake)
+        move_powders(cave, awake)
+        move_liquids(cave, awake)
+        may_drift = move_gases(cave, awake, may_react)
+        if cave.time % 4 == 0:
+            level(cave, self.to_level)
+            self.to_level = set()
+        self.awake = may_react | may_drift
+        self.wake_around(cave.changed)
 
-    def sweep_order(self, at):
-        bits, (x, y, z) = self.dice(SWEEP), at
-        x, z = ~x if bits & 1 else x, ~z if bits & 2 else z
-        return y, x // 32, z // 32, x, z
+    def wake_around(self, changed):
+        cave = self.cave
+        for at in {plus(at, step) for at in changed for step in WOKEN} & cave.blocks.keys():
+            can_move = cave[at].kind in (Kind.POWDER, Kind.LIQUID, Kind.GAS)
+            if can_move or any(has_its_blocks(cave, rule, at) for _, rule in self.rules):
+                self.awake.add(at)
+            if cave[at].kind is Kind.LIQUID:
+                self.to_level.add(at)
 
-    # Reactions
 
-    def react(self, order):
-        proposals = [
-            (*proposal, index, at, face)
-            for index, at in enumerate(order)
-            for face in range(7)
-            if (proposal := self.propose(at, face))
-        ]
-        spent, blasts = set(), []
-        for minus_number, _, _, at, face in sorted(proposals):
-            rule, other = self.rules[-minus_number - 1], plus(at, *FACES[face : face + 1])
-            if not spent & {at, other}:
-                spent |= {at, other}
-                self.write(other, self.outcome(other, rule.neighbour_target))
-                self.write(at, self.outcome(at, rule.target))
-                blasts += [(at, rule.explode)] * bool(rule.explode)
-        for centre, radius in blasts:
-            for dy, dx, dz in product(range(-radius, radius + 1), repeat=3):
-                if 0 < math.hypot(dx, dy, dz) <= radius:
-                    self.hit(centre, (dx, dy, dz))
+def pick(options, bits):
+    return options[bits % 2**32 * len(options) >> 32]
 
-    def propose(self, at, face):
-        """The last rule for a cell and one neighbour (none for face 6) whose chance comes up."""
-        other = plus(at, *FACES[face : face + 1])
-        for number, rule in reversed(list(enumerate(self.rules, 1))):
-            fits = self.fits(other, rule.neighbour) and face < 6 if rule.neighbour else face == 6
-            if (
-                fits
-                and self.fits(at, rule.source)
-                and all(self.is_met(at, c) for c in rule.conditions)
-            ):
-                self.hopeful.add(at)
-                bits = mix(self.luck(REACTIONS, at), number << 3 | face)
+
+# Reactions
+
+
+class Reaction(NamedTuple):
+    number: int
+    rule: object
+    at: tuple
+    neighbour: tuple  # the same as `at` if the rule has none
+    tiebreak: int
+
+
+def numbered(rules):
+    """Each rule with its number, the last first. One that protects a pair does so either way."""
+    result = []
+    for number, rule in enumerate(rules, 1):
+        if rule.neighbour and rule.target == rule.neighbour_target == "_" and not rule.conditions:
+            result.append((number, replace(rule, source=rule.neighbour, neighbour=rule.source)))
+        result.append((number, rule))
+    return result[::-1]
+
+
+def react(cave, rules, awake):
+    """Carry out this tick's reactions and their blasts. Return the cells that had a chance."""
+    reactions, had_a_chance = [], set()
+    for at in awake:
+        own_rules = [(number, rule) for number, rule in rules if cave[at].matches(rule.source)]
+        for face, step in enumerate([*FACES, ITSELF]):
+            neighbour = plus(at, step)
+            for number, rule in own_rules:
+                if not applies(cave, rule, at, neighbour):
+                    continue
+                acts = rule.explode or products(cave, rule, at, neighbour) != {
+                    at: cave[at],
+                    neighbour: cave[neighbour],
+                }
+                if acts:
+                    had_a_chance.add(at)
+                bits = mix(cave.random_bits("reactions", at), 8 * number + face)
                 if bits % 2**53 < rule.chance * 2**53:
-                    return -number, bits % 2**32
-        return None
+                    if acts:
+                        reactions.append(Reaction(number, rule, at, neighbour, bits % 2**32))
+                    break  # This rule beats the earlier ones, even if it changes nothing.
+    carry_out(cave, rules, sorted(reactions, key=lambda each: (-each.number, each.tiebreak)))
+    return had_a_chance
 
-    def is_met(self, at, condition):
-        if isinstance(condition, Beside):
-            other = plus(at, NAMED[condition.side])
-            return self.fits(other, condition.subject) != condition.negated
-        return condition.holds(sum(self.fits(plus(at, f), condition.subject) for f in FACES))
 
-    def has_partner(self, at):
-        return any(
-            self.fits(at, rule.source)
-            and any(self.fits(plus(at, f), rule.neighbour or self.name(plus(at, f))) for f in FACES)
-            for rule in self.rules
-        )
+def carry_out(cave, rules, reactions):
+    """A cell reacts at most once. The blasts come after all the reactions."""
+    reacted, done = set(), []
+    for reaction in reactions:
+        if not reacted & {reaction.at, reaction.neighbour}:
+            reacted |= {reaction.at, reaction.neighbour}
+            done.append(reaction)
+            for at, block in products(cave, reaction.rule, reaction.at, reaction.neighbour).items():
+                cave[at] = block
+    for reaction in done:
+        blast(cave, rules, reaction.at, reaction.rule.explode)
 
-    def outcome(self, at, name):
-        if name == "_":
-            return self.cells[at]
-        keeps_amount = self.amount(at) and self.blocks.type_of(name).kind is Kind.LIQUID
-        return f"{name}[amount={self.amount(at)}]" if keeps_amount else self.blocks.state(name)
 
-    def hit(self, centre, way):
-        at, steps = plus(centre, way), sum(map(abs, way))
-        line = [plus(centre, [round(w * (n / steps)) for w in way]) for n in range(1, steps + 1)]
-        if self.is_explosive(at):
-            self.disturbed.add(at)
-        elif self.kind(at) in (Kind.AIR, Kind.PLANT, Kind.SOLID, Kind.POWDER):
-            is_sheltered = any(self.fits(on, "#blastproof") for on in line)
-            if at in self.cells and not is_sheltered:
-                lights = any(self.is_explosive(plus(at, face)) for face in FACES)
-                self.write(at, "fire" if lights else "air")
+def has_its_blocks(cave, rule, at):
+    """Whether a cell is a rule's first block, and touches its second if it has one."""
+    if not cave[at].matches(rule.source):
+        return False
+    return not rule.neighbour or any(cave[plus(at, f)].matches(rule.neighbour) for f in FACES)
 
-    def is_explosive(self, at):
-        fire = self.blocks.ids["fire"]
-        fuses = [rule for rule in self.rules if rule.explode and rule.neighbour]
-        return any(
-            self.fits(at, rule.source) and self.blocks.matching(rule.neighbour)[fire]
-            for rule in fuses
-        )
 
-    # Motion
+def applies(cave, rule, at, neighbour):
+    if neighbour == at:
+        fits = not rule.neighbour
+    else:
+        fits = rule.neighbour and cave[neighbour].matches(rule.neighbour)
+    return fits and all(is_met(cave, condition, at) for condition in rule.conditions)
 
-    def move_grain(self, at):
-        def is_soft(*steps):
-            return self.kind(plus(at, *steps)) not in (Kind.SOLID, Kind.POWDER)
 
-        slopes = [plus(at, side, DOWN) for side in SIDES if is_soft(side) and is_soft(side, DOWN)]
-        if is_soft(DOWN) or slopes:
-            to = plus(at, DOWN) if is_soft(DOWN) else one_of(slopes, self.luck(POWDERS, at))
-            if self.kind(to) not in (Kind.LIQUID, Kind.GAS):
-                self.cells[to] = "air"
-            self.swap(at, to)
+def is_met(cave, condition, at):
+    if isinstance(condition, Beside):
+        beside = cave[plus(at, NAMED_SIDES[condition.side])]
+        return beside.matches(condition.subject) != condition.negated
+    count = sum(cave[plus(at, face)].matches(condition.subject) for face in FACES)
+    return (condition.low <= count <= condition.high) != condition.negated
 
-    def fall(self, at):
-        liquid, below = self.name(at), plus(at, DOWN)
-        if not self.gives_way(below, liquid):
-            return
-        if fallen := min(self.amount(at), self.room(below, liquid)):
-            self.pour(below, liquid, fallen)
-            self.pour(at, liquid, -fallen)
-        else:
-            self.swap(at, below)
-        if self.is_aloft(below):
-            self.falling.add(below)
 
-    def is_aloft(self, at):
-        return self.gives_way(plus(at, DOWN), self.name(at)) or plus(at, DOWN) in self.falling
+def products(cave, rule, at, neighbour):
+    """What a rule turns its cells into. A liquid that turns into another keeps its amount."""
 
-    def gifts(self, at):
-        for side in SIDES if self.amount(at) and not self.is_aloft(at) else ():
-            there = 64 - self.room(plus(at, side), self.name(at))
-            if (gift := (self.amount(at) - there) // 5) > 0:
-                yield at, plus(at, side), gift
+    def turned(old, name):
+        new = old if name == "_" else block_of(cave.registry, name)
+        return new._replace(amount=old.amount) if old.amount and new.amount else new
 
-    def drift(self, at):
-        def is_air(*steps):
-            return self.kind(plus(at, *steps)) is Kind.AIR
+    return {
+        neighbour: turned(cave[neighbour], rule.neighbour_target),
+        at: turned(cave[at], rule.target),
+    }
 
-        above, bits = plus(at, UP), self.luck(GASES, at)
-        is_heavier = self.kind(above) is Kind.GAS and self.density(above) > self.density(at)
-        can_rise, whim = is_air(UP) or is_heavier, (bits >> 32) % 8
-        is_restless = can_rise or at in self.hopeful or self.kind(plus(at, DOWN)) is Kind.GAS
-        sides = [side for side in SIDES if is_air(side) and (is_restless or is_air(side, UP))]
-        if can_rise and whim < 3:
-            self.swap(at, above)
-        elif sides and whim in (3, 4):
-            self.swap(at, plus(at, one_of(sides, bits)))
+
+def blast(cave, rules, centre, radius):
+    """Break what is in a ball, and leave fire beside the explosives in it."""
+    fire = block_of(cave.registry, "fire")
+    fuses = [r for _, r in rules if r.explode and r.neighbour and fire.matches(r.neighbour)]
+
+    def is_explosive(at):
+        return any(cave[at].matches(rule.source) for rule in fuses)
+
+    for y, x, z in product(range(-radius, radius + 1), repeat=3):
+        at = plus(centre, (x, y, z))
+        if at not in cave.blocks or not 0 < math.hypot(x, y, z) <= radius:
+            continue
+        breaks = cave[at].kind in (Kind.AIR, Kind.PLANT, Kind.SOLID, Kind.POWDER)
+        if is_explosive(at):
+            cave.changed.add(at)  # It lies still for this tick, and is awake in the next.
+        elif breaks and not any(cave[on].matches("#blastproof") for on in line(centre, (x, y, z))):
+            lights = any(is_explosive(plus(at, face)) for face in FACES)
+            cave[at] = fire if lights else cave.air
+
+
+def line(start, offset):
+    """The cells on the straight line from a cell to one at an offset, that one included."""
+    steps = sum(map(abs, offset))
+    return [
+        plus(start, [round(along * (step / steps)) for along in offset])
+        for step in range(1, steps + 1)
+    ]
+
+
+# Motion. A grain or a gas that has changed in this tick does not move again.
+
+
+def move_powders(cave, awake):
+    def is_open(at):
+        return cave[at].kind not in (Kind.SOLID, Kind.POWDER)
+
+    for at in awake:
+        if cave[at].kind is not Kind.POWDER or at in cave.changed:
+            continue
+        below = plus(at, DOWN)
+        slopes = [plus(below, s) for s in SIDES if is_open(plus(at, s)) and is_open(plus(below, s))]
+        if options := [below] if is_open(below) else slopes:
+            to = pick(options, cave.random_bits("powders", at))
+            is_lifted = cave[to].kind in (Kind.LIQUID, Kind.GAS)  # Plants and fire are crushed.
+            cave[to], cave[at] = cave[at], cave[to] if is_lifted else cave.air
+
+
+def move_liquids(cave, awake):
+    in_midair = set()  # the cells that liquid has fallen into, and will fall out of again
+
+    def has_landed(at):
+        return not cave.would_fall_from(at, cave[at]) and plus(at, DOWN) not in in_midair
+
+    for at in awake:
+        liquid, below = cave[at], plus(at, DOWN)
+        if liquid.amount and cave.would_fall_from(at, liquid):
+            if amount := min(liquid.amount, cave.room(below, liquid)):
+                transfer(cave, at, below, amount)
+            else:
+                cave.swap(at, below)
+            if not has_landed(below):
+                in_midair.add(below)
+
+    # A cell that has landed sends each lower side a fifth of the difference, all at one moment.
+    flows = [
+        (at, to, (cave[at].amount - (FULL - cave.room(to, cave[at]))) // 5)
+        for at in awake
+        if cave[at].amount and has_landed(at)
+        for to in (plus(at, side) for side in SIDES)
+    ]
+    for at, to, amount in flows:
+        if amount > 0 and cave.room(to, cave[at]):  # Of two liquids, the first gets the cell.
+            transfer(cave, at, to, amount)
+
+
+def transfer(cave, at, to, amount):
+    liquid = cave[at]
+    cave.pour(to, liquid, amount)
+    cave.pour(at, liquid, -amount)
+
+
+def move_gases(cave, awake, may_react):
+    """In eight ticks a gas rises in three and wanders in two. Return those that only waited."""
+
+    def is_air(at):
+        return cave[at].kind is Kind.AIR
+
+    waiting = set()
+    for at in reversed(awake):
+        if cave[at].kind is not Kind.GAS or at in cave.changed:
+            continue
+        above, bits = plus(at, UP), cave.random_bits("gases", at)
+        is_heavier = cave[above].kind is Kind.GAS and cave[above].density > cave[at].density
+        can_rise = is_air(above) or is_heavier
+        sides = [plus(at, side) for side in SIDES if is_air(plus(at, side))]
+        if not (can_rise or at in may_react or cave[plus(at, DOWN)].kind is Kind.GAS):
+            sides = [side for side in sides if is_air(plus(side, UP))]  # so that it comes to rest
+        roll = (bits >> 32) % 8
+        if can_rise and roll in (0, 1, 2):
+            cave.swap(at, above)
+        elif sides and roll in (3, 4):
+            cave.swap(at, pick(sides, bits))
         elif can_rise or sides:
-            self.hopeful.add(at)
-
-    def gives_way(self, at, liquid):
-        is_lighter = self.amount(at) and self.density(at) < self.blocks.type_of(liquid).density
-        return self.room(at, liquid) or is_lighter or self.kind(at) in (Kind.GAS, Kind.FIRE)
-
-    def room(self, at, liquid):
-        takes = self.name(at) == liquid or self.kind(at) in (Kind.AIR, Kind.PLANT)
-        return 64 - self.amount(at) if takes else 0
-
-    def pour(self, at, liquid, amount):
-        total = self.amount(at) + amount
-        self.write(at, f"{liquid}[amount={total}]" if total else "air")
-
-    def swap(self, at, other):
-        moving = self.cells[at]
-        self.write(at, self.cells[other])
-        self.write(other, moving)
-
-    # Cells
-
-    def write(self, at, block):
-        if self.cells[at] != block:
-            self.cells[at] = block
-            self.disturbed.add(at)
-
-    def state(self, at):
-        return BlockState(self.cells.get(at, WALL))
-
-    def name(self, at):
-        return self.state(at).name
-
-    def kind(self, at):
-        return self.blocks.type_of(self.state(at)).kind
-
-    def density(self, at):
-        return self.blocks.type_of(self.state(at)).density
-
-    def amount(self, at):
-        return int(self.state(at).partition("amount=")[2][:-1] or 0)
-
-    def fits(self, at, pattern):
-        block = self.blocks.type_of(self.state(at))
-        return pattern == block.name or (pattern[0] == "#" and pattern[1:] in block.tags)
-
-    def dice(self, purpose):
-        return mix(mix(mix(0, self.seed), purpose), self.time)
-
-    def luck(self, purpose, at):
-        (cx, x), (cy, y), (cz, z) = (divmod(along, 32) for along in at)
-        place = (cx << 40) + (cz << 19) + (cy << 15) + (y << 10) + (x << 5) + z
-        return mix(self.dice(purpose), place % 2**64) >> 2
-
-
-def slow_trade(gives, takes):
-    """The most units that can come down, given every unit's height and every place's."""
-    return sum(high > low for high, low in zip(sorted(gives, reverse=True), sorted(takes)))
+            waiting.add(at)
+    return waiting
