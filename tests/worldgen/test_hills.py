@@ -98,13 +98,26 @@ def test_caves_open_to_the_sky_and_hold_lava_above_the_depths():
     assert (blocks[:, CHUNK:] == BlockId.LAVA).any()
 
 
+@pytest.mark.parametrize(("seed", "corner"), [(3, 0), (-(2**63), 29_000_000)])
+def test_the_map_agrees_with_the_twin_on_every_kind_of_land(seed, corner):
+    dice = land_seed(seed).dice
+    columns = map_columns(dice, corner, -corner, 1024)[1:-1, 1:-1]
+    spots = set(product(range(0, 1022, 73), repeat=2))
+    for name in ("height", "top", "plant", "tree"):  # one column for each value of these
+        firsts = np.unique(columns[name], return_index=True)[1]
+        spots |= {divmod(first, len(columns)) for first in firsts.tolist()}
+    for x, z in spots:
+        slow = reference.column(int(dice), corner + 1 + x, -corner + 1 + z)
+        expected = {name: getattr(slow, name) for name in columns.dtype.names}
+        assert dict(zip(columns.dtype.names, columns[x, z].item())) == pytest.approx(expected)
+
+
 @settings(max_examples=3)
 @given(SEEDS, st.sampled_from([-1, FAR]))
 def test_chunks_agree_with_land_built_whole(seed, x):
     built = region(seed, x, -1, 2)
-    whole = reference.land(land_seed(seed).dice, x * CHUNK, -CHUNK, 2 * CHUNK)
-    ore = np.isin(built, ORES) & np.isin(whole, ROCK)
-    differs = ((built != whole) & ~ore).reshape(2, CHUNK, 12, CHUNK, 2, CHUNK).any((1, 3, 5))
+    whole = reference.land(int(land_seed(seed).dice), x * CHUNK, -CHUNK, 2 * CHUNK)
+    differs = (built != whole).reshape(2, CHUNK, 12, CHUNK, 2, CHUNK).any((1, 3, 5))
     pools = (built == BlockId.LAVA).reshape(2, CHUNK, 12, CHUNK, 2, CHUNK).any((1, 3, 5))
     pools[:, 0] = False
     assert (differs == pools).all()
