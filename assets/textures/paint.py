@@ -125,17 +125,17 @@ def tintable():
 # Pictures
 
 
-def shaded(color, tones, step, warmth=0.25):
+def shaded(colour, tones, step, warmth=0.25):
     """Whole steps of tone around a block's colour: warmer in the light, cooler in the shade."""
-    base = ImageColor.getrgb(BLOCKS[color]["color"] if color in BLOCKS else color)
+    base = ImageColor.getrgb(BLOCKS[colour]["color"] if colour in BLOCKS else colour)
     light = np.round(tones)[..., None] * step * np.array([1 + warmth, 1, 1 - warmth])
     return np.dstack([base * (1 + light), np.full(tones.shape, 255)])
 
 
-def graded(colors, tones):
+def graded(colours, tones):
     """Tones as a run of colours, with tone 0 in the middle."""
-    shades = np.array([ImageColor.getcolor(color, "RGBA") for color in colors])
-    return shades[np.clip(np.round(tones).astype(int) + len(colors) // 2, 0, len(colors) - 1)]
+    shades = np.array([ImageColor.getcolor(colour, "RGBA") for colour in colours])
+    return shades[np.clip(np.round(tones).astype(int) + len(colours) // 2, 0, len(colours) - 1)]
 
 
 def over(below, above, where):
@@ -154,11 +154,11 @@ def drawn(inks, picture):
     return cut(graded(list(inks.values()), tones - len(inks) // 2), letters != ".")
 
 
-def ore(stone, color):
-    seeds = specks(color, 7) & (RIM > 1)
+def ore(stone, colour):
+    seeds = specks(colour, 7) & (RIM > 1)
     nuggets = seeds | np.roll(seeds, 1, 1) | np.roll(seeds, (1, 1), (0, 1)) | np.roll(seeds, 2, 1)
     shadowed = over(stone, stone * [0.8, 0.8, 0.8, 1], np.roll(nuggets, 1, 0))
-    return over(shadowed, shaded(color, 2.0 * seeds + 0.5 * grain(color), 0.08), nuggets)
+    return over(shadowed, shaded(colour, 2.0 * seeds + 0.5 * grain(colour), 0.08), nuggets)
 
 
 def foliage(name, holes):
@@ -169,8 +169,8 @@ def foliage(name, holes):
 def flames():
     tips = np.array([9, 6, 3, 5, 8, 6, 2, 0, 2, 5, 7, 4, 2, 4, 7, 10])
     depth = ROW - tips + 0.8 * clouds("flames", 8, 4)
-    colors = ["#dd4a17", "#f4741c", "#ff9a24", "#ffc745", "#ffeb9c"]
-    return cut(graded(colors, depth / 2.8 - 2.2), depth >= 0)
+    colours = ["#dd4a17", "#f4741c", "#ff9a24", "#ffc745", "#ffeb9c"]
+    return cut(graded(colours, depth / 2.8 - 2.2), depth >= 0)
 
 
 # Tones
