@@ -1,4 +1,4 @@
-"""Terrain: a seed and a chunk position give blocks."""
+"""Terrain generation: given a seed and a chunk's position, it makes the chunk's blocks."""
 
 from worldgen import import_time  # noqa: F401  (It must run as early as can be.)
 from worldgen.terrain import Terrain

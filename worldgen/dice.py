@@ -1,4 +1,8 @@
-"""All randomness: a hash of whatever a result may depend on, the same on every machine."""
+"""Random numbers without a generator: each is a hash of the seed, a purpose, a time and a place.
+
+The code calls a hash of the first three *dice*, and `roll` combines dice with a position. A result
+therefore does not depend on the order in which things are computed, or on the machine.
+"""
 
 import numpy as np
 
@@ -16,7 +20,7 @@ def mix(state: np.uint64 | int, value: np.uint64 | int) -> np.uint64:
 
 @inline
 def dice(seed: int, purpose: int, moment: int = 0) -> np.uint64:
-    """The dice for one purpose at one tick or generation. `roll` them at a position."""
+    """The hash of a seed, a purpose, and a tick or generation."""
     return mix(mix(mix(0, seed), purpose), moment)
 
 

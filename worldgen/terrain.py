@@ -1,4 +1,4 @@
-"""What every terrain offers."""
+"""The base class of all terrains."""
 
 from abc import ABC, abstractmethod
 from operator import index

@@ -1,4 +1,4 @@
-"""The terrains that are the same for every seed."""
+"""The `void` and `flat` terrains, which are the same for every seed."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Cellular automata in one and two dimensions. This package knows nothing of the world."""
+"""Cellular automata in one and two dimensions. This package does not depend on the 3D world."""
 
 from game.automata.automaton import Automaton
 from game.automata.errors import PatternError, RuleError

@@ -1,4 +1,4 @@
-"""A grid of cells under a rule: all that the families share."""
+"""`Automaton`, the base class of every family: a grid of cells that steps by a rule."""
 
 import copy
 import re
@@ -19,7 +19,7 @@ from game.errors import RefusalError
 MOST_SIDE = 16_384
 MOST_GENERATIONS = 2**62
 EDGES = ("wrap", "dead")
-SLICE_OF_WORK = 2**25  # in the units of `Automaton.work`: short enough not to be felt
+SLICE_OF_WORK = 2**25  # in the units of `Automaton.work`: too short for a player to notice
 
 Cells = NDArray[np.uint8]  # [row, column], row 0 on top
 Window = tuple[slice, slice]  # rows and columns, each with its start and stop
@@ -41,7 +41,7 @@ class Automaton(ABC, Generic[SomeRule]):
         self.edges = edges
         self.seed = _integer("A seed", seed) % 2**63
         self.generation = 0
-        self.version = next(_versions)  # differs whenever the cells may
+        self.version = next(_versions)  # changes whenever the cells may have changed
         self._shared = False  # with a copy, so the arrays must be copied before they are written
         self._snapshot: Cells | None = None
         self._allocate()
@@ -68,7 +68,7 @@ class Automaton(ABC, Generic[SomeRule]):
 
     @property
     def work(self) -> int:
-        """Roughly what a generation costs at most, a cell of a plain grid counting 1."""
+        """Roughly the most that a generation costs, where one cell of a plain grid costs 1."""
         return self.width * self.height + 64
 
     @property
@@ -78,14 +78,14 @@ class Automaton(ABC, Generic[SomeRule]):
 
     @property
     def nbytes(self) -> int:
-        return sum(array.nbytes for array in self._own_arrays().values())
+        return sum(array.nbytes for array in self._working_arrays)
 
     def step(self, generations: int = 1) -> None:
         """Advance by some generations."""
         left = _integer("A number of generations", generations)
         if not 0 <= left <= MOST_GENERATIONS - self.generation:
             raise RefusalError(f"An automaton cannot step by {left:,} generations.")
-        while left:  # in slices, so that Ctrl+C is heard
+        while left:  # in slices, so that Ctrl+C can interrupt
             now = min(left, 16 * self.stride)
             self._begin_change()
             self._advance(now)
@@ -145,7 +145,7 @@ class Automaton(ABC, Generic[SomeRule]):
             self._write(window, np.where(where[part], states[part], self._read(window)))
 
     def copy(self) -> Self:
-        """An independent twin. The two share their arrays until one of them changes."""
+        """An independent copy. The two share their arrays until one of them changes."""
         self._shared = True
         return copy.copy(self)
 
@@ -170,7 +170,7 @@ class Automaton(ABC, Generic[SomeRule]):
         return occupied((self.cells != self.background).view(np.uint8))
 
     def reframed(self, window: Window) -> Self:
-        """A twin whose grid is a window on this one, with background where that sticks out."""
+        """A copy whose grid is a window on this one. Cells outside this grid are background."""
         rows, columns = window
         size = columns.stop - columns.start, rows.stop - rows.start
         duplicate = type(self)(self.rule, *size, self.edges, self.seed)
@@ -179,11 +179,11 @@ class Automaton(ABC, Generic[SomeRule]):
         return duplicate
 
     def arrays(self) -> Arrays:
-        """With the rule, edges, seed and generation, all that decides the future."""
+        """The arrays that, with the rule, edges, seed and generation, are the whole state."""
         return {"cells": self.cells}
 
     def restore(self, generation: int, arrays: Mapping[str, NDArray[Any]]) -> None:
-        """Become the automaton that gave these `arrays`, refusing any that it could not have."""
+        """Load saved `arrays`, refusing any that this kind of automaton could not have made."""
         for name, own in self.arrays().items():
             given = arrays.get(name)
             if given is None or (given.shape, given.dtype) != (own.shape, own.dtype):
@@ -199,7 +199,7 @@ class Automaton(ABC, Generic[SomeRule]):
         return f"<{self.rule} on {self.width}x{self.height}, generation {self.generation}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_snapshot": None}
+        return vars(self) | {"_snapshot": None}  # The snapshot is only a cache.
 
     @abstractmethod
     def _advance(self, generations: int) -> None:
@@ -208,6 +208,15 @@ class Automaton(ABC, Generic[SomeRule]):
     def _allocate(self) -> None:
         """Make the arrays of a blank grid."""
         self._grid = np.zeros((self.height, self.width), np.uint8)
+
+    def _unshare(self) -> None:
+        """Replace each array that is written to by a copy of it."""
+        self._grid = aligned_copy(self._grid)
+
+    @property
+    def _working_arrays(self) -> list[NDArray[Any]]:
+        """Every array that `_allocate` makes."""
+        return [self._grid]
 
     def _read(self, window: Window) -> Cells:
         return self._grid[window].copy()
@@ -225,7 +234,7 @@ class Automaton(ABC, Generic[SomeRule]):
                 self._write(here, other._read(there))
 
     def _common(self, other: Self, top: int, left: int, rows: slice) -> tuple[Window, Window]:
-        """The part of some rows that another grid has too, as a window on each. See above."""
+        """The part of some rows that another grid has too, as a window on each grid."""
 
         def spans(start: int, stop: int, shift: int, others: int) -> tuple[slice, slice]:
             start = max(start, -shift)
@@ -259,15 +268,8 @@ class Automaton(ABC, Generic[SomeRule]):
         self._snapshot = None
         self.version = next(_versions)
         if self._shared:
-            for name, array in self._own_arrays().items():
-                own = aligned_zeros(array.shape, array.dtype)
-                own[...] = array
-                setattr(self, name, own)
+            self._unshare()
             self._shared = False
-
-    def _own_arrays(self) -> Arrays:
-        fields = self.__getstate__()
-        return {name: value for name, value in fields.items() if isinstance(value, np.ndarray)}
 
     def _checked_states(self, array: ArrayLike) -> Cells:
         try:
@@ -321,7 +323,7 @@ def parse_size(text: str, most: int = MOST_SIDE) -> tuple[int, int]:
 
 
 def occupied(cells: Cells, top: int = 0, left: int = 0) -> Window:
-    """The smallest window on all cells not in state 0, or else on the middle cell, shifted."""
+    """The bounding box of the cells not in state 0, or else the middle cell, plus an offset."""
 
     def span(axis: int, start: int) -> slice:
         used = np.flatnonzero(cells.max(axis=1 - axis))
@@ -337,6 +339,12 @@ def aligned_zeros(shape: tuple[int, ...], dtype: Any) -> NDArray[Any]:
     memory = np.zeros(size + 64, np.uint8)
     start = -memory.ctypes.data % 64
     return memory[start : start + size].view(dtype).reshape(shape)
+
+
+def aligned_copy(array: NDArray[Any]) -> NDArray[Any]:
+    duplicate = aligned_zeros(array.shape, array.dtype)
+    duplicate[...] = array
+    return duplicate
 
 
 def _integer(what: str, value: int) -> int:

@@ -1,4 +1,4 @@
-"""What a broken rule or pattern raises."""
+"""The errors that a broken rule or pattern raises."""
 
 from game.errors import RefusalError
 

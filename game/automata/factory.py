@@ -1,4 +1,4 @@
-"""Make an automaton for a rule of any family."""
+"""Creates an automaton for a rule of any family, and compiles the families' kernels."""
 
 from typing import Any
 
@@ -64,7 +64,7 @@ def blank(rule: Rule, width: int, height: int, edges: str, seed: int) -> Automat
 def converted(
     old: Automaton[Rule], rule: Rule, width: int, height: int, edges: str
 ) -> Automaton[Rule]:
-    """An automaton that carries on from `old` if their family is one, and otherwise starts anew."""
+    """An automaton under a new rule. It keeps the cells of `old` if the family is the same."""
     new = blank(rule, width, height, edges, old.seed)
     if rule.family == old.rule.family:
         new.continue_from(old)
@@ -74,7 +74,7 @@ def converted(
 
 
 def middle(automaton: Automaton[Rule], pattern: Pattern) -> tuple[int, int]:
-    """The cell that centres a pattern as Golly does, or on an elementary rule's newest row."""
+    """Where to stamp a pattern: centred as Golly does it, or on an elementary rule's newest row."""
     column = automaton.width // 2 - pattern.width // 2
     if isinstance(automaton, Elementary):
         return column, min(automaton.generation, automaton.height - pattern.height)

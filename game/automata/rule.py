@@ -1,4 +1,4 @@
-"""What the rules of every family have in common."""
+"""`Rule`, the base class of every family's rules, and helpers to parse and format their parts."""
 
 import re
 from abc import ABC, abstractmethod
@@ -21,7 +21,7 @@ class CellState(NamedTuple):
 
 
 class Rule(ABC):
-    """An immutable transition. `str(rule)` is its canonical spelling, which `parse_rule` reads."""
+    """An immutable rule. `str(rule)` is its canonical spelling, which `parse_rule` reads."""
 
     usual_edges: ClassVar[str] = "wrap"
     states_are_amounts: ClassVar[bool] = False  # whether a higher state is more of something
@@ -30,7 +30,7 @@ class Rule(ABC):
     @property
     @abstractmethod
     def family(self) -> str:
-        """The rules of one family can take over each other's cells."""
+        """The family's name. A grid keeps its cells when its rule changes within one family."""
 
     @property
     @abstractmethod
@@ -77,7 +77,7 @@ class Rule(ABC):
 
 
 def parse_number(what: str, text: str, low: float, high: float) -> float:
-    """A typed number, refused unless it lies from `low` to `high`."""
+    """Read a number, and refuse it unless it lies from `low` to `high`."""
     is_number = re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", text[:60], re.I | re.ASCII)
     if len(text) > 60 or not is_number or not low <= float(text) <= high:
         raise RuleError(
@@ -88,7 +88,7 @@ def parse_number(what: str, text: str, low: float, high: float) -> float:
 
 
 def parse_whole(what: str, text: str, low: int, high: int) -> int:
-    """A typed whole number, refused unless it lies from `low` to `high`."""
+    """Read a whole number, and refuse it unless it lies from `low` to `high`."""
     if not re.fullmatch(r"[+-]?[0-9]{1,20}", text) or not low <= int(text) <= high:
         raise RuleError(
             f"{what} must be a whole number from {low:,} to {high:,}, not {quoted(text)}.",
@@ -98,7 +98,7 @@ def parse_whole(what: str, text: str, low: int, high: int) -> int:
 
 
 def parse_choice(what: str, text: str, choices: Mapping[str, object] | tuple[str, ...]) -> str:
-    """A typed word in lower case, refused unless it is one of the choices."""
+    """Read a word into lower case, and refuse it unless it is one of the choices."""
     if text.lower() not in choices:
         raise RuleError.unknown(what, text, choices)
     return text.lower()

@@ -1,4 +1,4 @@
-"""Rule strings: a name or a family's notation, perhaps Golly's suffix, then `key=value` pairs."""
+"""Parses rule strings: a name or a notation, perhaps Golly's suffix, then `key=value` pairs."""
 
 import re
 import tomllib
@@ -53,7 +53,7 @@ def parse_bounded_rule(text: str, own: OwnRules | None = None) -> tuple[Rule, Bo
     head, parameters = [], dict[str, str]()
     for word in re.sub(r"(?<=\w)\s*=\s*(?=[\w.+-])", "=", text).split():
         key, equals, value = word.partition("=")
-        if equals and not value.startswith("="):  # two are the end of a MAP rule
+        if equals and not value.startswith("="):  # "==" is the end of a MAP rule
             parameters.pop(key.lower(), None)  # so that the later of two is also applied later
             parameters[key.lower()] = value
         else:

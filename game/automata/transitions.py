@@ -2,7 +2,7 @@
 
     FROM [+ NEIGHBOUR] -> TO [+ NEIGHBOUR_BECOMES] [if CONDITION] [chance P] [explode RADIUS]
 
-Names are left as text, in lower case: what they mean is the caller's business.
+Names are returned as text, in lower case. The caller looks them up.
 """
 
 import re

@@ -1,7 +1,8 @@
-"""A pattern on an unbounded plane: a grid that moves and grows before the pattern meets an edge.
+"""Runs a pattern on an unbounded plane, by moving and growing its grid before it meets an edge.
 
-Nothing travels faster than its rule's speed of light. So a pattern that is some way from the edges
-can be stepped for a known number of generations before anyone need look at it again.
+A rule has a *speed of light*: the most cells by which a pattern can spread in a generation. So a
+pattern that is some way from the edges can be stepped for a known number of generations before its
+size must be checked again.
 """
 
 from copy import copy
@@ -24,7 +25,7 @@ MOST_COMPARED = 2**20  # cells of a pattern that is watched for repeating itself
 
 
 class PastState(NamedTuple):
-    """How a pattern looked at some generation, and where it was."""
+    """A pattern's cells and position at an earlier generation."""
 
     contents: object
     generation: int
@@ -41,7 +42,7 @@ class Cycle(NamedTuple):
 
 
 class Unbounded:
-    """Windows are in the plane's own rows and columns, where the pattern starts round 0, 0."""
+    """A pattern on a plane with no edges. Windows use the plane's rows and columns."""
 
     def __init__(self, pattern: Pattern, rule: Rule, seed: int = 0) -> None:
         self.rule, self.generation = rule, 0
@@ -108,7 +109,7 @@ class Unbounded:
             raise endless(self.rule, self.generation)
 
     def _make_room(self) -> None:
-        """Find how long the edges are out of reach, after moving them if they are near."""
+        """Move the edges if they are near, and work out for how long they are out of reach."""
         box = self._grid.bounding_box()
         self._watch_for_cycle(box)
         margins = [self._margin(span.stop - span.start) for span in box]
@@ -135,11 +136,11 @@ class Unbounded:
         return min(wanted, (MOST_SIDE - side) // 2)
 
     def _watch_for_cycle(self, box: Window) -> None:
-        """Brent's method: compare with one earlier look, which is renewed as the time doubles."""
+        """Brent's method: compare with one past state, which is renewed when the time doubles."""
         rows, columns = box
         area = (rows.stop - rows.start) * (columns.stop - columns.start)
         if self._cycle or self.rule.family != "life" or area > MOST_COMPARED:
-            return  # Other families have chance, or more to them than their cells.
+            return  # Other families use chance, or have more state than their cells.
         cells = self._grid.reframed(box).cells
         contents = cells.shape, cells.tobytes(), self._grid.background
         now = PastState(

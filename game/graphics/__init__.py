@@ -1,1 +1,1 @@
-"""Arrays in, arrays out: chunk meshes and pictures."""
+"""Makes chunk meshes, textures and pictures as plain arrays. Nothing here uses OpenGL."""

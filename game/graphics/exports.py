@@ -1,4 +1,4 @@
-"""Write an automaton's run as PNG, animated GIF, RLE or CSV, with no OpenGL."""
+"""Writes an automaton's run as PNG, animated GIF, RLE or CSV, with no OpenGL."""
 
 import csv
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -118,6 +118,7 @@ def stages(automaton: Runnable, steps: int, every: int, progress: Progress) -> I
 
 
 def fitting_scale(size: tuple[int, int], wanted: int | None, grid: bool = False) -> int:
+    """The pixels along each side of a cell: the number wanted, or else one that suits the size."""
     if grid and wanted == 1:
         raise RefusalError("Grid lines would hide every cell: raise the scale, or set grid=false.")
     least = LEAST_GRID_SCALE if grid else 1

@@ -1,4 +1,4 @@
-"""What a panel shows, as indexed pixels: an automaton with its ants or walkers, or a slice."""
+"""Draws what a panel shows, as indexed pixels: an automaton, or a slice of the world."""
 
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
@@ -19,7 +19,7 @@ Pixels = NDArray[np.uint8]
 
 SKY = (226, 238, 248)  # air, on a slice
 GRID = (128, 128, 128)  # the lines between cells, in a file
-_ROOMY = 720  # pixels up to which a picture is enlarged to show an arrow, a ball or a level
+_FINE_SIDE = 720  # A picture is enlarged up to this many pixels to show fine detail.
 _MOST_SCALE = 8
 
 
@@ -30,7 +30,7 @@ class IndexedPicture(NamedTuple):
 
 
 def picture(panel: Panel, world: World, scale: int | None = None) -> IndexedPicture:
-    """A panel's picture, by default a pixel to a cell unless it has something finer to show."""
+    """A panel's picture. By default a cell is one pixel, or more to show fine detail."""
     if isinstance(panel, SlicePanel):
         return _slice_picture(panel, world, scale or _fine_scale(*panel.size))
     assert isinstance(panel, AutomatonPanel)
@@ -38,7 +38,7 @@ def picture(panel: Panel, world: World, scale: int | None = None) -> IndexedPict
 
 
 def picture_version(panel: Panel, world: World) -> Hashable:
-    """A cheap value that is unequal to an earlier one whenever the picture may have changed."""
+    """A value that is cheap to get, and changes whenever the picture may have changed."""
     if isinstance(panel, SlicePanel):
         edited = world.edited_chunks()
         chunks = tuple(edited.get(position) for position, *_ in panel.section.box.chunks())
@@ -71,7 +71,7 @@ def automaton_picture(
 def with_grid(shown: IndexedPicture) -> IndexedPicture:
     """A picture with a line of pixels round each cell. In the window, a shader draws them."""
     pixels, colours, last = shown.pixels.copy(), shown.palette.copy(), len(shown.palette) - 1
-    # A GIF has 256 colours. If all are in use, the last gives way to the one most like it.
+    # A GIF has 256 colours. If all are in use, the last is merged with the one most like it.
     pixels[pixels == last] = abs(colours[:last].astype(int) - colours[last]).sum(axis=1).argmin()
     colours[last] = GRID
     pixels[:: shown.scale] = pixels[:, :: shown.scale] = last
@@ -81,7 +81,7 @@ def with_grid(shown: IndexedPicture) -> IndexedPicture:
 
 
 def _slice_picture(panel: SlicePanel, world: World, scale: int) -> IndexedPicture:
-    """Each block in its colour; a liquid up to its level."""
+    """Draw each block in its colour, and each liquid only up to its level."""
     ids = panel.section.seen(world.read(panel.section.box), panel.facing)
     present, places = np.unique(ids, return_inverse=True)
     own = [_block_colour(world.blocks.type_by_id[each]) for each in present]
@@ -108,7 +108,7 @@ def _block_colour(block: BlockType) -> Colour:
 
 
 def _fine_scale(width: int, height: int) -> int:
-    return min(max(_ROOMY // max(width, height), 1), _MOST_SCALE)
+    return min(max(_FINE_SIDE // max(width, height), 1), _MOST_SCALE)
 
 
 def _enlarged(cells: Pixels, scale: int) -> Pixels:

@@ -36,7 +36,11 @@ def face_images(blocks: Blocks, name: str) -> FaceImages:
 
 
 def face_textures(block: BlockType, types: Mapping[str, BlockType]) -> list[Texture]:
-    """Top, side and bottom: the block's own, its model's if of one colour, or else a dyed one."""
+    """The textures of a block's top, side and bottom.
+
+    A block uses its own files if it has any. If it is `like` another block of the same colour, it
+    uses that one's. Otherwise it gets a grey texture dyed in its colour.
+    """
     if block.name in _files() and block.name in built_in_blocks().types:
         names = f"{block.name}_top", block.name, f"{block.name}_bottom"
         top, side, bottom = (name if name in _files() else "" for name in names)

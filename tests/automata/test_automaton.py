@@ -61,6 +61,17 @@ def test_changing_a_copy_leaves_the_original(rule):
 
 
 @every_family
+def test_every_array_is_counted_and_none_that_changes_stays_shared(rule):
+    original = create(rule, 70, 40)
+    arrays = [value for value in vars(original).values() if isinstance(value, np.ndarray)]
+    before = [array.copy() for array in arrays]
+    assert original.nbytes == sum(array.nbytes for array in arrays)
+    original.copy().step(7)
+    for array, unchanged in zip(arrays, before):
+        assert_array_equal(array, unchanged)
+
+
+@every_family
 def test_cells_are_loaded_exactly_and_are_read_only(rule):
     automaton = create(rule, 67, 1)
     cells = np.random.default_rng(0).integers(0, len(automaton.rule.states), (1, 67))

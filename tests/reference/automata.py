@@ -29,7 +29,7 @@ def beside(cells, down, right, edges, outside=0):
 
 
 def aged(cells, lives, states):
-    """The dead and the living go by the verdict, and the dying grow older."""
+    """The dead and the living follow the rule's outcome, and the dying grow older."""
     older = np.where(cells == 0, 0, (cells.astype(int) + 1) % states)
     return np.where(lives & (cells <= 1), 1, older)
 

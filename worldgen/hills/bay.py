@@ -1,6 +1,6 @@
-"""The land of the `gallery`: a seed's hills, eased into a level lawn on a bay at the origin.
+"""The land of the `gallery`: a seed's hills, blended into a level lawn on a bay at the origin.
 
-The lawn is the same for every seed, so the scripts that build on it can name their places outright.
+The lawn is the same for every seed, so the scripts that build on it can use fixed coordinates.
 """
 
 import numpy as np
@@ -50,7 +50,7 @@ class Bay(Hills):
 def _reshape(
     columns: Columns, seaward: Field, beside: Field, from_lawn: Field, share: Field
 ) -> None:
-    """Move each measured column by its `share` of the way to the bay's own height and climate."""
+    """Move each column's height and climate towards the bay's own, by `share` of the way."""
     wild = _smoothstep(from_lawn, 0, 12)
     # The sea is deep at the quay, and comes up to a beach beyond each end of it.
     beach = _smoothstep(beside, 0, 8)

@@ -20,7 +20,7 @@ TUNNEL_RADIUS = 0.046  # the radius of a tunnel, as a value of the noise
 CAVERN = 0.36  # the least value of the third field in a cavern
 _WIDE, _HIGH = 84.0, 52.0  # wavelengths in blocks: tunnels run more level than steep
 _POOL_RADIUS = 5  # the radius of a pool of lava
-_CAVE_DICE, _POOL_DICE = 40, 50  # what dice are for
+_CAVE_DICE, _POOL_DICE = 40, 50  # purposes of random numbers
 
 Lattice = NDArray[np.float64]
 
@@ -34,7 +34,7 @@ def sample_caves(dice: np.uint64, origin: ChunkPos, lattice: Lattice) -> None:
         value = space_noise(
             mix(dice, _CAVE_DICE + field), scale * x / _WIDE, scale * y / _HIGH, scale * z / _WIDE
         )
-        # Caverns belong to the depths.
+        # Caverns become rarer higher up.
         lattice[field, i, j, k] = (
             value - 0.4 * smoothstep(float(y), 0.0, 90.0) if field == 2 else value
         )
@@ -83,7 +83,7 @@ def _carve_cube(
 
 @inline
 def _is_hollow(lattice: Lattice, x: int, y: int, z: int, clearance: float) -> bool:
-    """Caves narrow as `clearance` falls from 1 to 0, which rounds them off under the roof."""
+    """Whether a cell is in a cave. As `clearance` falls from 1 to 0, caves narrow and close."""
     a, b = _at(lattice, 0, x, y, z), _at(lattice, 1, x, y, z)
     return (
         a * a + b * b < TUNNEL_RADIUS * TUNNEL_RADIUS * clearance
@@ -110,7 +110,7 @@ def _bilinear(
 
 @inner
 def add_lava_pool(dice: np.uint64, columns: Columns, origin: ChunkPos, cells: Cells) -> None:
-    """Try a few spots for the floor of a cave, and at the first make a chamber with lava in it."""
+    """Try some random spots, and dig a pool of lava at the first that is on a cave's floor."""
     span = CHUNK - 2 * (_POOL_RADIUS + 1)
     bits = roll(mix(dice, _POOL_DICE), origin[0], origin[1], origin[2])
     for attempt in range(60):

@@ -1,10 +1,10 @@
-"""What is known about a square of the map before any block is laid."""
+"""The 2D map that chunks are built from: a record for each column of the world."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 SEA_LEVEL = 62  # the top block of all water; one level everywhere keeps it at rest
-MARGIN = 4  # columns surveyed around a chunk: a tree's reach, and one more for the slope under it
+MARGIN = 4  # extra columns around a chunk: a tree's reach, and one more for its slope
 
 # What is known about one column. Heights are the y of a block.
 COLUMN = np.dtype(
@@ -20,7 +20,7 @@ COLUMN = np.dtype(
         ("inland", np.float32),  # negative at sea. This and the rest are noise, within about 1
         ("warmth", np.float32),
         ("woods", np.float32),
-        ("patch", np.float32),  # varies within a stone's throw
+        ("patch", np.float32),  # varies over a few dozen blocks
         ("mouth", np.float32),  # where it is high, caves may open to the sky
     ],
     align=True,

@@ -1,4 +1,4 @@
-"""The `hills` terrain."""
+"""The `Hills` class, which runs the steps that make a chunk and chooses the spawn point."""
 
 from functools import lru_cache
 from hashlib import sha256
@@ -50,13 +50,13 @@ class Hills(Terrain):
 
 
 class LandSeed(NamedTuple):
-    dice: np.uint64  # all the land follows from these
+    dice: np.uint64  # the hash from which all the land is generated
     shore: Shore
 
 
 @lru_cache(maxsize=256)
 def land_seed(seed: int) -> LandSeed:
-    """A seed's first dice that put mostly dry land, with a good shore, around the origin."""
+    """Hash a world's seed again and again, until the origin has mostly dry land and a shore."""
     digests = (sha256(f"{seed} {attempt}".encode()).digest() for attempt in count())
     tries = (np.uint64(int.from_bytes(digest[:8])) for digest in digests)
     return next(LandSeed(dice, shore) for dice in tries if (shore := _spawn_shore(dice)))
@@ -78,7 +78,7 @@ def map_columns(dice: np.uint64, west: int, north: int, side: int) -> Columns:
 
 
 def height_columns(dice: np.uint64, west: int, north: int, side: int) -> Columns:
-    """The same columns with only their height and climate."""
+    """The columns of a square of the map, with only their height and climate filled in."""
     columns = np.zeros((side, side), COLUMN)
     lattice = np.empty((side // STEP + 1, side // STEP + 1, len(FIELDS)))
     fill_heights(dice, west, north, lattice, columns)
@@ -89,7 +89,7 @@ def height_columns(dice: np.uint64, west: int, north: int, side: int) -> Columns
 def _columns_for_chunk(
     kind: type[Hills], dice: np.uint64, west: int, north: int
 ) -> tuple[Columns, int]:
-    """The survey that a stack of chunks shares, and a height from which there is only air."""
+    """The columns that a stack of chunks shares, and the y from which there is only air."""
     columns = kind.map_columns(dice, west - MARGIN, north - MARGIN, CHUNK + 2 * MARGIN)
     return columns, max(int(columns["height"].max()) + TALLEST, SEA_LEVEL) + 1
 
@@ -98,7 +98,7 @@ def _columns_for_chunk(
 def build_chunk(
     dice: np.uint64, columns: Columns, origin: ChunkPos, lattice: Lattice, cells: Cells
 ) -> bool:
-    """Fill a chunk of air from its survey, and say whether it came out all one block."""
+    """Fill a chunk of air from its columns, and return whether it is all one block."""
     bottom = origin[1]
     fill_ground(columns, bottom, cells)
     scatter_ores(dice, origin, cells)

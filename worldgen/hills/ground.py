@@ -1,4 +1,4 @@
-"""The solid body of a chunk: bedrock, stone with its ores, soil, and the water above."""
+"""Fills a chunk with bedrock, stone, ores, soil and the water above them."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from worldgen.terrain import BOTTOM, CHUNK, Cells, ChunkPos
 
 VEIN_SPACING = 11  # each cube of this side holds one vein of ore
 _VEIN_SIDE = 3  # the side of a vein
-_ORE_DICE = 30  # what dice are for
+_ORE_DICE = 30  # the purpose of its random numbers
 
 
 @inner
@@ -22,7 +22,7 @@ def fill_ground(columns: Columns, bottom: int, cells: Cells) -> None:
             column = columns[x + MARGIN, z + MARGIN]
             surface = column["height"] - bottom
             rock = surface - column["depth"]
-            deepslate = column["height"] // 4 - 16 - bottom  # a faint echo of the land, near y = 0
+            deepslate = column["height"] // 4 - 16 - bottom  # near y = 0, and higher under hills
             for y in range(CHUNK):
                 if y <= rock:
                     cells[x, y, z] = BlockId.STONE if y > deepslate else BlockId.DEEPSLATE

@@ -1,4 +1,4 @@
-"""The height and climate of the land."""
+"""Works out the height and climate of each column, from several fields of noise."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +37,7 @@ Fields = NDArray[np.float64]
 
 @kernel
 def fill_heights(dice: np.uint64, west: int, north: int, lattice: Fields, columns: Columns) -> None:
-    """Find each column's height and climate. `lattice` is room for the samples, [x, z, field]."""
+    """Fill in each column's height and climate. `lattice` is scratch space, [x, z, field]."""
     for i in range(lattice.shape[0]):
         for k in range(lattice.shape[1]):
             _sample(dice, west + i * STEP, north + k * STEP, lattice[i, k])
@@ -65,6 +65,7 @@ def _sample(dice: np.uint64, x: int, z: int, fields: Fields) -> None:
 
 @inline
 def _at(lattice: Fields, x: int, z: int, field: int) -> float:
+    """A field's value at a column, interpolated between the four nearest samples."""
     i, k, east, south = x // STEP, z // STEP, x % STEP / STEP, z % STEP / STEP
     near = lerp(lattice[i, k, field], lattice[i + 1, k, field], east)
     far = lerp(lattice[i, k + 1, field], lattice[i + 1, k + 1, field], east)
@@ -114,4 +115,5 @@ def _with_cliffs(height: float, strength: float) -> float:
 
 @inline
 def _lowered(height: float, bed: float, share: float) -> float:
+    """Move a height down towards `bed` by a share of the way. A lower one stays as it is."""
     return lerp(height, bed, share) if height > bed else height

@@ -1,4 +1,4 @@
-"""Gradient noise from hashes and plain arithmetic, so it never repeats and is alike everywhere."""
+"""Gradient (Perlin) noise. It uses only hashes and plain arithmetic, so all machines agree."""
 
 import math
 
@@ -55,7 +55,7 @@ def _signed(bits: np.uint64, part: int) -> float:
 
 @inline
 def non_negative(bits: np.uint64) -> int:
-    """Random bits as a plain number that is not negative, to be cut into small choices."""
+    """Random bits as an integer that is not negative."""
     return int(np.int64(bits >> np.uint64(1)))
 
 

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 
 class BlockId(IntEnum):
-    """Kernels test for runs of these: the two rocks, and the plants from grass to cornflower."""
+    """The order matters: kernels test for the two rocks, and for the land plants, as ranges."""
 
     AIR = 0
     WATER = 1

@@ -1,4 +1,4 @@
-"""Choosing where a new player starts: on open ground by the water, looking along the coast."""
+"""Chooses where a new player starts: on open ground by the water, looking along the coast."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ AHEAD = 12  # blocks from the player to the clearing
 _SIGHT = 40  # blocks of the view that are judged
 _TURN = 14.0  # degrees by which the player is turned towards the water
 
-# A heading's step in x and z, its yaw, and the way that something ahead faces to look back.
+# For each heading: its step in x and z, its yaw, and the facing of a panel that looks back.
 _HEADINGS = [(0, 1, 0, "north"), (-1, 0, 90, "east"), (0, -1, 180, "south"), (1, 0, -90, "west")]
 
 Numbers = NDArray[np.int64]
@@ -40,7 +40,7 @@ class _SummedArea:
 
 
 def best_shore(columns: Columns, corner: int) -> Shore | None:
-    """The finest start in a survey whose first column is at x = z = `corner`, if any will do."""
+    """The best spawn point on a map whose first column is at x = z = `corner`, if it has one."""
     height = columns["height"]
     firm = (columns["roof"] <= height) & (height >= SEA_LEVEL) & (height <= SEA_LEVEL + 3)
     tables = [_SummedArea(marked) for marked in (~firm, columns["tree"] > 0, height < SEA_LEVEL)]

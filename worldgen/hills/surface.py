@@ -1,4 +1,4 @@
-"""What lies and grows on each column of the land."""
+"""Chooses each column's top block, soil, plant and tree."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from worldgen.hills.trees import SIZES, Species
 TREE_LINE, SNOW_LINE = 116, 128
 PLOT = 6  # at most one tree stands on each square of this side
 _STEEP = 3  # a step of this many blocks to a neighbour bares the rock
-_PLANT_DICE, _PLOT_DICE = 20, 21  # what dice are for
+_PLANT_DICE, _PLOT_DICE = 20, 21  # purposes of random numbers
 
 
 @kernel
@@ -63,13 +63,13 @@ def _ground(column: np.void, lowest: int) -> tuple[BlockId, BlockId, int]:
 
 @inner
 def _climate_height(column: np.void) -> float:
-    """The height as plants and snow feel it: more where it is cold."""
+    """The height that decides where plants and snow are. A cold place counts as higher."""
     return column["height"] - 12.0 * column["warmth"] + 5.0 * column["patch"]
 
 
 @inner
 def _roof(column: np.void, lowest: int) -> int:
-    """Caves keep clear of water and of loose ground, and break through only at their mouths."""
+    """The y that caves stay below. They avoid water and sand, and open only at cave mouths."""
     if lowest < SEA_LEVEL + 2 or column["top"] == BlockId.SAND or column["top"] == BlockId.GRAVEL:
         return lowest - 3
     return column["height"] - 3 + int(9 * smoothstep(column["mouth"], 0.15, 0.4))
@@ -77,7 +77,7 @@ def _roof(column: np.void, lowest: int) -> int:
 
 @inner
 def _water_plant(column: np.void, chance: float) -> tuple[BlockId, int]:
-    """Kelp stands in groves at sea, and seagrass in the shallows. Both stay under the surface."""
+    """Kelp grows in patches at sea, and seagrass in the shallows. Both stay under the surface."""
     depth = SEA_LEVEL - column["height"]
     groves = 0.07 * smoothstep(column["woods"], -0.2, 0.3)
     if depth >= 4 and column["inland"] < 0 and chance < groves:
@@ -91,7 +91,7 @@ def _water_plant(column: np.void, chance: float) -> tuple[BlockId, int]:
 
 @inner
 def _land_plant(column: np.void, chance: float) -> BlockId:
-    """Flowers grow in drifts on open ground, and ferns in the shade."""
+    """Flowers grow in patches on open ground, and ferns in the woods."""
     patch, shade = column["patch"], smoothstep(column["woods"], -0.1, 0.3)
     if 1 - chance < 0.005 + 0.11 * smoothstep(abs(patch), 0.35, 0.7) * (1 - shade):
         if patch > 0:
@@ -104,7 +104,7 @@ def _land_plant(column: np.void, chance: float) -> BlockId:
 
 @inner
 def _species(column: np.void, chance: float, level: bool) -> int:
-    """Spruce takes the cold and the heights, birch the middle, oak the warm lowland."""
+    """Spruce grows where it is cold or high, oak in the warm lowland, and birch in between."""
     if chance > 0.045 + 0.73 * smoothstep(column["woods"], -0.05, 0.35):
         if level and chance > 0.93:
             return Species.BOULDER.value if chance > 0.98 else Species.BUSH.value

@@ -1,4 +1,4 @@
-"""Planting a chunk with what the survey chose."""
+"""Puts into a chunk the plants and trees that `surface` chose."""
 
 from worldgen.compile import inner
 from worldgen.hills.columns import MARGIN, Columns
@@ -33,7 +33,7 @@ def grow_trees(columns: Columns, bottom: int, cells: Cells) -> None:
 
 @inner
 def _stamp(cells: Cells, shape: Cells, left: int, low: int, near: int) -> None:
-    """A tree gives way to the ground, and its crown to other trees."""
+    """Copy a tree into a chunk. Its trunk replaces anything; its leaves only air and plants."""
     side = 2 * REACH + 1
     for x in range(max(left, 0), min(left + side, CHUNK)):
         for y in range(max(low, 0), min(low + TALLEST, CHUNK)):

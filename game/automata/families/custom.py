@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from game.automata.automaton import Automaton, Cells, Window
+from game.automata.automaton import Automaton, Cells, Window, aligned_copy
 from game.automata.errors import RuleError, quoted
 from game.automata.kernels.custom import BLOCK, CERTAIN, COUNTED, CompiledRule, CustomGrid, advance
 from game.automata.rule import (
@@ -141,6 +141,13 @@ class Custom(Automaton[CustomRule]):
         self._origin = pitch + 1
         self._awake = np.ones(-(-self.height * pitch // BLOCK), np.uint8)
         self._cells = np.zeros(len(self._awake) * BLOCK + 2 * self._origin, np.uint8)
+
+    def _unshare(self) -> None:
+        self._cells, self._awake = aligned_copy(self._cells), aligned_copy(self._awake)
+
+    @property
+    def _working_arrays(self) -> list[np.ndarray]:
+        return [self._cells, self._awake]
 
     def _read(self, window: Window) -> Cells:
         return self._rows[window].copy()

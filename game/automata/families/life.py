@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from game.automata.automaton import Automaton, Cells, Window, aligned_zeros
+from game.automata.automaton import Automaton, Cells, Window, aligned_copy, aligned_zeros
 from game.automata.families.life_notation import Table, format_rule
 from game.automata.families.life_tables import tables
 from game.automata.kernels.life import ALL, ALWAYS, FIRST_NODE, MARGIN, TILE, LifeGrid, advance
@@ -76,7 +76,7 @@ class Life(Automaton[LifeRule]):
         strips, tiles = -(-self.width // 64), -(-self.height // TILE)
         planes, rows = 1 + (self.rule.state_count - 2).bit_length(), tiles * TILE + 2 * MARGIN
         nodes = len(tables(self.rule.table, self.rule.state_count).nodes)
-        # A diagram is slow enough to repay the memory that lets periods 3 and 6 sleep too.
+        # A decision diagram is slow, so it is worth six buffers to skip periods 3 and 6 too.
         buffers = 6 if nodes and self.width * self.height <= _MOST_CELLS_FOR_SIX_BUFFERS else 2
         self._planes = aligned_zeros((buffers, planes, strips + 1, rows), np.uint64)
         self._living = np.zeros((buffers, strips), np.int64) - 1
@@ -86,6 +86,15 @@ class Life(Automaton[LifeRule]):
         self._scratch[TILE * ALWAYS : TILE * (ALWAYS + 1)] = ALL
         self._every_tile = _packed(np.ones((1, tiles), np.uint8), -(-tiles // 64))[:, 0]
         self._awake = np.tile(self._every_tile, (buffers, strips, 1))
+
+    def _unshare(self) -> None:
+        self._planes, self._living = aligned_copy(self._planes), aligned_copy(self._living)
+        self._scratch, self._awake = aligned_copy(self._scratch), aligned_copy(self._awake)
+
+    @property
+    def _working_arrays(self) -> list[np.ndarray]:
+        constant = self._real_rows, self._every_tile
+        return [self._planes, self._living, self._scratch, self._awake, *constant]
 
     def _read(self, window: Window) -> Cells:
         strips, rows, columns = _holding(window)
@@ -108,7 +117,7 @@ class Life(Automaton[LifeRule]):
         if self._wraps:
             living[:, MARGIN - 1] = living[:, MARGIN + self.height - 1]
             living[:, MARGIN + self.height] = living[:, MARGIN]
-        # The other sides are no longer this one's past, so none may sleep.
+        # The other buffers no longer hold this one's past, so every tile near must be computed.
         near = np.arange(strips.start - 1, strips.stop + 1) % self._awake.shape[1]
         self._awake[:, near] = self._every_tile
         self._living[:, strips] = -1

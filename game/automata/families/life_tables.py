@@ -1,4 +1,4 @@
-"""Turn a table of 512 outcomes into the numbers that the Life kernel runs."""
+"""Turns a table of 512 outcomes into the polynomial or decision diagram that the kernel runs."""
 
 from functools import lru_cache
 
@@ -19,7 +19,7 @@ _ORDERS = [*((4, *ring) for ring in _RINGS), *((*ring, 4) for ring in _RINGS), t
 
 @lru_cache(maxsize=64)
 def tables(table: Table, states: int) -> LifeTables:
-    """The polynomial of a rule that only counts; the smallest diagram found of any other."""
+    """A polynomial if the rule only counts neighbours, or else the smallest diagram found."""
     outcomes = {(each.bit_count(), bool(each & SELF)): table[each] for each in ARRANGEMENTS}
     if all(outcomes[each.bit_count(), bool(each & SELF)] == table[each] for each in ARRANGEMENTS):
         nothing = np.zeros((0, 2), np.int32)

@@ -1,4 +1,4 @@
-"""What ants and walkers have in common: things that move over the cells and outlive a rule."""
+"""The base class of ants and walkers, which move over the cells and survive a change of rule."""
 
 from abc import abstractmethod
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from game.automata.automaton import Arrays, Automaton, SomeRule, Window
+from game.automata.automaton import Arrays, Automaton, SomeRule, Window, aligned_copy
 from game.automata.errors import PatternError
 from game.automata.rule import Rule
 
@@ -57,6 +57,14 @@ class Movers(Automaton[SomeRule]):
     def _allocate(self) -> None:
         super()._allocate()
         self._movers = self._new_movers()
+
+    def _unshare(self) -> None:
+        super()._unshare()
+        self._movers = aligned_copy(self._movers)
+
+    @property
+    def _working_arrays(self) -> list[NDArray[Any]]:
+        return [self._grid, self._movers]
 
     def _copy_from(self, other: Self, top: int, left: int) -> None:
         super()._copy_from(other, top, left)

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from game.automata.automaton import Arrays, Automaton, Cells, Window, occupied
+from game.automata.automaton import Arrays, Automaton, Cells, Window, aligned_copy, occupied
 from game.automata.errors import PatternError
 from game.automata.kernels.grids import random_words
 from game.automata.kernels.turing import (
@@ -29,7 +29,7 @@ PRESETS = {  # feed and kill
     "maze": (0.029, 0.057),
     "holes": (0.039, 0.058),
 }
-BLOB_RADIUS, BLOB_LEVEL = 3, 7  # a much larger blob starves itself under mitosis
+BLOB_RADIUS, BLOB_LEVEL = 3, 7  # a much larger blob dies out under mitosis
 
 
 @dataclass(frozen=True)
@@ -109,6 +109,13 @@ class Turing(Automaton[TuringRule]):
     def _allocate(self) -> None:
         self._buffers = np.zeros((2, 2, self.height + 2, self.width + 2), np.float32)
         self._buffers[:, U] = 1
+
+    def _unshare(self) -> None:
+        self._buffers = aligned_copy(self._buffers)
+
+    @property
+    def _working_arrays(self) -> list[NDArray[Any]]:
+        return [self._buffers]
 
     def _read(self, window: Window) -> Cells:
         rows, columns = window

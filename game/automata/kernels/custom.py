@@ -1,7 +1,8 @@
-"""Automata that are a list of transitions.
+"""Steps automata that are written as a list of transitions.
 
-The grid and a one-cell frame round it lie in one flat array, which is worked in blocks whatever
-its rows are. Only blocks near a change, or with a cell that waits on its chance, are looked at.
+The grid and a one-cell frame round it lie in one flat array, which is processed in blocks of 1,024
+cells, ignoring the rows. A block is skipped unless it is near a change or has a cell that may
+change by chance.
 """
 
 from typing import NamedTuple

@@ -8,7 +8,7 @@ from worldgen.dice import dice, fraction, mix, roll
 
 Bytes = NDArray[np.uint8]
 
-# What the dice are for.
+# The purposes of random numbers; see `worldgen.dice`.
 SOUP, CHANCE, SAND, WALK = range(0xA0, 0xA4)
 
 FEW_STATES = 16  # up to here, a vector pass for each state beats one histogram

@@ -1,9 +1,12 @@
-"""Life and its relatives, on bit planes.
+"""Life and its relatives, with one bit for each cell.
 
-The grid is cut into strips 64 cells wide, one word to a row, and each strip into tiles of 32 rows.
-Generations take turns on a few sides. A tile is computed only if it or a cell beside it differs
-from one round of the sides before; otherwise the side being written holds the answer already.
-So empty space, still lifes and oscillators whose period divides the number of sides cost nothing.
+The grid is cut into strips 64 cells wide, so that a row of a strip is one word. Each strip is cut
+into tiles of 32 rows.
+
+Generations are written in turn to two or six buffers. If a tile and the cells beside it are the
+same as when this buffer was last written, the buffer already holds the answer, and the tile is
+skipped. So empty space, still lifes and oscillators whose period divides the number of buffers cost
+nothing.
 """
 
 from typing import NamedTuple
@@ -26,11 +29,11 @@ NEVER, ALWAYS, CHANGES, FIRST_NODE = range(4)
 
 
 class LifeGrid(NamedTuple):
-    # [side, plane, strip, MARGIN + row]. Plane 0 is the living and the rest are the bits of a dying
-    # cell's age. After the last strip comes an empty one, which is what lies past a dead edge.
+    # [buffer, plane, strip, MARGIN + row]. Plane 0 has the living cells, and the others have the
+    # bits of a dying cell's age. An empty strip after the last stands for all beyond a dead edge.
     planes: Words
-    awake: Words  # [side, strip * words + word]: a bit for each tile that must be computed
-    living: NDArray[np.int64]  # [side, strip]: a cache of counts, -1 where stale
+    awake: Words  # [buffer, strip * words + word]: a bit for each tile that must be computed
+    living: NDArray[np.int64]  # [buffer, strip]: a cache of counts, -1 where stale
     real_rows: Words  # [MARGIN + row]: ALL within the grid, 0 past it
     scratch: Words
     words: int  # that hold a bit for each tile of a strip
@@ -40,12 +43,12 @@ class LifeGrid(NamedTuple):
 
 
 class LifeTables(NamedTuple):
-    """A rule as a polynomial in a cell and its count or, failing that, as a decision diagram."""
+    """A rule, as a polynomial in a cell and its count if it can be, or else a decision diagram."""
 
     terms: tuple[np.uint64, ...]  # for each product of the count's bits: alone, and times the cell
     nodes: NDArray[np.int32]  # [node, the two cells as a number], as places in the scratch array
     levels: NDArray[np.int32]  # [level, (the two cells tested, the end of its nodes)]
-    answer: int  # where in the scratch array the verdict is left
+    answer: int  # where in the scratch array the outcome is left
     states: int
 
 
@@ -191,7 +194,7 @@ def _east(cells: Strip, middle: Lanes, right: Lanes) -> Lanes:
 
 @inline
 def _apply_by_diagram(cells: Strip, top: int, rule: LifeTables, scratch: Words) -> None:
-    """Find which cells of a tile would live. By two cells, a node chooses among four before it."""
+    """Find which cells of a tile would live. Each node picks one of four earlier results."""
     node = np.uint64(0)  # unsigned, so that indexing need not test for a negative
     for level in rule.levels:
         first, second = _neighbours(cells, top, level[0]), _neighbours(cells, top, level[1])

@@ -1,4 +1,4 @@
-"""The body of an RLE file, to cells and back."""
+"""Decodes the body of an RLE file into cells, and encodes cells as one."""
 
 from game.automata.kernels.grids import Bytes
 from worldgen.compile import inner, kernel
@@ -14,7 +14,7 @@ _DEAD, _ALIVE, _DOT, _NEXT_ROW, _END, _COMMENT, _NEWLINE, _SPACE = b"bo.$!#\n "
 
 @kernel
 def decode(text: Bytes, cells: Bytes) -> tuple[int, int, int]:
-    """The width and height of the live cells, and the position of the first fault.
+    """The width and height of the live cells, and the position of the first error.
 
     The cells are written too, unless `cells` is empty, as it is in a first pass that measures.
     """
@@ -92,7 +92,7 @@ def _symbols(state: int, two_states: bool) -> tuple[int, int]:
 def _put_run(
     text: Bytes, at: int, line: int, count: int, prefix: int, symbol: int
 ) -> tuple[int, int]:
-    """Write a run at `at`, on the line that starts at `line` if it fits; return both anew."""
+    """Write a run at `at`, on the line that starts at `line` if it fits. Return both, updated."""
     digits, rest = 0, count if count > 1 else 0
     while rest:
         digits, rest = digits + 1, rest // 10

@@ -48,7 +48,7 @@ def _has_water(row: Bytes) -> bool:
 
 @inner
 def _spread(row: Bytes, below: Bytes, wraps: bool, row_dice: np.uint64) -> None:
-    """Slide the water that could not fall. Dice choose the way of the sweep, against any bias."""
+    """Slide the water that could not fall. The sweep's direction is random, to avoid a bias."""
     last = len(row) - 1
     for along in range(len(row)):
         x = last - along if row_dice & np.uint64(1) else along
@@ -69,5 +69,5 @@ def _spread(row: Bytes, below: Bytes, wraps: bool, row_dice: np.uint64) -> None:
             row[second] = WATER | MOVED
         else:
             continue
-        # Were the gap filled at once, a whole row of water would follow the sweep.
+        # If the gap could be filled at once, a whole row of water would follow the sweep.
         row[x] = EMPTY | MOVED

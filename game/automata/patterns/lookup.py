@@ -1,4 +1,4 @@
-"""Tell a pattern from a rule, where a user may give either."""
+"""Finds the built-in pattern or file that a name means, where a user may also give a rule."""
 
 import os.path
 import re

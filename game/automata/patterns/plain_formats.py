@@ -1,4 +1,4 @@
-"""Formats that give each cell: plaintext, Life 1.05 and Life 1.06."""
+"""Reads the formats that list every cell: plaintext, Life 1.05 and Life 1.06."""
 
 import io
 import re

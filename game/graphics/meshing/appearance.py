@@ -1,4 +1,4 @@
-"""How each block of a registry is drawn: a table for the kernels, and the pictures it names."""
+"""Builds the appearance table, which says how each block is drawn, and the texture array."""
 
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ class BlockAppearances(NamedTuple):
 
 
 def appearances_of(blocks: Blocks) -> BlockAppearances:
-    """The looks of a registry. As it grows, the layers of its older blocks keep their numbers."""
+    """The appearances of a registry's blocks. When it grows, older blocks keep their layers."""
     layers: Layers = {_LID: layout.LID_LAYER}
     by_name = {name: _own_columns(block, blocks, layers) for name, block in blocks.types.items()}
     appearances, table = np.zeros(len(blocks.states), APPEARANCE), table_of(blocks)
@@ -54,7 +54,7 @@ def appearances_of(blocks: Blocks) -> BlockAppearances:
 
 
 def _own_columns(block: BlockType, blocks: Blocks, layers: Layers) -> tuple[int, ...]:
-    """What only the mesher needs to know of a block. The rest comes from the block table."""
+    """The columns that only the mesher needs. The others are copied from the block table."""
     motion = _MOTIONS.get(block.look, layout.SHINING if block.glow else layout.STEADY)
     return _FORMS[block.look], motion, *_layers(block, blocks, layers)
 
@@ -69,11 +69,11 @@ def _layers(block: BlockType, blocks: Blocks, layers: Layers) -> list[int]:
 
 
 def _layer_image(picture: Pixels, look: str) -> Pixels:
-    """A picture made ready for the texture array."""
+    """A texture, adjusted for its look, as a layer of the texture array."""
     image = picture.copy()
     holes = image[..., 3] == 0
     if holes.any():
-        # Mipmaps mix in the colour of holes, and far leaves show it as the shade within the tree.
+        # Mipmaps blend in the colour of holes. Far leaves are opaque, and show it as shadow.
         image[holes, :3] = image[~holes, :3].mean(axis=0) * (0.55 if look == "leaves" else 1)
     if look == "glass":
         image[..., 3] = np.where(holes, _GLASS_OPACITY, _FRAME_OPACITY)

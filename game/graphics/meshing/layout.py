@@ -1,4 +1,4 @@
-"""The numbers that the meshing kernels share with each other and with `blocks.glsl`."""
+"""The constants and array layouts that the meshing kernels share with the shaders."""
 
 from typing import NamedTuple
 
@@ -9,13 +9,13 @@ from worldgen.compile import inline
 
 Bytes = NDArray[np.uint8]
 
-# A chunk is meshed in the middle of a box wide enough to hold all the light that reaches it.
-# A cell is an index into that box, flattened.
+# A chunk is meshed in the middle of a padded box, wide enough to hold every light that reaches it.
+# A cell is an index into that box, flattened, and X, Y and Z are the strides of its axes.
 SIZE, MARGIN, BOX = 32, 16, 64
 X, Y, Z = BOX * BOX, BOX, 1
 BRIGHTEST = 15
 
-# Sides: twice the axis, plus one for its positive end. A sprite faces no side.
+# A side is twice its axis, plus one at the positive end. A sprite, such as a plant, faces no side.
 WEST, EAST, DOWN, UP, NORTH, SOUTH, INSIDE = range(7)
 SPRITE = INSIDE
 
@@ -26,26 +26,27 @@ NOTHING, CUBE, LEAVES, GLASS, LIQUID, CROSS, PUFF = range(7)
 STEADY, SHINING, SWAYING, FLICKERING, DRIFTING, RIPPLING, FALLING = range(7)
 FLOWING = 8
 
-FULL_HEIGHT = 192  # of a liquid; sixty-fourths of it are whole numbers
+FULL_HEIGHT = 192  # of the liquid in a cell; it divides evenly into 64 amounts
 
-# A chunk's open cells are of two regions: those that some sky light reaches, and caves.
+# A chunk's open cells form two regions: DAY where some sky light reaches, and CAVE elsewhere.
 DAY, CAVE = 0, 1
 
-# Quads are drawn or skipped in groups. Each region has one for each side that opaque faces can
-# face, then these three. After both regions come the lids, which hide caves that are not drawn.
+# Quads are drawn or skipped in groups. Each region has six groups of opaque faces, one for each
+# side, and then these three. The last groups are lids: dark quads that close off a cave while it is
+# not drawn, so that the sky does not show through.
 OPAQUE, CUT_OUT, BLENDED = 6, 7, 8
 REGION_GROUPS = 9
 FIRST_LID = 2 * REGION_GROUPS
 GROUPS = 32
 
 MOST_LAYERS = 2048  # in the texture array; OpenGL drivers allow at least this many
-LID_LAYER = 0  # which no block shares, so that no surface is all zeros
+LID_LAYER = 0  # No block uses this layer, so a packed surface is never 0.
 GROUP_SHIFT = 26
 
 APPEARANCE = np.dtype(
     [
         ("form", np.uint8),
-        ("glow", np.uint8),
+        ("glow", np.uint8),  # the light that it gives
         ("motion", np.uint8),
         ("height", np.uint8),  # of the liquid in it
         ("fluid", np.uint16),  # the same for all states of one liquid; 0 if dry
@@ -58,17 +59,17 @@ APPEARANCE = np.dtype(
     ],
     align=True,
 )
-AppearanceTable = NDArray[np.void]  # a LOOK for each block id
+AppearanceTable = NDArray[np.void]  # an APPEARANCE for each block id
 
 
 class PaddedChunk(NamedTuple):
-    """The box around a chunk, cell by cell, and how each id in it looks."""
+    """A chunk and its margin, with one entry in each array for each cell."""
 
     ids: NDArray[np.uint16]
     forms: Bytes
     sky: Bytes
     glow: Bytes
-    appearances: AppearanceTable
+    appearances: AppearanceTable  # by block id
 
 
 @inline
@@ -101,11 +102,11 @@ def region_of(padded: PaddedChunk, cell: int) -> int:
 
 @inline
 def lid_group(region: int, side: int) -> int:
-    """The lids on the caves that a region meets across a side, or INSIDE its own chunk."""
+    """The group of the lids on the caves that a region meets, across a side or INSIDE."""
     return FIRST_LID + 7 * region + side
 
 
 @inline
 def link(region: int, side: int, other: int) -> int:
-    """The bit which says that a region opens, across a side or INSIDE, on another."""
+    """The bit which says that a region of a chunk touches another, across a side or INSIDE."""
     return 1 << 2 * (7 * region + side) + other

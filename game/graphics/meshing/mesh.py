@@ -1,4 +1,4 @@
-"""One chunk's mesh."""
+"""The finished mesh of one chunk: its vertices, sorted into groups, and its light."""
 
 from functools import cache
 from typing import NamedTuple, Self
@@ -28,9 +28,9 @@ Vertices = NDArray[np.uint32]  # [quad, corner, word]
 class ChunkMesh(NamedTuple):
     vertices: Vertices  # sorted by group
     spans: dict[int, slice]  # the quads of each group that has any
-    bounds: list[list[int]]  # the lowest and the highest place
-    links: int
-    near: bool
+    bounds: list[list[int]]  # the low and high corners of its bounding box
+    links: int  # which regions touch which; see `layout.link`
+    near: bool  # whether it has full detail
     light: Bytes | None = None  # of a near chunk's cells: sky light, plus 16 times the glow
 
     @classmethod
@@ -48,6 +48,7 @@ class ChunkMesh(NamedTuple):
 
     @classmethod
     def open_sky(cls, near: bool) -> Self:
+        """The empty mesh of a chunk of sunlit air."""
         links = sum(link(DAY, side, DAY) for side in range(6))
         return cls(np.empty((0, 4, 3), np.uint32), {}, [], links, near)
 

@@ -1,4 +1,14 @@
-"""A snapshot of a world, for one thread to light and mesh while the simulation moves on."""
+"""Turns one chunk of a world into a mesh, in four steps.
+
+1. Copy the chunk, and 16 cells on every side of it, into a *padded chunk*. Light travels at most 15
+   cells, so that holds everything that can affect the mesh.
+2. Flood the padded chunk with sky light and with glow, the light from blocks (`kernels/light.py`).
+3. Find each face where a block meets an open cell, and shade its corners (`kernels/faces.py`).
+4. Merge equal faces into larger quads, which is called greedy meshing (`kernels/quads.py`).
+
+The quads are sorted into *groups*, by the way that they face and by whether they are in daylight or
+in a cave. The renderer draws only the groups that the eye may see (`kernels/visibility.py`).
+"""
 
 from collections.abc import Callable, Mapping
 from itertools import product
@@ -25,25 +35,26 @@ from game.sim.coords import BOTTOM, CHUNK, TOP, ChunkPos
 MOST_COLUMNS = 4096  # remembered at once; the longest view holds about a thousand
 
 _MIDDLE = (slice(MARGIN, MARGIN + CHUNK),) * 3
-# For the chunk before, at and after the middle one: where it goes in the room, and how much of it.
+# Along one axis, for each of three chunks: its offset, its place in the padded chunk, and the part
+# of it that is copied.
 _PARTS = [
     (-1, slice(0, MARGIN), slice(CHUNK - MARGIN, CHUNK)),
     (0, slice(MARGIN, MARGIN + CHUNK), slice(0, CHUNK)),
     (1, slice(MARGIN + CHUNK, BOX), slice(0, MARGIN)),
 ]
 
-Changes = Mapping[ChunkPos, Chunk | None]  # None: as the land has it
+Changes = Mapping[ChunkPos, Chunk | None]  # None means that the chunk is as it was generated.
 
 
 class ColumnHeights(NamedTuple):
-    """What the sky sees of a stack of chunks."""
+    """The highest blocks of a stack of chunks."""
 
-    roofs: Heights  # the highest block that casts shade
-    highest: int  # the highest that is not air
+    roofs: Heights  # for each x and z, the y of the highest block that casts shade
+    highest: int  # the y of the highest block that is not air
 
 
 class Mesher:
-    """Untouched land and the edits to it."""
+    """Meshes the chunks of a world. It has its own view of the edits, so any thread can own it."""
 
     def __init__(self, land: Callable[[ChunkPos], Chunk], appearances: AppearanceTable) -> None:
         self._land = land
@@ -65,9 +76,9 @@ class Mesher:
         return ChunkMesh.of(quads, links, near, sky + 16 * glow if near else None)
 
     def edit(self, changes: Changes, watched: Callable[[ChunkPos], bool]) -> set[ChunkPos]:
-        """Take in changed chunks, and return the chunks whose meshes may differ for it.
+        """Take in changed chunks, and return the chunks whose meshes may now be stale.
 
-        A change that is not `watched`, having no mesh near it, is not looked into.
+        A chunk that is not `watched` has no mesh near it, so its change is stored but not examined.
         """
         stale: set[ChunkPos] = set()
         for position, chunk in changes.items():
@@ -83,9 +94,9 @@ class Mesher:
         return stale
 
     def set_appearances(self, appearances: AppearanceTable) -> set[ChunkPos]:
-        """Take another registry's looks, and return the chunks whose meshes may differ for it."""
+        """Use a new appearance table, and return the chunks whose meshes may now be stale."""
         old = self._padded.appearances
-        # Chunks from before a rewind may hold ids that are gone, until their changes are in.
+        # Chunks from before a rewind may hold ids that the new table lacks, so keep the old rows.
         self._padded = self._padded._replace(
             appearances=np.concatenate([appearances, old[len(appearances) :]])
         )
@@ -101,6 +112,7 @@ class Mesher:
         return self._land(position) if edited is None else edited
 
     def _gather(self, position: ChunkPos) -> None:
+        """Copy a chunk and its margin into the padded chunk."""
         x, y, z = position
         ids = self._padded.ids.reshape(BOX, BOX, BOX)
         for (dx, xs, from_x), (dy, ys, from_y), (dz, zs, from_z) in product(_PARTS, repeat=3):
@@ -127,7 +139,7 @@ class Mesher:
         return self._columns[x, z]
 
     def _scan_column(self, x: int, z: int) -> ColumnHeights:
-        """Look down a column, generating no chunk below the lowest roof."""
+        """Scan a stack of chunks from the top. No chunk below its lowest roof is generated."""
         roofs, highest = np.full((CHUNK, CHUNK), OPEN_SKY, np.int16), OPEN_SKY
         for y in reversed(LAYERS):
             chunk = self._chunk((x, y, z))
@@ -141,7 +153,7 @@ class Mesher:
         return ColumnHeights(roofs, highest)
 
     def _stale_after(self, position: ChunkPos, before: Chunk) -> set[ChunkPos]:
-        """The chunks within reach of what changed in one, by its light, its shade or its faces."""
+        """The chunks whose faces, light or shade may be affected by a change to one chunk."""
         after = self._chunk(position)
         cells = np.flatnonzero(before.blocks != after.blocks)
         if not cells.size:
@@ -154,7 +166,7 @@ class Mesher:
             self._padded.appearances.take(chunk.blocks.take(cells)) for chunk in (before, after)
         )
         if np.array_equal(_effect_on_light(old), _effect_on_light(new)):
-            reach = 2  # a puff of gas looks two cells away
+            reach = 2  # whether a puff of gas is drawn depends on cells two away
             low[1] -= BRIGHTEST - reach  # water darkens what lies under it
             if column:
                 self._columns[position[::2]] = column._replace(highest=max(column.highest, high[1]))
@@ -167,7 +179,7 @@ class Mesher:
         return set(product(xs, ys, zs))
 
     def _lowest_shade_moved(self, position: ChunkPos, column: ColumnHeights | None) -> int:
-        """The lowest y at which the sky is newly hidden or bared, given a column as it was."""
+        """The lowest y that has gained or lost direct sky light since `column` was scanned."""
         if column is None:
             return BOTTOM
         roofs = self._column(*position[::2]).roofs

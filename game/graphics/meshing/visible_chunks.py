@@ -1,4 +1,4 @@
-"""The chunks around a moving eye: which need a mesh, and which groups of each to draw."""
+"""Tracks the chunks around the eye: which of them need a mesh, and which groups of each to draw."""
 
 from collections.abc import Iterable
 
@@ -12,11 +12,11 @@ from game.sim.chunks.chunk import LAYERS
 from game.sim.coords import CHUNK, ChunkPos
 from game.sim.physics.player import Vector
 
-# The air just outside the world owns the world's outermost faces.
+# A face belongs to the open cell in front of it, so the air above and below the world is meshed.
 LOWEST, HIGHEST = LAYERS.start - 1, LAYERS.stop
 
 NEAR = 36  # blocks within which a chunk gets a near mesh; plants have shrunk away by then
-STILL_NEAR = 44  # and within which it keeps one
+STILL_NEAR = 44  # blocks within which it keeps that mesh
 CAVE_SIGHT = 48  # from daylight, natural caves end in a dark lid at this distance
 STRIDE = 4  # the eye moves this far before distances are worked out again
 RING = 16  # chunks are drawn from the nearest outwards, in rings of this width
@@ -59,7 +59,7 @@ class VisibleChunks:
         return moved
 
     def left_out(self, positions: Iterable[ChunkPos]) -> list[ChunkPos]:
-        """Those of some chunks that are outside the square."""
+        """The chunks, among those given, that are outside the square."""
         xs, zs = self._spans()
         return [at for at in positions if at[0] not in xs or at[2] not in zs]
 
@@ -69,10 +69,11 @@ class VisibleChunks:
         self._records[:, *self._index(position)] = mesh.links, detail, mesh.groups, 0, -1
 
     def cull(self, regions: int, underground: bool, built_on: set[tuple[int, int]]) -> None:
-        """Trace the view from some regions of the eye's chunk.
+        """Work out what can be seen from some regions of the eye's chunk.
 
-        The dark is drawn to the end of the view when the eye is in it, and in the columns that are
-        `built_on`, where it may be a lamplit hall.
+        Caves are drawn only nearby, with two exceptions. They are drawn to the end of the view when
+        the eye is `underground`, and in columns that are `built_on`, where a cave may be a lamplit
+        hall.
         """
         caves = (self._distances < CAVE_SIGHT) | underground
         xs, zs = self._spans()
@@ -100,9 +101,10 @@ class VisibleChunks:
         return min(float(self._distances[gaps].min() / self.view_distance) ** 2, 0.99)
 
     def take_redraws(self, most: int) -> list[tuple[ChunkPos, int]]:
-        """Chunks that should show other groups: all that show none yet, and the nearest others.
+        """The chunks whose drawn groups must change, each with its new groups.
 
-        Those that lack a group come before those that only have one too many.
+        These are all the chunks that draw nothing yet, and the nearest `most` of the others. A
+        chunk that lacks a group comes before one that only draws too many.
         """
         wanted = self._grid.shown & self._groups
         wrong, blank = wanted != self._drawn, self._drawn == 0
@@ -113,7 +115,7 @@ class VisibleChunks:
         return list(zip(self._positions(cells), wanted.take(cells).tolist()))
 
     def take_rings(self) -> list[tuple[ChunkPos, int]]:
-        """The drawn chunks that are in another ring than at the last call, each with its ring."""
+        """The drawn chunks whose ring has changed since the last call, each with its new ring."""
         rings = (self._distances / RING).astype(np.int64)
         cells = np.flatnonzero((rings != self._rings) & (self._drawn != 0))
         self._rings.put(cells, rings.take(cells))
@@ -142,7 +144,7 @@ class VisibleChunks:
 
 
 def _gaps(eye: float, first: int, count: int) -> NDArray[np.float64]:
-    """Along one axis, the least distance to each chunk from anywhere in the eye's stride."""
+    """Along one axis, the least distance to each chunk from within the eye's current STRIDE."""
     start = eye // STRIDE * STRIDE
     lows = (first + np.arange(count)) * CHUNK
     return np.maximum(np.maximum(lows - start - STRIDE, start - lows - CHUNK), 0)

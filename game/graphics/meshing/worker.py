@@ -14,7 +14,7 @@ from game.sim.chunks.chunk import Chunk
 from game.sim.coords import ChunkPos
 
 # A round does some of each kind of work, so that neither a flood nor new land starves the other.
-EDITED_PER_ROUND = 18  # the nearest chunks that edits have just spoiled, which are shown together
+EDITED_PER_ROUND = 18  # the nearest chunks that edits have just made stale, shown together
 STALE_PER_ROUND = 3
 NEW_PER_ROUND = 3
 
@@ -27,10 +27,10 @@ class MeshWorker:
     def __init__(self, mesher: Mesher) -> None:
         self.eye: ChunkPos = (0, 0, 0)
         self._mesher = mesher
-        self._stale: dict[ChunkPos, None] = {}  # spoiled by edits, oldest first
+        self._stale: dict[ChunkPos, None] = {}  # meshes that edits have outdated, oldest first
         # Shared between the threads:
         self._lock = Condition()
-        self._near: dict[ChunkPos, bool] = {}  # for each mesh that is taken or ready to be
+        self._near: dict[ChunkPos, bool] = {}  # for each finished mesh, whether it is a near one
         self._jobs: deque[Job] = deque()
         self._changes: dict[ChunkPos, Chunk | None] = {}
         self._appearances: AppearanceTable | None = None
@@ -43,7 +43,7 @@ class MeshWorker:
 
     @property
     def idle(self) -> bool:
-        """Whether all that was asked for is done and taken."""
+        """Whether every mesh that was asked for has been made and taken."""
         with self._lock:
             return not (self._has_work() or self._working or self._edited or self._new)
 
@@ -54,13 +54,14 @@ class MeshWorker:
             self._lock.notify_all()
 
     def change(self, changes: Changes, appearances: AppearanceTable | None = None) -> None:
+        """Pass on edited chunks, and the new appearance table if the block registry has changed."""
         with self._lock:
             self._changes.update(changes)
             self._appearances = self._appearances if appearances is None else appearances
             self._lock.notify_all()
 
     def take(self, most: int) -> Meshes:
-        """Every mesh that is ready after an edit, and some of the new ones."""
+        """Take every mesh that was remade after an edit, and up to `most` new ones with quads."""
         with self._lock:
             if self._failure:
                 raise self._failure
@@ -131,7 +132,7 @@ class MeshWorker:
         return any(map(self._near.__contains__, around))
 
     def _remesh(self, positions: list[ChunkPos]) -> None:
-        """Mesh chunks again and hand them over at once, so that no gap opens between them."""
+        """Mesh chunks again and hand them over together, so that no gap shows between them."""
         meshes = {}
         for position in positions:
             del self._stale[position]

@@ -1,4 +1,4 @@
-"""What a change from outside does to materials: it wakes them, and a write pushes liquid aside."""
+"""Wakes materials after an edit or a change of rules, and moves liquid out of a new block's way."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -24,7 +24,7 @@ from game.sim.rules.reactions import Reaction
 from game.sim.world import World
 
 RULE_REACH = 128  # blocks from the player within which a new rule wakes untouched land
-MOST_WOKEN_CHUNKS = 2048  # in a box that one command wakes; each may need room on the workbench
+MOST_WOKEN_CHUNKS = 2048  # in a box that one command wakes; each may need a slot in the grid
 
 _WHOLE = (slice(None),) * 3
 _MOST_SEARCHED = 2**22  # cells that displaced liquid may pass, besides those that it fills
@@ -32,7 +32,11 @@ _AROUND = list(product((-1, 0, 1), repeat=3))
 
 
 def push_liquid_aside(world: World, box: Box, replaced: Ids, written: Ids | int) -> None:
-    """Find room for the finite liquid that a write replaced, unless with air or more of itself."""
+    """Move the finite liquid that a write replaced into the nearest room.
+
+    Liquid is not moved if it was replaced by air, by more of itself, or by a sponge that soaks it
+    up.
+    """
     blocks, tables = world.blocks, world.chemistry.tables
     amounts = tables["amounts"]
     places = _finite_cells(replaced, amounts)
@@ -50,8 +54,8 @@ def push_liquid_aside(world: World, box: Box, replaced: Ids, written: Ids | int)
 
 
 def _finite_cells(replaced: Ids, amounts: NDArray[np.uint8]) -> NDArray[Any]:
-    """The indices of the finite liquid in an array, as rows."""
-    # Most writes replace none, which the range of their ids shows at once. NO_BLOCK wraps to 0.
+    """The indices of the cells of an array that hold finite liquid, one row for each."""
+    # Most writes replace no liquid, and the highest id shows that at once. NO_BLOCK wraps to 0.
     if not amounts[: (replaced + np.uint16(1)).max()].any():
         return np.empty((0, 3))
     is_finite = np.zeros(NO_BLOCK + 1, np.bool_)
@@ -101,12 +105,12 @@ def check_wakeable(box: Box) -> None:
 
 
 def wake_for(world: World, reactions: list[Reaction], centre: BlockPos) -> None:
-    """Wake the cells that some rules concern, in altered chunks and in the land near a place."""
+    """Wake the cells that some rules apply to, in edited chunks and in the land near a place."""
     _wake(world, reactions, _places(world, centre))
 
 
 def wake_box(world: World, box: Box) -> None:
-    """Wake the cells of a box that any rule concerns."""
+    """Wake the cells of a box that any rule applies to."""
     running = [reaction for reaction in world.chemistry.reactions if not reaction.stopped_at]
     _wake(world, running, ((position, part) for position, part, _ in box.chunks()))
 
@@ -132,6 +136,7 @@ def _wake(
 
 
 def _places(world: World, centre: BlockPos) -> Iterator[tuple[ChunkPos, Slices]]:
+    """The chunks that a new rule wakes, each with the part of it that is woken."""
     altered = {position for position, _ in world.altered_chunks()}
     yield from ((position, _WHOLE) for position in altered)
     near = land_near(centre)
@@ -141,7 +146,7 @@ def _places(world: World, centre: BlockPos) -> Iterator[tuple[ChunkPos, Slices]]
 
 
 def _is_near(world: World, position: ChunkPos, fits: NDArray[np.bool_]) -> bool:
-    """Whether a chunk, or one that shares a face with it, holds any of some ids."""
+    """Whether a chunk, or one that shares a face with it, holds any of the ids in `fits`."""
     x, y, z = position
     steps = [(0, 0, 0), *(direction.value for direction in Direction)]
     return any(world.holds((x + dx, y + dy, z + dz), _WHOLE, fits) for dx, dy, dz in steps)

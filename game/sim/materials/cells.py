@@ -1,6 +1,6 @@
-"""The words in which the rules of materials are written.
+"""Small functions that read and write one cell. The kernels of all materials use them.
 
-To a material, all that lies outside the world is a wall, so nothing is lost at its bottom or top.
+Materials treat everything outside the world as a wall, so none is lost at its bottom or top.
 """
 
 import numpy as np
@@ -29,19 +29,19 @@ OUTSIDE = 0  # a cell that is not in the world
 
 @inline
 def block_or_wall(grid: BlockGrid, cell: int) -> int:
-    """The block in a cell."""
+    """The block in a cell, or NO_BLOCK if the cell is outside the world."""
     return NO_BLOCK if cell < SLOT_CELLS else block_at(grid, cell)
 
 
 @inline
 def flags_or_wall(grid: BlockGrid, cell: int) -> int:
-    """The traits of a cell."""
+    """The flags of the block in a cell. Outside the world they are those of a wall."""
     return flags_of(grid, block_or_wall(grid, cell))
 
 
 @inline
 def beside_or_load(grid: BlockGrid, cell: int, direction: int) -> int:
-    """The cell beside one, for a search that may go anywhere: a missing chunk is asked for."""
+    """The neighbour of a cell. If its chunk is not active, ask for it and return OUTSIDE."""
     other = beside(grid, cell, direction)
     if other >= 0:
         return other
@@ -53,21 +53,21 @@ def beside_or_load(grid: BlockGrid, cell: int, direction: int) -> int:
 def write_block(
     grid: BlockGrid, cell: int, block: int, cause: int, agent: int, detail: int
 ) -> None:
-    """Write a block. Its notices go out when all of the tick's materials have moved."""
+    """Write a block. Its block updates are sent after all materials have moved in this tick."""
     if put(grid, cell, block, cause, agent, detail):
         mark(grid, cell, DISTURBED)
 
 
 @inline
 def move(grid: BlockGrid, cell: int, to: int, left: int, cause: int) -> None:
-    """Move a whole block, and leave another in its place."""
+    """Move the block in `cell` to `to`, and put the block `left` in its place."""
     write_block(grid, to, block_at(grid, cell), cause, cell, 0)
     write_block(grid, cell, left, LEFT, to, 0)
 
 
 @inline
 def dirty_bits(grid: BlockGrid, cell: int, plane: int) -> int:
-    """The marks of a cell's whole row."""
+    """The 32 dirty bits, in one plane, of the row that a cell is in."""
     return np.int64(grid.dirty[row_of(cell, plane)])  # type: ignore[return-value]
 
 
@@ -78,7 +78,7 @@ def is_marked(grid: BlockGrid, cell: int, plane: int) -> bool:
 
 @inline
 def random_bits(grid: BlockGrid, dice: int, cell: int) -> int:
-    """62 random bits that depend on where a cell is in the world, and not on its slot."""
+    """62 random bits for a cell. They depend on its position in the world, not on its slot."""
     chunk = slot_of(grid, cell).position
     place = (chunk[0] << 40) + (chunk[2] << 19) + (chunk[1] << 15)
     return np.int64(mix(dice, place + (cell & SLOT_CELLS - 1)) >> np.uint64(2))  # type: ignore[return-value]
@@ -86,7 +86,7 @@ def random_bits(grid: BlockGrid, dice: int, cell: int) -> int:
 
 @inline
 def pick_side(options: int, bits: int) -> int:
-    """The index of one of the low four bits that are set, each as likely as another."""
+    """Pick at random one of the set bits in a mask of the four sides, and return its index."""
     count = (options & 1) + (options >> 1 & 1) + (options >> 2 & 1) + (options >> 3 & 1)
     for _ in range((bits & 0xFFFFFFFF) * count >> 32):
         options &= options - 1
@@ -99,17 +99,19 @@ def density(grid: BlockGrid, block: int) -> int:
     return np.int64(grid.shared[0].densities[np.uint64(block)])  # type: ignore[return-value]
 
 
-# A finite liquid is named by the id before its first, so that `liquid + amount` is a block.
+# The states of a finite liquid have consecutive ids, for the amounts 1 to 64. Below, `liquid` is
+# the id just before the first of them, so `liquid + amount` is the id of a state.
 
 
 @inline
 def amount_of(grid: BlockGrid, block: int) -> int:
-    """How much finite liquid a block is; 0 for any other."""
+    """The amount of finite liquid in a block, or 0 if it is any other block."""
     return np.int64(grid.shared[0].amounts[np.uint64(block)])  # type: ignore[return-value]
 
 
 @inline
 def holds(block: int, liquid: int) -> bool:
+    """Whether a block is some amount of this liquid."""
     return liquid < block <= liquid + FULL
 
 
@@ -138,6 +140,6 @@ def gives_way(grid: BlockGrid, block: int, liquid: int) -> bool:
 
 @inner
 def pour(grid: BlockGrid, cell: int, liquid: int, amount: int, cause: int, agent: int) -> None:
-    """Add liquid to a cell that has the room, or with a negative amount take some out."""
+    """Add liquid to a cell that has room for it. A negative amount takes liquid out."""
     total = amount_of(grid, block_at(grid, cell)) + amount
     write_block(grid, cell, liquid + total if total else AIR, cause, agent, 0)

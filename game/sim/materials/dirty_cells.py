@@ -1,4 +1,4 @@
-"""The Python side of the marks: listing them as cells, and waking what lies around a write."""
+"""The Python side of waking: it lists, sets and clears dirty bits, and calls `waking.py`."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,11 +18,11 @@ from game.sim.world import World
 Cells = NDArray[np.int64]
 
 MOST_VISITS = 300_000  # in one tick
-_LASTING = 1 << AWAKE | 1 << DUE | 1 << UNLEVEL
+_LASTING = 1 << AWAKE | 1 << DUE | 1 << UNLEVEL  # the planes that are kept between ticks
 
 
 def wake_disturbed(world: World) -> None:
-    """Wake the materials around cells that were written, with their notices, by anything else."""
+    """Wake the materials around cells that an edit or a block behaviour has written."""
     active = world.active
     slots = load_around_dirty(world, DISTURBED)
     active.with_chunks(world.stored, lambda: wake_stacks(active.grid, slots))
@@ -33,7 +33,7 @@ def wake_disturbed(world: World) -> None:
 
 
 def wake_and_send_updates(world: World) -> None:
-    """Wake the materials around the cells that materials wrote, and send out their notices."""
+    """Wake the materials around the cells that materials wrote, and send block updates."""
     active, slots, to_update = world.active, load_around_dirty(world, DISTURBED), []
     if len(slots) and wake_around(active.grid, slots, len(active.positions)):
         while len(cells := take_cells(active, DISTURBED, "written")):
@@ -53,7 +53,7 @@ def wake_reactive(world: World) -> None:
 
 
 def load_around_dirty(world: World, plane: int) -> NDArray[np.int64]:
-    """The slots that have marks in a plane, once the chunks close to the marks are loaded."""
+    """Load the chunks close to a plane's dirty cells, and return the slots that have any."""
     active = world.active
     slots = active.marked_in(plane)
     if len(slots):
@@ -62,9 +62,10 @@ def load_around_dirty(world: World, plane: int) -> NDArray[np.int64]:
 
 
 def take_cells(active: ActiveChunks, plane: int, into: str, bits: int = 0) -> Cells:
-    """Unmark and list a plane's cells, bottom-up, as many as one tick may visit.
+    """List a plane's dirty cells from the bottom up, and clear them. At most MOST_VISITS are taken.
 
-    Two random bits turn the sweep round along x and z, since a fixed order would shift a pile.
+    `into` names the scratch array that holds the list. Two of the random `bits` reverse the order
+    along x and along z, because a fixed order would make piles drift one way.
     """
     slots, at = active.marked_in(plane).tolist(), active.positions
     east, south = 1 - 2 * (bits & 1), 1 - (bits & 2)
@@ -81,20 +82,21 @@ def take_cells(active: ActiveChunks, plane: int, into: str, bits: int = 0) -> Ce
 def mark_cells(
     active: ActiveChunks, slot: int, plane: int, part: Slices, cells: NDArray[np.bool_]
 ) -> None:
-    """Mark the cells of a part of a chunk that are true in an array as [x, y, z]."""
+    """Set dirty bits in a part of a chunk, wherever the array `cells`, as [x, y, z], is true."""
     whole = np.zeros((CHUNK, CHUNK, CHUNK), np.bool_)
     whole.transpose(1, 0, 2)[part] = cells
     active.add_marks(slot, plane, np.packbits(whole, bitorder="little").view("<u4"))
 
 
 def clear(active: ActiveChunks, plane: int) -> None:
+    """Clear all the dirty bits of one plane."""
     if len(slots := active.marked_in(plane)):
         active.dirty[slots, plane] = 0
         active.marked[slots] &= ~(1 << plane)
 
 
 def refresh_dirty_slots(active: ActiveChunks, plane: int) -> None:
-    """Bring up to date which slots have marks in a plane, after some were taken off."""
+    """Note which slots have no dirty bits left in a plane."""
     if len(slots := active.marked_in(plane)):
         active.marked[slots[~active.dirty[slots, plane].any(axis=1)]] &= ~(1 << plane)
 

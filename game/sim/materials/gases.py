@@ -1,4 +1,4 @@
-"""Gas rises and wanders. One that is not fading comes to rest once it can get no higher."""
+"""Gas rises and wanders. A gas that does not fade comes to rest once it can get no higher."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,12 +19,12 @@ from game.sim.materials.cells import (
 )
 from worldgen.compile import inline, kernel
 
-_RISES, _WANDERS = 3, 2  # in eight ticks; in the rest it lingers, so that the eye can follow it
+_RISES, _WANDERS = 3, 2  # chances in eight; otherwise gas waits, so it is easy to watch
 
 
 @kernel
 def move_gases(grid: BlockGrid, cells: NDArray[np.int64], dice: int) -> None:
-    """Move the gas among cells listed bottom-up, the highest first."""
+    """Move the gas in some cells, the highest first. The cells are listed from the bottom up."""
     for index in range(len(cells) - 1, -1, -1):
         cell = cells[index]
         if flags_at(grid, cell) & GAS and not is_marked(grid, cell, DISTURBED):
@@ -47,7 +47,11 @@ def _drift(grid: BlockGrid, cell: int, bits: int) -> None:
 
 @inline
 def _open_sides(grid: BlockGrid, cell: int, can_rise: bool) -> int:
-    """The sides to which gas may wander: any, unless it lasts and that would lift no gas."""
+    """A mask of the sides to which gas may wander.
+
+    Gas that can rise, may fade or lies on other gas can go to any empty side. Other gas goes only
+    to a side from which it could then rise, which is why it comes to rest.
+    """
     is_fading = is_marked(grid, cell, AWAKE)  # The reactions have just kept it awake.
     wanders_freely = (
         can_rise or is_fading or flags_or_wall(grid, beside(grid, cell, DOWN)) & GAS != 0

@@ -16,7 +16,7 @@ _PASSABLE = ROOMY | FINITE | WATER
 
 @kernel
 def move_powders(grid: BlockGrid, cells: NDArray[np.int64], dice: int) -> int:
-    """Move the grains among cells listed bottom-up, and return the traits of all those cells."""
+    """Move the grains in some cells, listed from the bottom up. Return all their flags, ORed."""
     seen = 0
     for cell in cells:
         flags = flags_at(grid, cell)
@@ -33,7 +33,7 @@ def move_powders(grid: BlockGrid, cells: NDArray[np.int64], dice: int) -> int:
 
 @inline
 def _slope(grid: BlockGrid, cell: int, below: int, dice: int) -> int:
-    """A cell that a grain can slide to, or 0. It does not slip through the seam of two walls."""
+    """A cell that a grain can slide to, or 0. It cannot slip between two diagonal blocks."""
     open_sides = 0
     for side in range(4):
         flags = flags_or_wall(grid, beside(grid, below, SIDES[side]))
@@ -46,9 +46,11 @@ def _slope(grid: BlockGrid, cell: int, below: int, dice: int) -> int:
 
 @inner
 def _left_behind(grid: BlockGrid, cell: int, to: int) -> int:
-    """What takes a grain's place: the material that it sinks through, or a source that stays put.
+    """The block that takes a grain's place when it moves into a cell that is not air.
 
-    A source lifted out of its lake would become a spring, so that one is buried instead.
+    A finite liquid or a gas swaps places with the grain. A source of water or lava does so only if
+    it has another source beside it or walls all round. Otherwise it is buried, because a source
+    that was lifted out of its lake would flow for ever.
     """
     block = block_at(grid, to)
     flags = flags_of(grid, block)

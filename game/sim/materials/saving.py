@@ -1,4 +1,4 @@
-"""A world's rules, growth and awake cells as plain data, and back."""
+"""Turns a world's reactions, growth and awake cells into plain data for saving, and back."""
 
 from typing import Any
 
@@ -27,7 +27,7 @@ def dump_materials(world: World) -> dict[str, Any]:
 def load_materials(
     data: dict[str, Any], awake: Awake, world: World
 ) -> tuple[Chemistry, Awake, Growth]:
-    """The last parts of a `World`. What no world could have held raises a `ValueError`."""
+    """The reactions, awake cells and growth of a saved world. Damage raises a `ValueError`."""
     stopped = {number: str(limit) for number, limit in data["stopped"]}
     rules = [Reaction.parse(text).rule for text in data["rules"]]
     reactions = tuple(Reaction(rule, stopped.get(at, "")) for at, rule in enumerate(rules, 1))

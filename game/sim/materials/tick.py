@@ -1,4 +1,4 @@
-"""One tick of the materials: the awake cells react and move, and then the notices go out."""
+"""One tick of the materials: the awake cells react and move, then block updates are sent."""
 
 import numpy as np
 
@@ -25,9 +25,10 @@ from game.sim.world import World
 from worldgen.compile import kernel
 from worldgen.dice import dice
 
-SWEEP, REACTIONS, POWDERS, GASES, LEVELS = range(500, 505)  # the purposes of the dice
+SWEEP, REACTIONS, POWDERS, GASES, LEVELS = range(500, 505)  # each step has its own random numbers
 
-# A survey ends within one more body once it has its cells, and a cell has five faces to look at.
+# The search for bodies may finish one more body after MOST_VISITS cells. Each cell makes at most
+# one node for itself and five for its neighbours.
 _MOST_NODES = 6 * (2 * MOST_VISITS + 4096)
 
 
@@ -51,7 +52,11 @@ def tick_materials(world: World, time: int) -> tuple[int, list[Event]]:
 
 
 def _take_round(world: World, bits: int) -> Cells:
-    """The cells to visit. If more are awake than a tick may visit, the rest come before any new."""
+    """The cells to visit in this tick.
+
+    If more are awake than one tick may visit, the rest become DUE. They are all visited before any
+    cell that wakes later.
+    """
     active = world.active
     plane = DUE if len(active.marked_in(DUE)) else AWAKE
     load_around_dirty(world, plane)
@@ -64,6 +69,7 @@ def _take_round(world: World, bits: int) -> Cells:
 
 
 def _level(world: World, bits: int) -> int:
+    """Level the bodies of liquid that have changed, and return how many cells they have."""
     active = world.active
     seeds, scratch = take_cells(active, UNLEVEL, "visits", bits), active.scratch
 

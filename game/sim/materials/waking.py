@@ -1,4 +1,4 @@
-"""From the cells that were written to those that are awake, and from marks to a list of cells."""
+"""Kernels that wake the materials around written cells, and turn dirty bits into lists of cells."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,12 +27,12 @@ Slots = NDArray[np.int64]
 Cells = NDArray[np.int64]
 
 _ROW = 2**32 - 1
-_MARGIN = 2  # how far from a marked cell the kernels read
+_MARGIN = 2  # how far from a dirty cell the kernels read
 
 
 @kernel
 def ask_for_chunks(grid: BlockGrid, slots: Slots, plane: int) -> None:
-    """Ask for the chunks that lie close to the box around each slot's marks."""
+    """Ask for the chunks that lie close to the bounding box of each slot's dirty cells."""
     for slot in slots:
         if grid.slots[slot].missing:
             xs = ys = zs = 0
@@ -50,7 +50,7 @@ def ask_for_chunks(grid: BlockGrid, slots: Slots, plane: int) -> None:
 
 @inline
 def _layer_bits(grid: BlockGrid, layer: int, plane: int) -> int:
-    """The marks of all the rows in a layer, ORed."""
+    """The dirty bits of all the rows in a layer, ORed together."""
     first = np.int64(row_of(layer, plane))
     pairs = np.int64(union(load_few(grid.dirty, first) | load_few(grid.dirty, first + 16)))
     return (pairs | pairs >> 32) & _ROW  # type: ignore[return-value]
@@ -58,7 +58,10 @@ def _layer_bits(grid: BlockGrid, layer: int, plane: int) -> int:
 
 @inner
 def chunks_near(xs: int, ys: int, zs: int, margin: int) -> int:
-    """The chunks within a margin of some coordinates, which are given as bits."""
+    """A mask of the chunks, of the 27 around, that lie within `margin` cells of some cells.
+
+    `xs`, `ys` and `zs` have a bit set for each coordinate that those cells have in their chunk.
+    """
     low, high = (1 << margin) - 1, _ROW ^ _ROW >> margin
     along_z = 2 | (zs & low != 0) | (zs & high != 0) << 2
     layer = along_z * (1 << 3 | (xs & low != 0) | (xs & high != 0) << 6)
@@ -69,9 +72,9 @@ def chunks_near(xs: int, ys: int, zs: int, margin: int) -> int:
 def drain_dirty(
     grid: BlockGrid, slots: Slots, plane: int, flips: tuple[int, int], cells: Cells
 ) -> int:
-    """Turn marks into a list of cells, bottom-up, until it is full; return its length.
+    """List dirty cells from the bottom up and clear them, until `cells` is full. Return the count.
 
-    The slots are sorted by height. A flip is 0, or 31 to run backwards along x or z.
+    The slots must be sorted by height. Each of `flips` is 0, or 31 to run backwards along x or z.
     """
     count = first = 0
     while first < len(slots):
@@ -102,7 +105,7 @@ def _take_row(grid: BlockGrid, row: int, plane: int, flip: int, cells: Cells, co
 
 @kernel
 def keep_near_listeners(grid: BlockGrid, cells: Cells) -> int:
-    """Move to the front the cells whose notices could matter to the flow; return how many."""
+    """Keep the cells whose block updates some block could respond to. Return their count."""
     count = 0
     for cell in cells:
         cells[count] = cell
@@ -127,10 +130,11 @@ def wake_stacks(grid: BlockGrid, disturbed: Slots) -> None:
 
 @kernel
 def wake_around(grid: BlockGrid, disturbed: Slots, slots: int) -> bool:
-    """Wake the materials at and around the disturbed cells; say if water or the like is there too.
+    """Wake the materials at and around the disturbed cells.
 
-    Around means beside, and above or below a cell that is beside. With no disturbed slots, only the
-    cells marked NEAR already are looked at, and only for reactions.
+    That covers each cell, its four side neighbours, and the cells above and below those five. With
+    no disturbed slots, only cells already marked NEAR are checked, and only for reactions. Return
+    whether any block there listens to block updates, as water does.
     """
     for slot in disturbed:
         for layer in range(slot << SLOT_BITS, slot + 1 << SLOT_BITS, 1024):
@@ -155,6 +159,7 @@ def _rows_to_scan(grid: BlockGrid, layer: int, plane: int) -> range:
 
 @inline
 def _mark_near(grid: BlockGrid, row: int) -> None:
+    """Mark as NEAR the cells around the disturbed cells of one row."""
     bits = dirty_bits(grid, row, DISTURBED)
     wide = (bits | bits << 1 | bits >> 1) & _ROW
     if 0 < row >> 10 & 31 < 31 and 0 < row >> 5 & 31 < 31 and not bits & (1 | 1 << 31):
@@ -182,7 +187,7 @@ def _mark_row(grid: BlockGrid, row: int, plane: int, bits: int) -> None:
 
 @inline
 def _wake_row(grid: BlockGrid, row: int, loose: int) -> int:
-    """Wake those of a row's NEAR cells that are loose or might react; return all their traits."""
+    """Wake the NEAR cells of a row that can move or might react. Return all their flags, ORed."""
     near = dirty_bits(grid, row, NEAR)
     grid.dirty[row_of(row, NEAR)] = seen = awake = liquid = 0
     while near:
@@ -201,7 +206,7 @@ def _wake_row(grid: BlockGrid, row: int, loose: int) -> int:
 
 @inline
 def might_react(grid: BlockGrid, cell: int) -> bool:
-    """Whether a cell has the neighbour that one of its rules needs. It errs towards yes."""
+    """Whether a cell has a neighbour that one of its rules needs. Only a yes can be wrong."""
     shared, partners = grid.shared[0], np.uint64(0)
     for direction in range(6):
         partners |= shared.partner_in[np.uint64(block_or_wall(grid, beside(grid, cell, direction)))]

@@ -1,6 +1,7 @@
-"""How far reactions have spread since the world was last at rest, by which a runaway is known.
+"""Counts how far reactions have spread since the world was last at rest, to catch a runaway rule.
 
-Whatever grows uses something up, if only air. A cycle gives it back, and so may run for ever.
+Anything that grows uses up some block, even if only air. A cycle of rules gives back what it uses,
+so it may run for ever.
 """
 
 from collections.abc import Mapping
@@ -10,13 +11,15 @@ from typing import Any
 from game.sim.coords import ChunkPos
 
 MOST_USED = 1_000_000  # cells of one block
-MOST_CHUNKS = 2048  # in which players' rules fire; this stops a wave that leaves nothing behind
+MOST_CHUNKS = 2048  # in which players' rules may fire; it stops a wave that uses nothing up
 CELL_LIMIT, CHUNK_LIMIT = f"{MOST_USED:,} cells", f"{MOST_CHUNKS:,} chunks"
 
 
 @dataclass(frozen=True)
 class Growth:
-    used: Mapping[str, int] = field(default_factory=dict)  # cells used up, less those made
+    used: Mapping[str, int] = field(
+        default_factory=dict
+    )  # by block: cells used up, minus cells made
     chunks: frozenset[ChunkPos] = frozenset()
 
     @property

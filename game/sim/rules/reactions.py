@@ -1,4 +1,4 @@
-"""The reactions of one world, and the tables in which they reach the kernels."""
+"""The reactions of one world, and the building of the tables that the kernels read."""
 
 import math
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ class Reaction(NamedTuple):
 
     @staticmethod
     def parse(text: str) -> "Reaction":
-        """The reaction that a player means, whether or not its blocks exist."""
+        """Read a reaction as a player types it. This does not check that its blocks exist."""
         rule = parse_transition(text, neighbours=6, sides=tuple(SIDES))
         for product in (rule.target, rule.neighbour_target):
             if product.startswith("#"):
@@ -63,7 +63,7 @@ class Reaction(NamedTuple):
 
     @property
     def changes_nothing(self) -> bool:
-        """Whether all it does is to overrule earlier rules."""
+        """Whether its only effect is to overrule earlier rules."""
         rule = self.rule
         keeps_neighbour = rule.neighbour_target in (UNCHANGED, rule.neighbour)
         return rule.target in (UNCHANGED, rule.source) and keeps_neighbour and not rule.explode
@@ -85,16 +85,17 @@ class Reaction(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Chemistry:
-    """Reactions, numbered from 1, and the blocks that they are among. It never changes."""
+    """A world's reactions, numbered from 1, with its block registry. It is immutable."""
 
     blocks: Blocks
     reactions: tuple[Reaction, ...]
 
     def among(self, blocks: Blocks) -> "Chemistry":
+        """The same reactions with another block registry."""
         return self if blocks is self.blocks else replace(self, blocks=blocks)
 
     def with_reactions(self, reactions: tuple[Reaction, ...]) -> "Chemistry":
-        """Other reactions, among blocks that include whatever they make."""
+        """A copy with other reactions, whose registry also has every state that they make."""
         if len(reactions) > MOST_RULES:
             raise RefusalError(f"A world has at most {MOST_RULES} rules.")
         new = [reaction for reaction in reactions if reaction not in self.reactions]
@@ -134,7 +135,7 @@ class Chemistry:
 
     @cached_property
     def tables(self) -> dict[str, NDArray[Any]]:
-        """What the desk of a bench holds for each id."""
+        """The tables, indexed by block id, that go into the grid's shared record."""
         flags, fits = table_of(self.blocks).flags, self.rules.becomes[..., :-1] != NO_BLOCK
         subjects, partners = fits[:, SUBJECT], fits[:, NEIGHBOUR]
         bits = (np.uint64(1) << np.arange(len(fits), dtype=np.uint64) % np.uint64(64))[:, None]
@@ -159,8 +160,8 @@ class Chemistry:
     def _reaction_flags(self, subjects: Fits, partners: Fits) -> NDArray[Any]:
         flags, rules = table_of(self.blocks).flags, self.rules.rules
         is_pair = rules["is_pair"] != 0
-        # To notice a plain pair it is enough to watch for either half. Watching the half that is
-        # not air, water or lava leaves the flow undisturbed.
+        # To catch a pair with no conditions, only one of its two blocks needs the WAKES flag.
+        # Giving it to the one that is not air, water or lava keeps flowing water cheap.
         is_common = (partners & (flags & (FLOWS | VACANT) != 0)).any(axis=1)
         by_partner = is_pair & (rules["first"] == rules["end"]) & ~is_common
         is_watched = np.where(by_partner[:, None], partners, subjects).any(axis=0)
@@ -178,12 +179,12 @@ class Chemistry:
             if rule.chance and not reaction.stopped_at:
                 yield number, rule
                 if reaction.changes_nothing and rule.neighbour and not rule.conditions:
-                    # It overrules a rule for the same pair whichever half that one names first.
+                    # It must also overrule a rule that names the same pair the other way round.
                     turned = Transition(rule.neighbour, UNCHANGED, rule.source, chance=rule.chance)
                     yield number, turned
 
     def _outcomes(self, pattern: str | None, product: str) -> NDArray[np.int64]:
-        """What each id becomes; NO_BLOCK if it does not fit. With no pattern, every id fits."""
+        """What each id becomes, or NO_BLOCK if it does not match. With no pattern, all match."""
         blocks, made = self.blocks, np.arange(len(self.blocks.states))
         if product != UNCHANGED:
             block = blocks.ids[blocks.state(product)]

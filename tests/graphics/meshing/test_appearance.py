@@ -7,7 +7,7 @@ from game.sim.blocks import BlockType, Kind, built_in_blocks
 BLOCKS = built_in_blocks()
 
 
-def test_a_registry_that_grows_keeps_its_looks():
+def test_a_registry_that_grows_keeps_its_appearances():
     old = appearances_of(BLOCKS)
     grown = BLOCKS.including([BlockType("slime", "#40c040", Kind.LIQUID)])
     new = appearances_of(grown)

@@ -16,7 +16,7 @@ def same(mesh, other):
 
 @settings(max_examples=10)
 @given(seeds)
-def test_remeshing_what_an_edit_spoils_gives_what_meshing_afresh_does(seed):
+def test_remeshing_what_an_edit_makes_stale_gives_what_meshing_afresh_does(seed):
     dice, sim = np.random.default_rng(seed), Simulation(terrain="flat")
     mesher = mesher_of(sim)
     meshes, revision = {at: mesher.mesh(at, True) for at in CHUNKS}, 0
@@ -32,7 +32,7 @@ def test_remeshing_what_an_edit_spoils_gives_what_meshing_afresh_does(seed):
     assert [at for at in CHUNKS if not same(meshes[at], fresh.mesh(at, True))] == []
 
 
-def test_water_in_the_middle_of_a_chunk_spoils_no_other():
+def test_water_in_the_middle_of_a_chunk_makes_no_other_stale():
     sim = Simulation(terrain="flat")
     mesher = mesher_of(sim)
     sim.set((5, 20, 5), "water", update=False)

@@ -35,7 +35,7 @@ def test_tracing_agrees_with_the_twin(seed):
 
 
 def survey_view(sim, eye, region, distance):
-    """The meshes that a survey asks for, and the groups that it shows of each."""
+    """The meshes that `VisibleChunks` asks for, and the groups that it shows of each."""
     visible, mesher, meshes = VisibleChunks(distance), mesher_of(sim), {}
     visible.follow(eye)
     visible.cull(1 << region, False, set())

@@ -62,7 +62,7 @@ def awake_cells(sim):
 
 
 def wake_all(sim, low, high):
-    """Write a box again as it is, with notices."""
+    """Write a box again as it is, with block updates."""
     ids, state = sim.read(low, high).blocks, sim.state
     state.paste(Box.between(low, high), 0, "cleared", update=False)
     state.paste(Box.between(low, high), ids, "built")

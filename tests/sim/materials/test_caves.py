@@ -133,7 +133,7 @@ def test_a_wide_pool_levels_alike_however_little_of_it_is_loaded():
     assert twin.digest() == sim.digest()
 
 
-def test_clearing_the_workbench_changes_no_result():
+def test_dropping_the_active_chunks_changes_no_result():
     sim = Simulation()
     random_cave(sim, random.Random(1), LIVELY)
     sim.tick(2)

@@ -68,7 +68,7 @@ def test_digging_diagonally_below_a_grain_wakes_it(how):
     assert sim.get((32, -1, 31)) == "sand"
 
 
-def test_what_is_written_without_notices_rests_until_disturbed():
+def test_what_is_written_without_block_updates_rests_until_disturbed():
     sim = Simulation()
     sim.fill((0, 5, 0), (3, 5, 3), "sand", update=False)
     sim.set((9, 5, 0), "oil", update=False)

@@ -1,7 +1,8 @@
-"""Finds every face of a chunk that can be seen, and the ways through the chunk.
+"""Finds a chunk's visible faces, and the links between its open regions and its neighbours'.
 
-A face belongs to the open cell in front of it, not to the block behind. So a chunk's mesh is all
-that a ray can hit while it is in that chunk's air, and a chunk whose air is out of sight is too.
+A face belongs to the open cell in front of it, not to the block behind it. So a chunk's mesh holds
+everything that a ray can hit while it passes through that chunk. If no ray can reach a chunk's open
+cells, its mesh need not be drawn.
 """
 
 from game.graphics.meshing.kernels.liquids import add_liquid
@@ -53,7 +54,7 @@ LONGEST_NEAR, LONGEST_FAR = 8, 16  # sides of a quad; fog is worked out only at 
 
 @kernel
 def mesh_chunk(padded: PaddedChunk, buffer: MeshBuffer, near: bool) -> int:
-    """Draft the chunk in the middle of a lit room, and return its links.
+    """Write the quads of a lit, padded chunk into the buffer, and return the chunk's links.
 
     Only a `near` mesh has smooth shades, see-through leaves and small plants.
     """
@@ -76,7 +77,7 @@ def mesh_chunk(padded: PaddedChunk, buffer: MeshBuffer, near: bool) -> int:
 
 @inline
 def _borders(along: int) -> int:
-    """A bit for each end of the chunk that a coordinate is at."""
+    """Two bits, which say whether a coordinate is at the low or the high border of the chunk."""
     return (along == 0) + 2 * (along == SIZE - 1)
 
 
@@ -102,7 +103,7 @@ def _daylit_links(borders: int) -> int:
 def _add_cell(
     padded: PaddedChunk, buffer: MeshBuffer, cell: int, corner: int, borders: int, near: bool
 ) -> int:
-    """Add what an open cell sees on its six sides, and return the links that it makes."""
+    """Add the faces on the six sides of an open cell, and return the links that the cell makes."""
     region, links = region_of(padded, cell), 0
     for side in range(6):
         other, facing = cell + step(side), side ^ 1
@@ -110,7 +111,7 @@ def _add_cell(
         group = _wall_group(padded, cell, other, facing, near)
         if group >= 0:
             face = _wall_surface(padded, other, facing, REGION_GROUPS * region + group)
-            # A crown of leaves is all edges; smooth shades on its flanks would hardly show.
+            # Smooth shading hardly shows on the sides of leaves, and would stop them merging.
             smooth = near and (group != CUT_OUT or facing == UP)
             add_face(
                 buffer, WALLS + facing, wall, face, face_shades(padded, cell, side >> 1, smooth)
@@ -148,7 +149,7 @@ def _wall_surface(padded: PaddedChunk, cell: int, facing: int, group: int) -> in
 
 @inner
 def _add_sprites(padded: PaddedChunk, buffer: MeshBuffer, near: bool) -> None:
-    """Add plants, flames and puffs of gas. Coming last, gas is blended over water."""
+    """Add plants, flames and puffs of gas. They come last, so that gas is blended over water."""
     for x in range(SIZE):
         for y in range(SIZE):
             for z in range(SIZE):
@@ -180,7 +181,7 @@ def _add_sprite(
 
 @inline
 def _is_buried(padded: PaddedChunk, cell: int) -> bool:
-    """Whether a puff lies so deep in a cloud that those around hide it."""
+    """Whether a puff lies so deep in a cloud that the puffs around it hide it."""
     for side in range(6):
         if padded.forms[cell + step(side)] != PUFF or padded.forms[cell + 2 * step(side)] != PUFF:
             return False

@@ -1,4 +1,4 @@
-"""Sky light and glow. Both lose a level a block, and pass through everything but cubes."""
+"""Spreads sky light and glow. Both lose one level for each block, and only cubes stop them."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +37,10 @@ def raise_roofs(
 
 @kernel
 def light_chunk(padded: PaddedChunk, roofs: Heights, floor: int, scratch: Bytes) -> None:
-    """Fill in a room's forms and light. The sky is above `roofs` and below `floor`, in its y."""
+    """Fill in a padded chunk's forms and light.
+
+    Cells above `roofs` or below `floor` are in full sky light. Both are measured from its bottom.
+    """
     glowing = 0
     for x in range(BOX):
         for y in range(BOX):
@@ -57,10 +60,11 @@ def light_chunk(padded: PaddedChunk, roofs: Heights, floor: int, scratch: Bytes)
 
 @inner
 def _spread(light: Bytes, forms: Bytes, scratch: Bytes) -> None:
-    """Let light travel as far as it can, a block a round.
+    """Spread light as far as it goes, by one block in each round.
 
-    Sweeping the whole box in vector instructions beats a queue. Light that wraps from the end of
-    one row into the next dies in the margin, and what can still reach the chunk shrinks each round.
+    Sweeping the whole box with vector instructions is faster than a queue. Light that wraps from
+    the end of one row into the next fades out within the margin. Each round skips more of the
+    margin, as light that far out can no longer reach the chunk.
     """
     source, target = light, scratch
     for done in range(1, BRIGHTEST):

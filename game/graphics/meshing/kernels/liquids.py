@@ -42,7 +42,7 @@ SOURCE_WEIGHT = 10  # so that a lake's rim stays nearly level, as in Minecraft
 
 @inner
 def add_liquid(padded: PaddedChunk, buffer: MeshBuffer, cell: int, corner: int) -> None:
-    """Add the faces of the liquid in a cell, whose lowest place is `corner`."""
+    """Add the faces of the liquid in a cell. `corner` is the packed place of its low corner."""
     appearance = padded.appearances[padded.ids[cell]]
     group = REGION_GROUPS * region_of(padded, cell) + (OPAQUE if appearance.opaque else BLENDED)
     shades = pack_shade(padded.sky[cell], padded.glow[cell], UNOCCLUDED, 0) * EVERY_CORNER
@@ -63,7 +63,7 @@ def add_liquid(padded: PaddedChunk, buffer: MeshBuffer, cell: int, corner: int) 
 
 @inline
 def _at_top(places: Four, corner: int) -> Four:
-    """Places moved up to the top of their cell, from which every vertex of a liquid hangs."""
+    """Move four places up to the top of their cell. A liquid's vertices drop down from there."""
     level = 255 * place_step(1)
     top, (a, b, c, d) = (corner & level) + place_step(1), places
     return a & ~level | top, b & ~level | top, c & ~level | top, d & ~level | top
@@ -128,7 +128,10 @@ def _height(padded: PaddedChunk, cell: int) -> int:
 
 @inline
 def _flow_motion(drops: Four) -> int:
-    """The motion of a top: down its slope, in eighths of a turn from east towards south."""
+    """How the top of a liquid is animated: it flows down its slope, or ripples if it is flat.
+
+    The direction is counted in eighths of a turn, from east towards south.
+    """
     south = drops[1] + drops[2] - drops[0] - drops[3]
     east = drops[2] + drops[3] - drops[0] - drops[1]
     if east == south == 0:

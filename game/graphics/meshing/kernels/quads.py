@@ -1,7 +1,11 @@
-"""Quads as the shader reads them, and the greedy merge of equal faces into larger ones.
+"""Packs quads for the shader, and merges equal faces into larger quads (greedy meshing).
 
-A vertex is three words: its place, its surface, and its shade with the x and z of the opposite
-vertex, from which the shader tells that a whole quad is lost in the fog.
+A vertex is three 32-bit words.
+
+1. Its *place*: x, y and z in the chunk, and which corner of the quad it is.
+2. Its *surface*: the texture layer, motion, facing, drop and group.
+3. Its *shade*, and the x and z of the opposite vertex. From those the shader can tell when a whole
+   quad is hidden by fog.
 """
 
 from typing import NamedTuple
@@ -12,13 +16,13 @@ from numpy.typing import NDArray
 from game.graphics.meshing.layout import GROUP_SHIFT, SIZE, as_int64
 from worldgen.compile import inline, inner
 
-# Faces wait to be merged on sheets, of which two faces never need the same spot: one for the tops
-# of liquids, six for walls by the side they face, and six for lids.
+# Faces are collected on sheets before they are merged. No two faces need the same spot, as there is
+# one sheet for the tops of liquids, one for the walls that face each side, and six more for lids.
 TOPS, WALLS, LIDS, SHEETS = 0, 1, 7, 13
 
 SHADE_BITS = 14
 SHADE_MASK = (1 << SHADE_BITS) - 1
-EVERY_CORNER = sum(1 << SHADE_BITS * corner for corner in range(4))  # times a shade: an even face
+EVERY_CORNER = sum(1 << SHADE_BITS * corner for corner in range(4))  # copies a shade to all four
 UNOCCLUDED = 3
 
 _DROP_SHIFT, _FACING_SHIFT = 18, 15
@@ -28,7 +32,7 @@ Four = tuple[int, int, int, int]  # for the corners (u, v) = (0, 0), (1, 0), (1,
 
 
 class MeshBuffer(NamedTuple):
-    """A mesh in the making."""
+    """The quads of the mesh that is being made, and the faces that wait to be merged."""
 
     vertices: NDArray[np.uint32]  # [quad, corner, word]
     quad_count: NDArray[np.int64]  # how many quads there are, in its one element
@@ -38,7 +42,7 @@ class MeshBuffer(NamedTuple):
 
 
 def new_mesh_buffer() -> MeshBuffer:
-    """A draft to use again and again; memory that no mesh reaches is never committed."""
+    """A buffer for one mesh after another. The part that is never written costs no memory."""
     sheets = (SHEETS, SIZE + 1, SIZE, SIZE)
     return MeshBuffer(
         np.empty((_MOST_QUADS, 4, 3), np.uint32),
@@ -56,7 +60,7 @@ def pack_place(x: int, y: int, z: int) -> int:
 
 @inline
 def place_step(axis: int) -> int:
-    """What to add to a place to move it one block along an axis, counted round and round."""
+    """What to add to a place to move it one block along an axis. Axis 3 is axis 0 again."""
     return 1 << 8 * (axis % 3)
 
 
@@ -67,13 +71,16 @@ def pack_surface(layer: int, motion: int, facing: int, group: int) -> int:
 
 @inline
 def with_drop(surface: int, drop: int) -> int:
-    """A surface whose vertex lies below its place, by so many parts of a liquid's full height."""
+    """A surface whose vertex lies `drop` below its place, where FULL_HEIGHT is one block."""
     return surface | drop << _DROP_SHIFT
 
 
 @inline
 def pack_shade(sky: int, glow: int, openness: int, depth: int) -> int:
-    """Light at a vertex. Openness runs from 0 in a nook to 3; depth is that of the water above."""
+    """The light at a vertex.
+
+    `openness` is ambient occlusion, from 0 in a corner to 3. `depth` is that of the water above.
+    """
     return as_int64(sky) | as_int64(glow) << 4 | openness << 8 | depth << 10
 
 
@@ -145,7 +152,7 @@ def _merge_plane(buffer: MeshBuffer, sheet: int, plane: int, longest: int) -> No
 def _take_rectangle(
     surfaces: NDArray[np.int32], shades: NDArray[np.int64], u: int, v: int, longest: int
 ) -> tuple[int, int]:
-    """Clear the run of faces like that at (u, v), and the runs beside it; return their size."""
+    """Clear a rectangle of faces that equal the one at (u, v), and return its size."""
     face, lit = surfaces[u, v], shades[u, v]
     a, b = lit & SHADE_MASK, lit >> SHADE_BITS & SHADE_MASK
     c, d = lit >> 2 * SHADE_BITS & SHADE_MASK, lit >> 3 * SHADE_BITS

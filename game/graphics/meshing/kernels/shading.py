@@ -39,7 +39,7 @@ def _coarse_shade(padded: PaddedChunk, cell: int, depth: int) -> int:
 
 @inline
 def _corner_shade(padded: PaddedChunk, cell: int, u: int, v: int, depth: int) -> int:
-    """The mean light of the four cells at a corner, less those that `cell` cannot see."""
+    """The mean light of the four cells at a corner, leaving out those that `cell` cannot see."""
     sky = glow = cells = openness = 0
     for other in (cell, cell + u, cell + v, cell + u + v):
         form = padded.forms[other]
@@ -53,7 +53,7 @@ def _corner_shade(padded: PaddedChunk, cell: int, u: int, v: int, depth: int) ->
 
 @inner
 def _depth(padded: PaddedChunk, cell: int) -> int:
-    """How many cells of water there are from this one up, as far as the room shows."""
+    """How many cells of water there are from this one up, counting to at most 15."""
     depth = 0
     while depth < BRIGHTEST:
         appearance = padded.appearances[padded.ids[cell + depth * Y]]

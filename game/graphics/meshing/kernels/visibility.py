@@ -1,4 +1,9 @@
-"""Which quads an eye may see. A line of sight only ever moves away from the eye, along links."""
+"""Occlusion culling: finds the groups of quads that the eye may see.
+
+A line of sight passes from a region of one chunk to a region of the next only if they are linked,
+and it never turns back towards the eye. So one pass over the chunks, outwards from the eye, finds
+every region that it may reach.
+"""
 
 from typing import NamedTuple
 
@@ -83,7 +88,7 @@ def _entered(grid: VisibilityGrid, eye: Triple, at: Triple) -> int:
 
 @inner
 def _across(links: int, regions: int, side: int) -> int:
-    """The regions that some regions of a chunk open on, across a side."""
+    """The regions that some regions of a chunk are linked to, across one side."""
     found = 0
     for region in range(2):
         for other in range(2):
@@ -94,7 +99,7 @@ def _across(links: int, regions: int, side: int) -> int:
 
 @inner
 def _groups(grid: VisibilityGrid, eye: Triple, at: Triple) -> int:
-    """The groups of a chunk's reached regions that face the eye, and lids on caves not drawn."""
+    """The groups to draw: those of reached regions that face the eye, and lids on hidden caves."""
     groups = 0
     for region in range(DAY, CAVE + 1):
         if not grid.reached[at] >> region & 1:

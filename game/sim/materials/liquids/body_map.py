@@ -1,7 +1,9 @@
-"""Finding the bodies of finite liquid that are to be levelled.
+"""Finds the connected bodies of finite liquid that need levelling.
 
-A body is a graph. Its nodes are *columns*, unbroken stacks of one liquid that stand on something,
-and the *gaps* beside and above them. A link counts the faces through which two nodes touch.
+A body is a graph, found by a breadth-first search. Its nodes are *columns*, which are unbroken
+stacks of one liquid that stand on something, and the single cells beside and above them that the
+liquid could enter. A link joins a column to a node that it touches, and counts the faces between
+them.
 """
 
 from typing import Any, NamedTuple
@@ -25,9 +27,10 @@ from game.sim.materials.cells import (
 )
 from worldgen.compile import inline, inner, kernel
 
+# The kinds of node.
 COLUMN = 0
-GAP = 1  # a cell with room that stands on something
-DRAIN = 2  # one from which liquid will fall
+GAP = 1  # an empty cell in which liquid would stay
+DRAIN = 2  # a cell with room, from which liquid would fall
 LIGHTER = 3  # a cell of a lighter liquid
 STREAM = 4  # a stack that is still falling, and so belongs to no body
 
@@ -35,17 +38,17 @@ NODE = np.dtype(
     [
         ("cell", "i8"),  # the top one
         *[(name, "i4") for name in ("kind", "y", "height", "first_link", "end_link", "old_label")],
-        ("steps", "i8"),  # links from wherever the last search began
+        ("steps", "i8"),  # the distance in links from where the last search began
     ]
 )
 LINK = np.dtype([("to", "i4"), ("faces", "i4")])
-BODY = np.dtype([(name, "i8") for name in ("liquid", "first", "end", "kinds")])  # a bit a kind
+BODY = np.dtype([(name, "i8") for name in ("liquid", "first", "end", "kinds")])  # kinds: a mask
 COUNTS = np.dtype([(name, "i8") for name in ("nodes", "links", "bodies", "cells")])
 
 
 class BodyMap(NamedTuple):
-    labels: NDArray[np.int32]  # by cell: its node, or 0. All are 0 between surveys.
-    nodes: NDArray[Any]  # the first is not used
+    labels: NDArray[np.int32]  # the node of each cell, or 0; all are 0 between searches
+    nodes: NDArray[Any]  # node 0 is not used
     links: NDArray[Any]
     bodies: NDArray[Any]
     counts: NDArray[Any]  # one record
@@ -53,7 +56,7 @@ class BodyMap(NamedTuple):
 
 @kernel
 def find_bodies(grid: BlockGrid, body_map: BodyMap, seeds: NDArray[np.int64], most: int) -> None:
-    """Map the body of each seed in turn. After about `most` cells, the rest wait their turn."""
+    """Find the body that each seed cell is in. After about `most` cells, the rest wait a pass."""
     counts, shared = body_map.counts[0], grid.shared[0]
     counts.nodes = 1
     counts.links = counts.bodies = counts.cells = 0
@@ -75,6 +78,7 @@ def find_bodies(grid: BlockGrid, body_map: BodyMap, seeds: NDArray[np.int64], mo
 
 @inline
 def _map_body(grid: BlockGrid, body_map: BodyMap, seed: int, liquid: int, most: int) -> None:
+    """Add the body that a cell is in, breadth-first, unless the cell is still falling."""
     counts = body_map.counts[0]
     first = index = counts.nodes
     _add_stack(grid, body_map, seed, liquid)
@@ -98,7 +102,7 @@ def _map_body(grid: BlockGrid, body_map: BodyMap, seed: int, liquid: int, most: 
 
 @inline
 def _link_column(grid: BlockGrid, body_map: BodyMap, column: Any, liquid: int, first: int) -> None:
-    """Link a column to all that lies down its four sides, and on its top if that is full."""
+    """Link a column to the nodes along its four sides, and to the one above if its top is full."""
     counts = body_map.counts[0]
     column.first_link = counts.links
     for side in range(5):
@@ -121,7 +125,7 @@ def _link_column(grid: BlockGrid, body_map: BodyMap, column: Any, liquid: int, f
 
 @inner
 def _discover(grid: BlockGrid, body_map: BodyMap, cell: int, liquid: int, is_beside: bool) -> int:
-    """The node that a cell next to a column becomes, or 0 if it is a wall to this liquid."""
+    """Add the node for a cell next to a column and return it, or 0 if the liquid cannot enter."""
     block = block_or_wall(grid, cell)
     if holds(block, liquid) and not body_map.labels[cell]:
         node = _add_stack(grid, body_map, cell, liquid)
@@ -140,7 +144,7 @@ def _discover(grid: BlockGrid, body_map: BodyMap, cell: int, liquid: int, is_bes
 
 @inner
 def _add_stack(grid: BlockGrid, body_map: BodyMap, cell: int, liquid: int) -> int:
-    """Add the stack of liquid that a cell is part of. All of a stack but its top is full."""
+    """Add the stack of liquid that a cell is in. Only a stack's top cell can be part full."""
     top, below, height = cell, beside_or_load(grid, cell, DOWN), 1
     while block_or_wall(grid, below) == liquid + FULL:
         below, height = beside_or_load(grid, below, DOWN), height + 1

@@ -1,4 +1,4 @@
-"""Finite liquid that a new block has pushed aside goes to the nearest room that it can reach."""
+"""Moves finite liquid that a new block has pushed aside into the nearest room that it can reach."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,10 +30,12 @@ def displace(
     liquid: int,
     volume: int,
 ) -> None:
-    """Pour a volume out around the first cells of the queue, ring by ring.
+    """Pour a volume of liquid around the first `size` cells of the queue, breadth-first.
 
-    It passes through fluids, and through the box that was written. If the rings end, or fill the
-    queue, before there is room for all of it, the rest is lost. `seen` is all 0 before and after.
+    The search passes through fluids, and through the box that was written. Each ring of cells is
+    filled before the next, and the last ring is filled evenly. If the search ends or fills the
+    queue before it finds enough room, the rest of the liquid is lost. `seen` is all 0 before and
+    after.
     """
     for index in range(size):
         seen[queue[index]] = 1
@@ -76,7 +78,7 @@ def _lets_through(grid: BlockGrid, cell: int, box: tuple[Corner, Corner]) -> boo
 def _pour_evenly(
     grid: BlockGrid, cells: NDArray[np.int64], liquid: int, volume: int, origin: int
 ) -> None:
-    """Pour a volume, evenly, into cells that have the room for it."""
+    """Share a volume evenly among cells that together have room for it."""
     start = random_bits(grid, 0, origin) >> 2
     while volume:
         each = max(volume // len(cells), 1)

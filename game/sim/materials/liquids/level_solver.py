@@ -1,8 +1,17 @@
-"""Matching those that give with those that take, best price first, in whole units.
+"""Works out how much liquid moves from the highest columns to the lowest gaps.
 
-An offer is some `units`. The first is worth `priority`, and each after it a `STEP` less unless
-the offer is flat. A giver's unit is worth its height and a taker's the negative of its own, so a
-unit moves only if it comes down.
+Think of every unit of liquid that may move, and of every empty place that may be filled. Move the
+highest unit to the lowest place, then the next highest to the next lowest, and stop when a move
+would no longer go down. With columns 9, 5 and 2 units high, that ends with heights of 6, 5 and 5.
+
+Moving units one by one would be slow. So the solver bisects for the *cutoff*: the height with as
+many units above it as there are places below it. All of those move. Where several units or places
+lie exactly at the cutoff, the last moves are shared evenly among them.
+
+A *donor* is a cell that can lose liquid, and a *receiver* is one that can gain it. Each has a *run*
+of units or places, one above another. To let one piece of code serve both, they are ranked by
+*priority*: a donor's is its height and a receiver's is minus its height, so the highest priority
+always goes first.
 """
 
 from typing import NamedTuple
@@ -13,17 +22,17 @@ from numpy.typing import NDArray
 from worldgen.compile import inline, inner
 
 STEP_BITS = 12
-STEP = 1 << STEP_BITS  # the worth of one unit of height; what is finer only breaks ties
-_BEYOND_ANY = 1 << 28  # any worth, either way
+STEP = 1 << STEP_BITS  # the priority of one unit of height; smaller differences break ties
+_BEYOND_ANY = 1 << 28  # larger than any priority, positive or negative
 
 
 class UnitRuns(NamedTuple):
-    """An array for each field, since vectors gather slowly from records."""
+    """A run for each donor or for each receiver. Separate arrays vectorise better than records."""
 
-    priority: NDArray[np.int32]
-    units: NDArray[np.int32]
-    is_flat: NDArray[np.int32]
-    moved: NDArray[np.int32]
+    priority: NDArray[np.int32]  # of the run's first unit; each later one has STEP less
+    units: NDArray[np.int32]  # how many the run has
+    is_flat: NDArray[np.int32]  # if so, all its units have the same priority
+    moved: NDArray[np.int32]  # the result: how many of its units move
 
 
 @inline
@@ -32,11 +41,19 @@ def part_of(runs: UnitRuns, start: int, stop: int) -> UnitRuns:
     return UnitRuns(priority[start:stop], units[start:stop], is_flat[start:stop], moved[start:stop])
 
 
+@inline
+def set_run(runs: UnitRuns, index: int, priority: int, units: int, is_flat: bool) -> None:
+    runs.priority[index], runs.units[index], runs.is_flat[index] = priority, units, is_flat
+
+
 @inner
 def solve_transfer(donors: UnitRuns, receivers: UnitRuns, bits: int) -> int:
-    """Give each offer its share of the most that can change hands, and return that volume."""
+    """Fill in `moved` for every donor and receiver, and return the total volume that moves.
+
+    `bits` are random, and decide ties.
+    """
     low, high = -top_priority(receivers), top_priority(donors)
-    while low < high:  # Find the highest line with as much to give above it as room below.
+    while low < high:  # Find the highest cutoff with enough units to fill the places below it.
         cutoff = _next_guess(low, high)
         if _total_units(donors, cutoff) >= _total_units(receivers, 1 - cutoff):
             low = cutoff
@@ -50,7 +67,11 @@ def solve_transfer(donors: UnitRuns, receivers: UnitRuns, bits: int) -> int:
 
 @inline
 def _next_guess(low: int, high: int) -> int:
-    """The middle; but whole steps first and then the ends of one, where the line mostly lies."""
+    """The next cutoff to try.
+
+    It is nearly the middle. Whole steps are tried first and then the two ends of a step, because
+    the cutoff usually lies at one of those.
+    """
     middle = (low + high + 1) >> 1
     if high >> STEP_BITS > low >> STEP_BITS:
         return max(middle >> STEP_BITS, (low >> STEP_BITS) + 1) << STEP_BITS
@@ -61,7 +82,10 @@ def _next_guess(low: int, high: int) -> int:
 
 @inner
 def _distribute(runs: UnitRuns, cutoff: int, volume: int, bits: int) -> None:
-    """Serve every unit above a line, and with the rest those on it: evenly, from a random start."""
+    """Choose which `volume` units move: all above the cutoff, and enough of those exactly at it.
+
+    The tied units that move are evenly spaced through the runs, from a random start.
+    """
     sure = _total_units(runs, cutoff + 1)
     tied = max(_total_units(runs, cutoff) - sure, 1)
     owed = bits % tied
@@ -75,6 +99,7 @@ def _distribute(runs: UnitRuns, cutoff: int, volume: int, bits: int) -> None:
 
 @inner
 def top_priority(runs: UnitRuns) -> int:
+    """The highest priority of any unit."""
     top = -_BEYOND_ANY
     for index in range(len(runs.priority)):
         priority = runs.priority[index]
@@ -84,6 +109,7 @@ def top_priority(runs: UnitRuns) -> int:
 
 @inner
 def _total_units(runs: UnitRuns, cutoff: int) -> int:
+    """How many units of all the runs have a priority of `cutoff` or more."""
     total = 0
     for index in range(len(runs.priority)):
         total += _units(runs, index, cutoff)
@@ -92,6 +118,6 @@ def _total_units(runs: UnitRuns, cutoff: int) -> int:
 
 @inner
 def _units(runs: UnitRuns, index: int, cutoff: int) -> int:
-    """How many of an offer's units are worth `cutoff` or more."""
+    """How many units of one run have a priority of `cutoff` or more."""
     units = (runs.priority[index] - cutoff >> STEP_BITS) + 1
     return max(min(units << 30 * runs.is_flat[index], runs.units[index]), 0)

@@ -1,7 +1,11 @@
-"""A body of finite liquid finds its level: its highest columns give, and its lowest gaps take.
+"""Levels each body of finite liquid, by moving liquid from its highest columns to its lowest gaps.
 
-Height is counted in units of liquid, `y * 64 + amount`. Every unit that moves comes down, so the
-volume is exact and the motion ends.
+Height is counted in units of liquid, as `y * 64 + amount`. Every unit that moves ends up lower, so
+the motion must stop, and the volume never changes. One pass over a body has three steps.
+
+1. The tops of its columns swap places with any lighter liquid that lies lower beside it.
+2. `level_solver` works out how much each node loses or gains.
+3. If that is more than can pass the narrowest place on its way, it is reduced.
 """
 
 from typing import Any
@@ -19,14 +23,15 @@ from game.sim.materials.liquids.level_solver import (
     STEP,
     UnitRuns,
     part_of,
+    set_run,
     solve_transfer,
     top_priority,
 )
 from worldgen.compile import inline, inner, kernel
 
 PERIOD = 4  # ticks from one pass to the next
-_MOST_PER_NODE = 16  # by one node in a pass
-_MOST_PER_FACE = 96  # in a pass, which is what makes a small opening slow
+_MOST_PER_NODE = 16  # units that one node may lose or gain in a pass
+_MOST_PER_FACE = 96  # units that may cross one face in a pass, so a small opening is slow
 
 Queue = NDArray[np.int64]
 
@@ -40,7 +45,7 @@ def level_bodies(
     queue: Queue,
     dice: int,
 ) -> None:
-    """One pass over every body of a survey. The offers and the queue have room for each node."""
+    """Make one pass over every body. The runs and the queue must have room for every node."""
     for index in range(body_map.counts[0].bodies):
         _level_body(grid, body_map, body_map.bodies[index], donors, receivers, queue, dice)
 
@@ -76,25 +81,18 @@ def _level_body(
 
 @inline
 def _list_swaps(nodes: NDArray[Any], donors: UnitRuns, receivers: UnitRuns) -> None:
-    """The top of a column may change places with a lighter liquid that lies lower."""
+    """Make the top of each column a donor of one unit, and each lighter cell a receiver of one."""
     for at in range(len(nodes)):
         node = nodes[at]
-        donors.priority[at], donors.units[at], donors.is_flat[at] = (
-            node.y * STEP,
-            node.kind == COLUMN,
-            0,
-        )
-        receivers.priority[at], receivers.units[at], receivers.is_flat[at] = (
-            -node.y * STEP,
-            node.kind == LIGHTER,
-            0,
-        )
+        set_run(donors, at, node.y * STEP, node.kind == COLUMN, False)
+        set_run(receivers, at, -node.y * STEP, node.kind == LIGHTER, False)
 
 
 @inline
 def _swap_with_lighter(
     grid: BlockGrid, nodes: NDArray[Any], liquid: int, donors: UnitRuns, receivers: UnitRuns
 ) -> None:
+    """Swap each chosen top with the next chosen cell of lighter liquid."""
     lighter = -1
     for at in range(len(nodes)):
         if donors.moved[at]:
@@ -102,7 +100,7 @@ def _swap_with_lighter(
             while not receivers.moved[lighter]:
                 lighter += 1
             cell, to = nodes[at].cell, nodes[lighter].cell
-            # The bodies before this one have moved since the survey.
+            # A body that was levelled earlier in this pass may have changed these cells.
             if holds(block_at(grid, cell), liquid) and not holds(block_at(grid, to), liquid):
                 move(grid, cell, to, block_at(grid, to), FELL)
 
@@ -111,7 +109,11 @@ def _swap_with_lighter(
 def _list_units(
     grid: BlockGrid, nodes: NDArray[Any], liquid: int, donors: UnitRuns, receivers: UnitRuns
 ) -> None:
-    """Of equally high columns the farthest from a drain gives first, so no film is cut off."""
+    """List the liquid that each node can lose, and the room that it has to gain more.
+
+    Of two equally high columns, the one farther from a drain loses first. Otherwise a thin sheet
+    would dry up around the drain, and the rest of it would be cut off.
+    """
     for at in range(len(nodes)):
         node = nodes[at]
         block = block_at(grid, node.cell)
@@ -119,20 +121,18 @@ def _list_units(
         height = node.y * FULL + amount
         donors.priority[at] = height * STEP + min(max(node.steps, 0), STEP - 1)
         donors.units[at] = min(amount, _MOST_PER_NODE) if node.kind == COLUMN else 0
-        # What a drain takes will fall, so all its room counts as lying on its floor.
-        receivers.is_flat[at] = node.kind == DRAIN
-        receivers.priority[at] = 1 - STEP * (
-            node.y * FULL + 1 if receivers.is_flat[at] else height + 2
-        )
+        # Liquid in a drain will fall, so all of a drain's room counts as level with its floor.
+        is_drain = node.kind == DRAIN
+        lowest_place = node.y * FULL if is_drain else height + 1
         can_receive = node.kind == COLUMN or GAP <= node.kind <= DRAIN
-        receivers.units[at] = (
-            min(room_for(grid, block, liquid), _MOST_PER_NODE) if can_receive else 0
-        )
+        room = min(room_for(grid, block, liquid), _MOST_PER_NODE) if can_receive else 0
+        # A place ranks at the very top of its step, so a unit of the same height never moves to it.
+        set_run(receivers, at, 1 - STEP * (lowest_place + 1), room, is_drain)
 
 
 @inline
 def _beside_drains(body_map: BodyMap, body: Any, queue: Queue) -> int:
-    """List the columns that touch a drain, and return how many."""
+    """Put the columns that touch a drain in the queue, and return how many there are."""
     count = 0
     for index in range(body.first, body.end):
         node, touches = body_map.nodes[index], False
@@ -153,9 +153,10 @@ def _throttle(
     queue: Queue,
     bits: int,
 ) -> None:
-    """Hold what the high columns give to what can pass the narrowest place on its way.
+    """Reduce what the high columns lose to what can pass the narrowest place on its way.
 
-    `bottleneck` is room for one offer, which stands for that place.
+    A column is high if it is above halfway between the highest unit and the lowest place.
+    `bottleneck` is a spare run, used as a receiver that stands for the narrowest place.
     """
     middle, count, given = (top_priority(donors) - top_priority(receivers)) >> 1, 0, 0
     for at in range(len(donors.priority)):
@@ -163,11 +164,7 @@ def _throttle(
             queue[count], count, given = body.first + at, count + 1, given + donors.moved[at]
     most = _narrowest(body_map, body, receivers, queue, _count_steps(body_map, body, queue, count))
     if given > most:
-        bottleneck.priority[0], bottleneck.units[0], bottleneck.is_flat[0] = (
-            top_priority(receivers),
-            most,
-            1,
-        )
+        set_run(bottleneck, 0, top_priority(receivers), most, True)
         solve_transfer(donors, bottleneck, bits)
         for index in range(count):
             donors.units[queue[index] - body.first] = donors.moved[queue[index] - body.first]
@@ -176,7 +173,11 @@ def _throttle(
 
 @inline
 def _narrowest(body_map: BodyMap, body: Any, receivers: UnitRuns, queue: Queue, size: int) -> int:
-    """The least, over the rings of a search, of what is taken inside one and what can cross it."""
+    """The most liquid that can leave the high columns, given a search outwards from them.
+
+    The search finds columns in rings. Liquid that leaves must either be received within a ring or
+    cross the faces to the next ring, so the ring where those two add up to least is the limit.
+    """
     least, taken, faces = 1 << 60, 0, 0
     for index in range(size):
         node = body_map.nodes[queue[index]]
@@ -194,7 +195,10 @@ def _narrowest(body_map: BodyMap, body: Any, receivers: UnitRuns, queue: Queue, 
 
 @inner
 def _count_steps(body_map: BodyMap, body: Any, queue: Queue, size: int) -> int:
-    """Count each column's steps from those in the queue, and queue it. Other nodes get -1."""
+    """Search breadth-first from the first `size` columns of the queue, and return its new size.
+
+    Each column's `steps` becomes its distance from them. Other nodes get -1.
+    """
     for index in range(body.first, body.end):
         body_map.nodes[index].steps = -1
     for index in range(size):

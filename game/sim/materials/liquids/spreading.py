@@ -1,4 +1,4 @@
-"""Finite liquid falls, and where it has landed spreads to its sides. Every move is a transfer."""
+"""Finite liquid falls, and spreads sideways where it has landed. No move changes its volume."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,13 +21,16 @@ from game.sim.materials.cells import (
 )
 from worldgen.compile import inline, kernel
 
-_SHARE = 5  # a cell and its four sides: giving each a fifth of the difference never overshoots
+_SHARE = 5  # Sending each of four sides a fifth of the difference never overshoots.
 _OUTFLOW_BITS = 4
 
 
 @kernel
 def move_liquids(grid: BlockGrid, cells: NDArray[np.int64], outflows: NDArray[np.int64]) -> None:
-    """Move the liquid among cells listed bottom-up. All gifts are worked out before any is made."""
+    """Move the liquid in some cells, which are listed from the bottom up.
+
+    All sideways flows are worked out before any is made, so that no direction is favoured.
+    """
     for cell in cells:
         if amount_of(grid, block_at(grid, cell)):
             _fall(grid, cell)
@@ -60,13 +63,14 @@ def _fall(grid: BlockGrid, cell: int) -> None:
 
 @inline
 def _is_in_midair(grid: BlockGrid, cell: int, liquid: int) -> bool:
+    """Whether the liquid in a cell has not landed yet."""
     below = beside(grid, cell, DOWN)
     return gives_way(grid, block_or_wall(grid, below), liquid) or is_marked(grid, below, FALLING)
 
 
 @inline
 def _outflows(grid: BlockGrid, cell: int) -> int:
-    """What a cell gives to each of its sides, packed."""
+    """The amount that a cell sends to each of its four sides, in four bits each."""
     block = block_at(grid, cell)
     amount = amount_of(grid, block)
     liquid, outflows = block - amount, 0
@@ -83,8 +87,7 @@ def _send(grid: BlockGrid, cell: int, outflows: int) -> None:
     liquid = block_at(grid, cell) - amount_of(grid, block_at(grid, cell))
     for side in range(4):
         outflow, other = outflows >> _OUTFLOW_BITS * side & 15, beside(grid, cell, SIDES[side])
-        if outflow and room_for(
-            grid, block_or_wall(grid, other), liquid
-        ):  # Another may have come first.
+        # Another liquid may have entered that cell since the outflows were worked out.
+        if outflow and room_for(grid, block_or_wall(grid, other), liquid):
             pour(grid, other, liquid, outflow, SEEPED, cell)
             pour(grid, cell, liquid, -outflow, LEFT, other)

@@ -19,7 +19,7 @@ _MOST_SHARDS = 64  # broken panes that one tick reports, for the window to show
 def explode(
     grid: BlockGrid, tables: ReactionTables, counts: ReactionCounts, count: int, fire: int
 ) -> None:
-    """Set off the first blasts of the ledger, if all the chunks that they reach are there."""
+    """Set off the first `count` blasts, unless a chunk that they reach must be loaded first."""
     for index in range(count):
         cell, reach = counts.blasts[index].cell, counts.blasts[index].radius + 1
         x, y, z = cell >> 5 & 31, cell >> 10 & 31, cell & 31
@@ -43,6 +43,7 @@ def _hit(
     delta: tuple[int, int, int],
     fire: int,
 ) -> None:
+    """Apply a blast to the cell at an offset from its centre."""
     cell = offset(grid, blast.cell, delta[0], delta[1], delta[2])
     block = block_or_wall(grid, cell)
     flags = flags_of(grid, block)

@@ -1,7 +1,8 @@
-"""Reactions: every awake cell proposes what its dice allow, and then the proposals are carried out.
+"""Matches the rules against the awake cells, and carries out the reactions.
 
-Proposals are made from the world as it was, and sorted so that a later rule comes first and chance
-decides among equals. So the outcome owes nothing to the order of the sweep.
+First each cell *proposes* the reactions whose chance has come up, without changing the world. Then
+the proposals are sorted and carried out. A later rule goes first, and chance orders the proposals
+of one rule, so the result does not depend on the order in which cells are visited.
 """
 
 from typing import Any, NamedTuple
@@ -23,7 +24,8 @@ from worldgen.dice import mix
 MOST_PROPOSALS = 7  # from one cell: one for each neighbour and one for itself
 _ALONE = 6  # the direction of a reaction that has no neighbour
 
-# A proposal packs, from the top: the row of its rule, luck, the index of its cell, a direction.
+# A proposal is one integer, so that sorting is quick. From the top bits down, it holds the row of
+# its rule, a random number, the index of its cell and a direction.
 INDEX_BITS = 19
 _ROW_SHIFT = 54
 BLAST = np.dtype([(name, "i8") for name in ("cell", "radius", "rule")])
@@ -32,9 +34,9 @@ BLAST = np.dtype([(name, "i8") for name in ("cell", "radius", "rule")])
 class ReactionCounts(NamedTuple):
     """What the reactions of one tick have done."""
 
-    used: NDArray[np.int64]  # by family: how many cells reactions have used up, less those made
+    used: NDArray[np.int64]  # by a block's first id: cells used up, minus cells made
     fired: NDArray[np.int64]  # by row
-    refused: NDArray[np.int64]  # by row, for using up too much
+    refused: NDArray[np.int64]  # by row: reactions refused for using up too many cells
     touched: NDArray[np.bool_]  # by slot: whether a player's rule fired in it
     blasts: NDArray[Any]
 
@@ -61,7 +63,7 @@ def propose(
 
 @inline
 def _proposal(grid: BlockGrid, tables: ReactionTables, cell: int, direction: int, dice: int) -> int:
-    """The top bits of the proposal for a cell and one neighbour, or itself alone; -1 if none."""
+    """The top bits of the proposal for a cell and one neighbour, or the cell alone; -1 if none."""
     block, is_pair = block_at(grid, cell), direction != _ALONE
     other = _index(tables, block_or_wall(grid, beside(grid, cell, direction))) if is_pair else block
     for at in range(tables.starts[block], tables.starts[block + 1]):
@@ -73,13 +75,15 @@ def _proposal(grid: BlockGrid, tables: ReactionTables, cell: int, direction: int
         if acts:
             mark(grid, cell, AWAKE)
         bits = np.int64(mix(random_bits(grid, dice, cell), rule.number << 3 | direction))
-        if bits & CERTAIN - 1 < rule.chance:  # One that changes nothing still beats the earlier.
+        # A rule that changes nothing still overrules the earlier rules.
+        if bits & CERTAIN - 1 < rule.chance:
             return row << _ROW_SHIFT | (bits & 0xFFFFFFFF) << INDEX_BITS + 3 if acts else -1
     return -1
 
 
 @inline
 def _is_met(grid: BlockGrid, tables: ReactionTables, rule: Any, cell: int) -> bool:
+    """Whether all the conditions of a rule hold at a cell."""
     for index in range(rule.first, rule.end):
         condition, count = tables.conditions[index], 0
         for direction in range(6):
@@ -93,6 +97,7 @@ def _is_met(grid: BlockGrid, tables: ReactionTables, rule: Any, cell: int) -> bo
 
 @inline
 def _index(tables: ReactionTables, block: int) -> int:
+    """A block's index in the tables, where NO_BLOCK comes last."""
     return min(block, len(tables.first_ids))
 
 
@@ -105,9 +110,9 @@ def carry_out(
     proposals: NDArray[np.int64],
     limits: tuple[int, int],
 ) -> int:
-    """Carry out sorted proposals, at most one for a cell, and return how many blasts they set off.
+    """Carry out sorted proposals, at most one for each cell. Return how many blasts they set off.
 
-    The limits are on the cells of one block that may be used up, and on the cells in all blasts.
+    `limits` are the most cells of one block that may be used up, and the most cells in all blasts.
     """
     blasts, (most_used, room) = 0, limits
     for proposal in proposals:
@@ -156,7 +161,7 @@ def convert(
     agent: int,
     rule: int,
 ) -> None:
-    """Write what a reaction makes, and keep count. Gas and fire may always be used up."""
+    """Write a reaction's product, and count what it uses up. Gas and fire are not counted."""
     old = block_at(grid, cell)
     counts.used[tables.first_ids[old]] += flags_of(grid, old) & (GAS | FIRE) == 0
     counts.used[tables.first_ids[block]] -= flags_of(grid, block) & (GAS | FIRE) == 0

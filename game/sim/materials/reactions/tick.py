@@ -1,4 +1,4 @@
-"""The reactions of one tick: it runs their kernels, sets off blasts, and stops a runaway."""
+"""Runs the reactions of one tick, sets off their blasts, and stops a rule that has run away."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +29,7 @@ _SMALLEST_BLAST = 27  # cells
 
 
 def react(world: World, cells: Cells, dice: int) -> list[Event]:
-    """Let some cells react, and return what is worth showing."""
+    """Let some cells react, and return the events for the window to show."""
     active, tables = world.active, world.chemistry.rules
     proposals = active.scratch("proposals", MOST_PROPOSALS * MOST_VISITS)
     proposals = proposals[: propose(active.grid, tables, cells, proposals, dice)]
@@ -60,7 +60,7 @@ def _start_counts(world: World) -> ReactionCounts:
 
 
 def _finish_counts(world: World, counts: ReactionCounts) -> str:
-    """Note the growth. If it has reached a limit, stop the rule to blame and return the message."""
+    """Record the growth. If it is at a limit, stop the rule that caused it and return a message."""
     states, positions = world.blocks.states, world.active.positions
     used = {states[at].name: int(counts.used[at]) for at in np.flatnonzero(counts.used).tolist()}
     chunks = world.growth.chunks
