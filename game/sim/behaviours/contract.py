@@ -131,7 +131,7 @@ class Behaviour:
         return self._add(Hook.USE, handler)
 
     def on_remove(self, handler: Plain) -> Plain:
-        """An edit, a handler or the flow wrote another block in its place. `block` is the old."""
+        """Another block was written in its place. `block` is the old one."""
         return self._add(Hook.REMOVE, handler)
 
     def _add(self, hook: Hook, handler: AnyHandler) -> AnyHandler:

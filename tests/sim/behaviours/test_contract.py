@@ -100,6 +100,16 @@ def test_a_fill_calls_on_remove_and_then_on_place():
     assert heard == [("remove", 0), ("remove", 1), ("place", 0), ("place", 1), ("place", 2)]
 
 
+@pytest.mark.parametrize("rule", ["bricks -> glass", "clay -> air explode 2"])
+def test_a_reaction_or_a_blast_calls_on_remove(rule):
+    fossil = Behaviour("fossil", "bricks")
+    fossil.on_remove(lambda world, at, block: world.set(world.beside(at, UP), block_id("obsidian")))
+    console = Console(Simulation())
+    for line in ("setblock 0 0 0 bricks", "setblock 1 0 0 clay", f"rule add {rule}", "tick settle"):
+        console.run(line)
+    assert console.sim.get((0, 1, 0)) == "obsidian"
+
+
 def test_a_handler_that_places_a_sponge_during_a_search_spoils_neither_search():
     trap = Behaviour("trap", "bricks")
     trap.on_update(lambda world, at, block, side: world.set(at, block_id("sponge")))

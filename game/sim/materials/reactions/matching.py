@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.sim.blocks import NO_BLOCK
-from game.sim.blocks.flags import FIRE, GAS, REACTS
+from game.sim.blocks.flags import FIRE, GAS, ON_REMOVE, REACTS
 from game.sim.grid.arrays import AWAKE, SLOT_BITS, SPENT, BlockGrid
 from game.sim.grid.cells import beside, block_at, flags_at, flags_of, mark
 from game.sim.grid.reports import REACTED
@@ -39,6 +39,7 @@ class ReactionCounts(NamedTuple):
     refused: NDArray[np.int64]  # by row: reactions refused for using up too many cells
     touched: NDArray[np.bool_]  # by slot: whether a player's rule fired in it
     blasts: NDArray[Any]
+    removed: NDArray[np.int64]  # how many blocks are to be told `on_remove`; then each cell and id
 
 
 @kernel
@@ -165,4 +166,7 @@ def convert(
     old = block_at(grid, cell)
     counts.used[tables.first_ids[old]] += flags_of(grid, old) & (GAS | FIRE) == 0
     counts.used[tables.first_ids[block]] -= flags_of(grid, block) & (GAS | FIRE) == 0
+    if flags_of(grid, old) & ON_REMOVE and tables.first_ids[old] != tables.first_ids[block]:
+        counts.removed[0] += 1
+        counts.removed[counts.removed[0]] = cell << 16 | old
     write_block(grid, cell, block, cause, agent, rule)

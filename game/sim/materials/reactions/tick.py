@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from game.sim.behaviours.contract import Hook
 from game.sim.events import Event
 from game.sim.grid.arrays import SPENT
 from game.sim.materials.dirty_cells import MOST_VISITS, Cells, clear
@@ -46,6 +47,8 @@ def react(world: World, cells: Cells, dice: int) -> list[Event]:
     events = [Event("blast", active.position(cell), size=radius) for cell, radius, _ in shown]
     if message := _finish_counts(world, counts):
         events.append(Event("message", active.position(int(cells[0])), message))
+    for entry in counts.removed[1 : 1 + counts.removed[0]].tolist():
+        world.call(Hook.REMOVE, active.position(entry >> 16), entry & 0xFFFF)
     return events
 
 
@@ -56,7 +59,11 @@ def _start_counts(world: World) -> ReactionCounts:
         used[world.first_id(name)] = count
     fired, refused = np.zeros((2, len(chemistry.rules.rules)), np.int64)
     blasts = active.scratch("blasts", MOST_VISITS // _SMALLEST_BLAST, BLAST)
-    return ReactionCounts(used, fired, refused, np.zeros(len(active.positions), np.bool_), blasts)
+    # Each visit changes at most two cells, and all the blasts as many as there can be visits.
+    removed = active.scratch("removed", 1 + 3 * MOST_VISITS)
+    removed[0] = 0
+    touched = np.zeros(len(active.positions), np.bool_)
+    return ReactionCounts(used, fired, refused, touched, blasts, removed)
 
 
 def _finish_counts(world: World, counts: ReactionCounts) -> str:
