@@ -22,7 +22,7 @@ class AutosaveThread:
         self._turn = Lock()  # held by a save that waits, so that commands cannot starve it
         self._before_command: Callable[[], None] | None = None
         self._stopped = Event()
-        self._thread = Thread(target=self._work, name="autosaver", daemon=True)
+        self._thread = Thread(target=self._work, name="autosave", daemon=True)
         self._thread.start()
 
     @contextmanager

@@ -9,6 +9,8 @@ from game.storage.autosave import WorldSaver
 
 
 class OffscreenFrontend(Frontend):
+    """Takes screenshots with no window."""
+
     def screenshot(self, sim: Simulation, path: Path) -> None:
         from game.view.offscreen import screenshot
 
@@ -16,7 +18,7 @@ class OffscreenFrontend(Frontend):
 
 
 class ScriptFrontend(OffscreenFrontend):
-    """The host of `tidecell run`, under which a script that fails leaves the file as it was."""
+    """For `tidecell run --world`, under which a script that fails leaves the file as it was."""
 
     saves_at_end = True
 
@@ -32,6 +34,8 @@ class ScriptFrontend(OffscreenFrontend):
 
 
 class TerminalFrontend(OffscreenFrontend):
+    """For `tidecell console`, which saves as it goes."""
+
     autosaves = True
 
     def __init__(self, saver: WorldSaver) -> None:

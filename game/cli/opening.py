@@ -1,4 +1,4 @@
-"""Which world a command opens, and what becomes of it afterwards."""
+"""Opens the world that `--terrain`, `--seed` and `--world` ask for, and saves it at the end."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -93,7 +93,7 @@ def headless(wanted: Wanted) -> Iterator["Console"]:
 
 @contextmanager
 def interactive(wanted: Wanted) -> Iterator[tuple["Console", "WorldSaver"]]:
-    """A console for the terminal. Its world is mended if need be, and saved however it ends."""
+    """A console for the terminal. Its world is repaired if need be, and saved however it ends."""
     _check_world(wanted)
     from game.cli.autosave_thread import complain, print_messages
     from game.cli.frontends import TerminalFrontend
@@ -147,7 +147,7 @@ def _check_world(wanted: Wanted) -> None:
             if not path.parent.is_dir():
                 raise RefusalError(f"Cannot make {path}: there is no folder {path.parent}.")
             return
-    with suppress(DamageError):  # Whoever opens it sees to that.
+    with suppress(DamageError):  # Damage is dealt with when the world is loaded.
         _check_options(wanted, summary(path))
 
 

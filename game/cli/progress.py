@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_PATIENCE = 0.4  # seconds of silence before the bar appears
+_DELAY = 0.4  # seconds of silence before the bar appears
 
 
 class ProgressBar:
@@ -16,7 +16,7 @@ class ProgressBar:
     def __init__(self) -> None:
         self._is_wanted = sys.stderr.isatty()
         self._shares_screen = self._is_wanted and sys.stdout.isatty()
-        self._due = monotonic() + _PATIENCE
+        self._due = monotonic() + _DELAY
         self._shown: Progress | None = None
 
     def __call__(self, doing: str, done: int, total: int | None) -> None:
@@ -39,7 +39,7 @@ class ProgressBar:
     def __exit__(self, *_: object) -> None:
         if self._shown:
             self._shown.stop()
-        self._shown, self._due = None, monotonic() + _PATIENCE
+        self._shown, self._due = None, monotonic() + _DELAY
 
 
 def _started() -> "Progress":

@@ -41,7 +41,7 @@ def typed_lines(console: Console) -> Iterator[str]:
     with suppress(EOFError):
         while True:
             with suppress(KeyboardInterrupt):
-                with patch_stdout(raw=True):  # so that news of an autosave shows above the prompt
+                with patch_stdout(raw=True):  # so that an autosave's message shows above it
                     typed = session.prompt(f"tick {console.sim.time}> ")
                 yield from typed.splitlines()
 

@@ -1,4 +1,4 @@
-"""The ways in which a system ends a program, turned into a chance to save."""
+"""Lets the game save when it is told to end, or its terminal is closed."""
 
 import ctypes
 import signal

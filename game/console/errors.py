@@ -1,4 +1,4 @@
-"""What a command raises, with the place in the line that is to blame."""
+"""What a command raises, with the place of the mistake in its line."""
 
 from game.errors import RefusalError
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class Frontend:
-    """A host that offers nothing. The window and the command line override what they can do."""
+    """This one can do nothing. The window and the command line override what they can do."""
 
     live = False  # whether time runs by itself
     autosaves = False  # whether it goes on saving the world, so that `move_to` works

@@ -1,4 +1,4 @@
-"""A long command that runs on a copy of the simulation, so that the window stays alive."""
+"""A long command that runs on a copy of the simulation, so that the window keeps drawing."""
 
 from concurrent.futures import Future
 from threading import Event, Thread
@@ -11,7 +11,7 @@ _NO_ROOM = "There is too little memory to start that. The world is as it was."
 
 
 class Job:
-    """One line, started at once in a thread. Leave the simulation alone until `finish`."""
+    """Runs one line in a thread. Do not edit or tick the simulation until `finish`."""
 
     def __init__(self, console: Console, line: str) -> None:
         self.line = line
@@ -32,7 +32,7 @@ class Job:
         return self._reply.done()
 
     def cancel(self) -> None:
-        """Stop at the next report of progress. Work that makes none ends, and is thrown away."""
+        """Stop at the next report of progress. If there is none, the result is discarded."""
         self._cancelled.set()
 
     def finish(self) -> str:

@@ -1,4 +1,4 @@
-"""Phrases that replies share."""
+"""Formats numbers for replies."""
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,4 +1,4 @@
-"""The file of a world that a program keeps open: held, autosaved, backed up and mended."""
+"""Looks after the file of an open world: locks it, autosaves it, backs it up and repairs it."""
 
 import os
 import time
@@ -36,7 +36,7 @@ class SaveMessage(NamedTuple):
 
 
 class WorldSaver:
-    """Saves and backups run on one thread, so they keep their order, and no signal cuts one short.
+    """Saves a world on one thread, so that saves keep their order and no signal cuts one short.
 
     A world with no `path` is a scratch world. Once it has been edited it is autosaved all the same,
     to a file among the last scratch worlds. So is a world whose file is read-only.
@@ -104,7 +104,7 @@ class WorldSaver:
             self._autosave = self._thread.submit(self.prepare(sim))
 
     def prepare(self, sim: Simulation) -> Callable[[], None]:
-        """A save of the present moment, for `run` to carry out whenever it likes."""
+        """Take a snapshot now, and return a function that saves it. Give that to `run`."""
         try:
             with accessing("save", self._target):
                 sim.check_sound()
@@ -177,7 +177,7 @@ class WorldSaver:
         try:
             self._file.verify()
         except DamageError:
-            self._file.is_damaged = True  # The next save sees to it.
+            self._file.is_damaged = True  # The next save repairs it.
         else:
             self._is_checked = True
             self._backups.after_save(self._file)
@@ -246,7 +246,7 @@ class WorldSaver:
 
     def _on_discard(self, sim: "ref[Simulation]", state: State, reason: str) -> None:
         if owner := sim():
-            with suppress(RuntimeError):  # A cancelled command may outlive the keeper.
+            with suppress(RuntimeError):  # A cancelled command may outlive the saver.
                 self._thread.submit(self._back_up_discarded, SaveSnapshot.of(owner, state), reason)
 
     def _back_up_discarded(self, snapshot: SaveSnapshot, reason: str) -> None:
@@ -254,7 +254,7 @@ class WorldSaver:
             self._make_scratch_folder()
         self._backups.on_discard(snapshot, reason)
 
-    # News
+    # Messages
 
     @property
     def _awaits_repair(self) -> bool:

@@ -14,11 +14,11 @@ from game.storage.world_file import WorldFile
 
 
 class BackupPolicy:
-    """A backup that cannot be made is told of, and never stops a save. Use it on one thread."""
+    """A backup that cannot be made is reported, and never stops a save. Use it on one thread."""
 
     def __init__(self, world: Path, tell: Callable[[str], None]) -> None:
         self._backups, self._tell = Backups(world), tell
-        self._last_day: date | None = None  # on which the day's backup was seen to
+        self._last_day: date | None = None  # on which the day's backup was last checked
         self._future: State | None = None  # the last to be backed up
         self._provisional: Path | None = None  # its backup, until an edit cuts that future off
 
@@ -48,7 +48,7 @@ class BackupPolicy:
         return snapshot.state is self._future
 
     def forget_future(self) -> None:
-        """Nothing lies ahead. If time only ran on again, that backup must not crowd out others."""
+        """Delete the backup made at a rewind if time just ran on again, since nothing was lost."""
         if self._provisional:
             with suppress(OSError):
                 self._provisional.unlink()

@@ -48,7 +48,7 @@ class Backup(NamedTuple):
 
 
 class Backups:
-    """Those of the world file at a path. Only whoever holds that file may add to them."""
+    """The backups of one world file. Only the process that holds that file may add to them."""
 
     def __init__(self, world: Path) -> None:
         self.world, self.folder = world, world.with_name(world.name + FOLDER_SUFFIX)
@@ -114,7 +114,7 @@ def _backup_at(path: Path) -> Backup | None:
 
 
 def _in_excess(backups: list[Backup], room: float) -> Iterator[Backup]:
-    """Those to remove. The newest of every reason has its room before the second of any."""
+    """The backups to remove. The newest for each reason gets room before any second one does."""
     ranks, claims = Counter[str](), []
     for backup in backups:
         ranks[backup.reason] += 1

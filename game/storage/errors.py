@@ -10,11 +10,17 @@ from pathlib import Path
 from game.errors import RefusalError
 
 # What reading malformed data can raise.
-_NONSENSE = (
+_MALFORMED_DATA = (
     *(ArithmeticError, AttributeError, EOFError, LookupError, RecursionError),
     *(SyntaxError, TypeError, ValueError, zlib.error),
 )
-_SURROUNDINGS = ("SQLITE_CANTOPEN", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_PERM", "SQLITE_READONLY")
+_SYSTEM_ERRORS = (
+    "SQLITE_CANTOPEN",
+    "SQLITE_FULL",
+    "SQLITE_IOERR",
+    "SQLITE_PERM",
+    "SQLITE_READONLY",
+)
 
 
 class WorldFileError(RefusalError):
@@ -52,12 +58,12 @@ def real_path(path: str | os.PathLike[str]) -> Path:
 
 @contextmanager
 def decoding(path: Path) -> Iterator[None]:
-    """Take anything that makes no sense for damage."""
+    """Turn any error from malformed data into a `DamageError`."""
     try:
         yield
     except WorldFileError:
         raise
-    except _NONSENSE as error:
+    except _MALFORMED_DATA as error:
         raise damaged(path, f"it holds what no world can: {error}".rstrip(".")) from error
 
 
@@ -74,7 +80,7 @@ def accessing(verb: str, path: Path) -> Iterator[None]:
         code = getattr(error, "sqlite_errorname", "")
         if code.startswith("SQLITE_BUSY"):
             raise in_use(path) from error
-        if code.startswith(_SURROUNDINGS):
+        if code.startswith(_SYSTEM_ERRORS):
             hint = " Is the disk full?" * (code == "SQLITE_IOERR_WRITE")
             raise WorldFileError(f"Cannot {verb} {path}: {error}.{hint}") from error
         raise damaged(path, error) from error

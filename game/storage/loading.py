@@ -29,7 +29,7 @@ def load(path: str | os.PathLike[str]) -> Simulation:
 
 
 def load_and_repair(path: Path, at_once: bool = False) -> Simulation:
-    """Like `load`, but damage is mended in memory: as it is met, or all of it `at_once`.
+    """Like `load`, but damage is repaired in memory: as it is met, or all of it `at_once`.
 
     The file is not changed. `repairer_of` has the report of what was lost.
     """

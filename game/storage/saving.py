@@ -30,7 +30,7 @@ _INDEXES_KEPT = 8  # files for each land; a save to any other compares the whole
 
 
 class SaveSnapshot(NamedTuple):
-    """A simulation between two ticks. It is quick to take, and any thread may then save it."""
+    """A copy of a simulation between two ticks. It is quick to take, and any thread may save it."""
 
     state: State
     player: dict[str, Any]
@@ -39,7 +39,7 @@ class SaveSnapshot(NamedTuple):
 
     @staticmethod
     def of(sim: Simulation, state: State | None = None) -> "SaveSnapshot":
-        """The present moment, or a simulation's player and clock with another private state."""
+        """A snapshot of the present, or of the simulation's player and clock with another state."""
         state = state or sim.state.copy()
         return SaveSnapshot(
             state, sim.player.dump(), asdict(sim.clock), state.world.land.seen.copy()
@@ -97,7 +97,7 @@ def save_copy(sim: Simulation, path: Path, may_replace: bool) -> list[str]:
 
 
 def snapshot_to_save(sim: Simulation, path: Path) -> SaveSnapshot:
-    """The present moment. It is refused if it cannot be trusted, and would replace a file."""
+    """A snapshot of the present. One of a half-done command may not replace a file."""
     with accessing("save", path):
         if path.exists():
             sim.check_sound()
@@ -132,7 +132,7 @@ def save_over_damage(snapshot: SaveSnapshot, file: WorldFile) -> Path:
 
 
 def take_losses(land: Land) -> list[str]:
-    """What mending a land's file has cost since the last call."""
+    """What repairing a land's file has cost since the last call."""
     return repairer.report.take() if (repairer := repairer_of(land)) else []
 
 
@@ -187,7 +187,7 @@ def _write(snapshot: SaveSnapshot, revision: Revision, saved: SavedIndex | None)
 
 
 def _loaded_tree(land: Land) -> Tree:
-    """The records that a land was loaded from, mended, so that a copy can always be saved."""
+    """The records that a land was loaded from, repaired, so that a copy can always be saved."""
     if repairer := repairer_of(land):
         return repairer.tree()
     return land.store.tree if isinstance(land.store, StoredChunks) else NOTHING

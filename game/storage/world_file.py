@@ -1,4 +1,4 @@
-"""A world file that this process holds, and the editions of it that loaded worlds still read."""
+"""A world file that this process holds, and the earlier saves that loaded worlds still read."""
 
 import os
 import re
@@ -28,7 +28,7 @@ from game.storage.records.tree import Revision, Tree, checksum_of
 
 Stamp = tuple[int, ...]  # It changes whenever anything writes the file.
 
-_PATIENCE = 10  # tries at the lock, since `tidecell worlds` takes it for a moment
+_LOCK_TRIES = 10  # since `tidecell worlds` takes the lock for a moment
 _PAUSE = 0.02
 _COPIED_AT_ONCE = 2**20  # bytes
 _SIGNATURE_WITHIN = 2**20  # bytes at the start of a file
@@ -71,7 +71,7 @@ class WorldFile:
 
     def __init__(self, path: Path, key: tuple[int, int, int]) -> None:
         self.path, self._key = path, key
-        self.is_damaged = False  # whether anything in it has had to be mended
+        self.is_damaged = False  # whether anything in it has had to be repaired
         self.holders = 0
         self.is_suspect = False  # whether a read has failed
         self.saving = threading.RLock()
@@ -108,7 +108,7 @@ class WorldFile:
         """Read the whole file, and raise if any of it is damaged."""
         with self.saving, accessing("read", self.path):
             if self.is_damaged:
-                raise damaged(self.path, "parts of it had to be mended")
+                raise damaged(self.path, "parts of it had to be repaired")
             with closing(Rows(self.path, READING)) as rows:
                 rows.check_pages()
                 Tree(rows, rows.root()).verify()
@@ -150,7 +150,7 @@ class WorldFile:
                 with database.revising(self.path, self._writing, self._keep_old) as revision:
                     yield revision
             finally:
-                with suppress(WorldFileError):  # The next to read it will hear of that.
+                with suppress(WorldFileError):  # The next read will raise it.
                     self.refresh(self.path)
 
     def release(self) -> None:
@@ -167,7 +167,7 @@ class WorldFile:
                 unlock(self._handle)
 
     def _lock(self) -> None:
-        for _ in range(_PATIENCE):
+        for _ in range(_LOCK_TRIES):
             with suppress(BlockingIOError, PermissionError):
                 return lock(self._handle)
             time.sleep(_PAUSE)
@@ -211,7 +211,7 @@ class WorldFile:
 
 
 class ReadSnapshot:
-    """The records of one save: those still in the file, and those rescued from later saves.
+    """The records of one save: those still in the file, and copies of those since overwritten.
 
     It holds the file for as long as it lives.
     """

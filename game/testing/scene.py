@@ -22,7 +22,7 @@ all_rotations = pytest.mark.parametrize("rotation", ROTATIONS)
 
 
 class Scene:
-    """A drawing built in a simulation, all of it before any notice.
+    """A drawing built in a simulation. All its blocks are placed before any block update.
 
     It is seen from above, with north up and its layers from the top down; or, with `side`, as one
     wall seen from the south. Positions are the drawing's own, whatever `rotation` and `at` are:

@@ -1,4 +1,4 @@
-"""A script as a test."""
+"""Runs a `.tide` script as a test."""
 
 import sys
 from pathlib import Path

@@ -92,7 +92,7 @@ def test_file_names_complete(console):
     assert console.complete("script lib/").words == ['"lib/my pool.tide"']
 
 
-def test_record_goes_to_the_host(console):
+def test_record_goes_to_the_frontend(console):
     console.run("record a 2s")
     assert console.frontend.recording == ("a.gif", 2)
     console.run("record 60")

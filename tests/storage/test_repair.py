@@ -1,4 +1,4 @@
-"""The window and the terminal console open a damaged world, mend it, say so, and go on saving."""
+"""The window and the terminal console open a damaged world, repair it, say so, and go on saving."""
 
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -43,7 +43,7 @@ def test_a_flip_in_far_land_stops_no_save_and_no_visit(world, monkeypatch):
     )
     result = tidecell("console", "--world", world, script=lines)
     assert (result.exit_code, "grass_block" in result.stdout) == (0, True)
-    assert "Mended in full: the untouched land from 832 -32 0 to 863 -1 31." in result.stderr
+    assert "Repaired in full: the untouched land from 832 -32 0 to 863 -1 31." in result.stderr
     assert "nothing was lost" in result.stderr
     assert aside(world).read_bytes() == damaged
     for file in (world, "copy.world"):
@@ -68,7 +68,7 @@ def test_any_flip_leaves_a_world_that_opens_and_is_saved(tmp_path):
 
 
 @pytest.mark.parametrize("met_by", ["the tick", "the mesher", "a save"])
-def test_damage_that_comes_in_mid_play_is_mended_when_it_is_met(world, met_by, monkeypatch):
+def test_damage_that_comes_in_mid_play_is_repaired_when_it_is_met(world, met_by, monkeypatch):
     monkeypatch.setattr("game.storage.backups.SHARE_OF_DISK", 0)
     own, expected = WorldSaver(world), large_world()
     sim = own.load()

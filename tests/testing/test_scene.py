@@ -57,7 +57,7 @@ def test_waiting_fails_at_its_limit(condition):
         scene.until(condition, limit=12)
 
 
-def test_a_still_scene_sends_no_notices():
+def test_a_still_scene_sends_no_block_updates():
     assert Scene("W..", still=True).settle() == 0
 
 

@@ -1,1 +1,1 @@
-"""The commands, a file for each topic. The tree imports every file that it finds here."""
+"""The commands. Every file in or under this folder is loaded, and its name is a topic of `help`."""

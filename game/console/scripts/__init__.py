@@ -1,0 +1,1 @@
+"""Script files: reading one, running it at full speed, and playing it in the window."""

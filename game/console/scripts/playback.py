@@ -1,4 +1,4 @@
-"""A script played at the game's own speed, to be watched."""
+"""Plays a script in the window, at the game's own speed."""
 
 from collections.abc import Iterator
 from pathlib import Path

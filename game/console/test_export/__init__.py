@@ -1,1 +1,1 @@
-"""What was played, written out as a script that tests it."""
+"""`export test`: writes what was played as a script with assertions. Start at `shortest_test`."""

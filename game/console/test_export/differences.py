@@ -1,4 +1,4 @@
-"""How two worlds differ, as boxes of one block each."""
+"""Finds where two worlds differ, as boxes that each hold one kind of block."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -21,7 +21,7 @@ class Piece(NamedTuple):
 def differences(before: World, after: World, within: Box = WORLD) -> list[Piece]:
     """Boxes that together cover the cells which differ, each with what it holds afterwards."""
     pieces: list[Piece] = []
-    for position in sorted(_suspects(before, after)):
+    for position in sorted(_chunks_that_may_differ(before, after)):
         part = overlap(box_of(position), within)
         if part and _digest(before, position) != _digest(after, position):
             pieces += _pieces(part, states_in(before, part), states_in(after, part))
@@ -50,8 +50,8 @@ def grown(box: Box, by: int) -> Box:
     return overlap(Box(box.low.offset(-by, -by, -by), box.high.offset(by, by, by)), WORLD) or box
 
 
-def _suspects(before: World, after: World) -> set[ChunkPos]:
-    """The chunks that may differ. The land of a loaded world holds the edits in its file."""
+def _chunks_that_may_differ(before: World, after: World) -> set[ChunkPos]:
+    """The edited chunks, which for a loaded world include those that were edited in its file."""
     old, new = before.edited_chunks(), after.edited_chunks()
     edited = {at for at in old.keys() | new.keys() if old.get(at) is not new.get(at)}
     if before.land is after.land:

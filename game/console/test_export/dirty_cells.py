@@ -1,4 +1,4 @@
-"""Marking cells by hand, so that a script can start with its materials in motion."""
+"""The actions behind `mark`, with which a script starts with its materials in motion."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -58,13 +58,13 @@ class ClearDirty(Action):
 
 
 def dirty_cell_lines(world: World, wanted: World, within: Box) -> Iterator[str]:
-    """The lines that give a world the marks of another, which has the same blocks."""
-    present, marks = _dirty_cells_in(world, within), _dirty_cells_in(wanted, within)
-    is_clean = all(key in marks and (cells <= marks[key]).all() for key, cells in present.items())
+    """The lines that give a world the dirty cells of another, which has the same blocks."""
+    present, dirty = _dirty_cells_in(world, within), _dirty_cells_in(wanted, within)
+    is_clean = all(key in dirty and (cells <= dirty[key]).all() for key, cells in present.items())
     if world.is_awake and not (present and is_clean):
         yield ClearDirty().line()
         present = {}
-    new = {key: cells & ~present.get(key, np.False_) for key, cells in marks.items()}
+    new = {key: cells & ~present.get(key, np.False_) for key, cells in dirty.items()}
     for (plane, name), (boxes, count) in sorted(_by_block(wanted, new).items()):
         whole = around(boxes)
         is_one = prod(whole.chunk_shape) <= MOST_WOKEN_CHUNKS and wanted.count(name, whole) == count
@@ -72,21 +72,21 @@ def dirty_cell_lines(world: World, wanted: World, within: Box) -> Iterator[str]:
 
 
 def _dirty_cells_in(world: World, within: Box) -> DirtyCells:
-    marks, names = DirtyCells(), {plane: name for name, plane in PLANES.items()}
+    dirty, names = DirtyCells(), {plane: name for name, plane in PLANES.items()}
     for row in world.awake():
         x, y, z, plane = row[:4].tolist()
         if common := overlap(box_of((x, y, z)), within):
             bits = np.unpackbits(row[4:].astype("<i4").view(np.uint8), bitorder="little")
             _, part, _ = next(common.chunks())
-            cells = marks[names[plane], (x, y, z)] = np.zeros(SHAPE, np.bool_)
+            cells = dirty[names[plane], (x, y, z)] = np.zeros(SHAPE, np.bool_)
             cells[part] = bits.reshape(SHAPE).transpose(1, 0, 2)[part]
-    return marks
+    return dirty
 
 
-def _by_block(world: World, marks: DirtyCells) -> dict[tuple[str, str], tuple[list[Box], int]]:
+def _by_block(world: World, dirty: DirtyCells) -> dict[tuple[str, str], tuple[list[Box], int]]:
     """For each plane and kind of block, boxes in which all of it is marked, and how many cells."""
     found = defaultdict[tuple[str, str], tuple[list[Box], int]](lambda: ([], 0))
-    for (plane, position), cells in marks.items():
+    for (plane, position), cells in dirty.items():
         ids = world.chunk(position).blocks
         for name in {world.blocks.states[block].name for block in np.unique(ids[cells])}:
             is_named = world.blocks.matching(name)[ids]

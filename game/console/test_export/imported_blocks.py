@@ -1,4 +1,4 @@
-"""Making known the blocks that came with a schematic, so that a script needs no file for them."""
+"""The action behind `material import`, which registers a schematic's blocks without its file."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The game's own history, replayed only when a script cannot say an action in its own words."""
+"""Replays the game's history to find what an action did, when no command can repeat it."""
 
 from game.sim.history.timeline import Timeline
 from game.sim.state import State

@@ -1,4 +1,4 @@
-"""Setting by hand how near the rules are to running away, and which of them have."""
+"""The actions behind `growth`, which set the counts that stop a runaway rule."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -64,7 +64,7 @@ class AddChunks(Action):
 
 
 def growth_lines(world: World) -> Iterator[str]:
-    """The lines that give a world with no growth that of another."""
+    """The lines that give a world with no growth the growth of another."""
     for name, cells in sorted(world.growth.used.items()):
         yield SetUsed(name, cells).line()
     boxes = (overlap(box_of(position), WORLD) for position in sorted(world.growth.chunks))

@@ -13,7 +13,7 @@ from game.storage.schematics.block_states import FOREIGN
 
 
 def rule_lines(world: World, wanted: World) -> Iterator[str]:
-    """Only what differs, so that a test notices when a default changes."""
+    """Only what differs is written, so that a test fails when a default changes."""
     for name, value in wanted.gamerules.items():
         if value != world.gamerules[name]:
             yield f"gamerule {name} {spell(value)}"
@@ -25,7 +25,7 @@ def rule_lines(world: World, wanted: World) -> Iterator[str]:
 
 
 def _reaction_lines(present: tuple[Reaction, ...], wanted: tuple[Reaction, ...]) -> Iterator[str]:
-    """A stopped rule keeps its place, because the dice of later rules depend on their numbers."""
+    """A stopped rule stays in the list, since a rule's random numbers depend on its place there."""
     kept: list[Reaction] = []
     for reaction in present:
         if len(kept) < len(wanted) and reaction in (_running(wanted[len(kept)]), wanted[len(kept)]):

@@ -1,4 +1,4 @@
-"""Booking an update by hand, so that a script can start with its water in mid-flow."""
+"""The action behind `book`, with which a script starts with its water in mid-flow."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The lines that set up what decides the future of the blocks, apart from the rules."""
+"""The lines that give one world the blocks, scheduled ticks and pebbles of another."""
 
 from collections.abc import Iterator
 
@@ -18,9 +18,9 @@ def block_lines(world: World, wanted: World, within: Box) -> Iterator[str]:
 
 
 def scheduled_tick_lines(world: World, wanted: World, within: Box) -> Iterator[str]:
-    booked = {tuple(row[:4]) for row in world.scheduled_ticks().tolist()}
+    scheduled = {tuple(row[:4]) for row in world.scheduled_ticks().tolist()}
     for x, y, z, kind, wait in wanted.scheduled_ticks().tolist():
-        if within.holds((x, y, z)) and (x, y, z, kind) not in booked:
+        if within.holds((x, y, z)) and (x, y, z, kind) not in scheduled:
             yield ScheduleTick(BlockPos(x, y, z), kind, wait).line()
 
 

@@ -1,4 +1,4 @@
-"""Choosing how much of the history a test needs: the least that reproduces the outcome."""
+"""Tries ever larger parts of the history, until a script reproduces the outcome."""
 
 from itertools import groupby
 

@@ -1,4 +1,4 @@
-"""A test in the writing. Each line runs as it is written, so the assertions say what it does."""
+"""Writes a test script. Each line is run as it is written, so that the assertions hold."""
 
 import math
 from collections.abc import Iterable
@@ -37,7 +37,7 @@ _MOST_DRAWN, _MOST_ROWS = 1_500, 30
 
 
 class ScriptWriter:
-    """A retelling of what happened `within` a box, with assertions on the `watched` one.
+    """Writes what happened `within` a box, with assertions on the `watched` one.
 
     A thorough one also sets the counts of growth, and writes what panels did as plain blocks. That
     makes it longer, and is seldom needed.
@@ -48,7 +48,7 @@ class ScriptWriter:
     ) -> None:
         self.sim = Simulation(like.terrain, like.seed)
         self.lines = [f"# terrain: {like.terrain}, seed {like.seed}"]
-        self.assertions = 0  # how many of the lines are such
+        self.assertions = 0  # how many have been written
         self._console = Console(self.sim)
         self._events = EventReader()
         self._console.progress = progress
@@ -71,7 +71,7 @@ class ScriptWriter:
         return len(self.lines) == wanted
 
     def write_scene(self, state: State, player: Player) -> None:
-        """Bring the fresh world to a state, and to its time, on which the dice depend."""
+        """Bring the fresh world to a state, and to its time, on which the random numbers depend."""
         self.write("", "# The scene", _tp_line(player))
         if state.time > _LONG_AGO and not self.sim.state.is_idle:
             running = [panel for panel in self.sim.panels.automaton_panels() if panel.running]

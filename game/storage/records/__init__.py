@@ -1,0 +1,1 @@
+"""The world file's format: a tree of checksummed records in SQLite."""

@@ -33,7 +33,7 @@ WRITING_WITHOUT_LOCKS = "mode=rw&vfs=unix-none"
 
 
 class Rows:
-    """One connection. `keep_old` is shown each record before it is overwritten or removed."""
+    """One connection. `keep_old` is given each record before it is overwritten or removed."""
 
     def __init__(
         self, path: Path, mode: str, keep_old: Callable[[str, bytes], None] | None = None

@@ -145,11 +145,11 @@ def _block_type(entry: dict[str, Any]) -> BlockType:
 
 
 def _check_scheduled_ticks(rows: NDArray[Any]) -> None:
-    _require(rows.dtype == np.int32 and rows.shape[1:] == (5,), "list of bookings")
+    _require(rows.dtype == np.int32 and rows.shape[1:] == (5,), "list of scheduled ticks")
     for *position, _, wait in (rows.min(0).tolist(), rows.max(0).tolist()) if len(rows) else ():
         checked(position)
-        _require(0 <= wait < WHEEL, "booking")
-    _require(are_kinds(rows[:, 3]), "booking")
+        _require(0 <= wait < WHEEL, "scheduled tick")
+    _require(are_kinds(rows[:, 3]), "scheduled tick")
 
 
 def _player(data: dict[str, Any]) -> Player:

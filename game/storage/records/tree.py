@@ -1,6 +1,6 @@
 """A tree of named records in which each folder lists the checksums of what it holds.
 
-One checksum thus vouches for a whole world, yet any record can be read and trusted alone: one that
+So the root's checksum covers the whole world, and any record can still be checked alone. One that
 is changed, missing, stale or under another's name does not match its folder's list.
 """
 

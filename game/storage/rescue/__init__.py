@@ -1,5 +1,5 @@
 """Reading a damaged world. Each file builds on the one before it.
 
-`pages` finds rows without SQLite, `salvage` recovers records exactly, `repairer` stands in for the
-chunks and folders that are beyond recovery, and `parts` for all the rest. `report` names the cost.
+`pages` finds rows without SQLite, and `salvage` recovers records exactly. `repair` replaces the
+chunks and folders that cannot be recovered, and `parts` replaces the rest. `report` lists the loss.
 """

@@ -55,15 +55,15 @@ _WORDS = {
     "/arrays/bookings": "the motion of water and lava, which rest until they are disturbed",
 }
 # These fit only the blocks and rules of their own tick, so an older backup's are of no use.
-_FLEETING = {"/arrays/awake", "/arrays/bookings", "/state/growth", "/state/stopped"}
+_OF_ONE_TICK = {"/arrays/awake", "/arrays/bookings", "/state/growth", "/state/stopped"}
 
 
 def repaired_parts(repairer: Repairer) -> Parts:
-    """Parts that `assemble` accepts. What they lack is added to the mender's report."""
-    return _Rebuilding(repairer).parts()
+    """Parts that `assemble` accepts. What they lack is added to the repairer's report."""
+    return _Rebuilder(repairer).parts()
 
 
-class _Rebuilding:
+class _Rebuilder:
     def __init__(self, repairer: Repairer) -> None:
         self._repairer, self._tree, self._report = repairer, repairer.tree(), repairer.report
         self._found: Parts = {}
@@ -110,7 +110,7 @@ class _Rebuilding:
 
     def _add(self, names: list[str], what: str) -> None:
         if not self._take(self._found, names):
-            fits = _FLEETING.isdisjoint(names) or self._old.get(_TIME) == self._good[_TIME]
+            fits = _OF_ONE_TICK.isdisjoint(names) or self._old.get(_TIME) == self._good[_TIME]
             self._tell(what, fits and self._take(self._old, names))
 
     def _tell(self, what: str, is_from_backup: bool, instead: str = "") -> None:

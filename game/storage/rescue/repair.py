@@ -1,6 +1,6 @@
-"""A world's records with the damage mended, each when it is first asked for.
+"""A world's records with the damage repaired, each when it is first asked for.
 
-What can be had back exactly costs nothing. Otherwise untouched land comes from the seed, and the
+A record is recovered exactly if it can be. If not, untouched land comes from the seed, and the
 rest from the newest backup; an edited chunk that no backup has goes back to the untouched land.
 """
 
@@ -66,7 +66,7 @@ class Repairer:
             self._repaired[name] = self._chunk_instead(name)
 
     def from_backup(self, read: Callable[[Tree], _Found]) -> tuple[_Found, Backup] | None:
-        """What the newest backup of this world that can be read there has to give."""
+        """The result of `read` on the newest backup of this world for which it works."""
         return next(self._from_backups(read), None)
 
     def _from_backups(self, read: Callable[[Tree], _Found]) -> Iterator[tuple[_Found, Backup]]:
@@ -177,7 +177,7 @@ class RepairedChunks(StoredChunks):
 
 
 class CheckedChunks(StoredChunks):
-    """A store whose reads raise at damage. Its mender serves only to save a copy."""
+    """A store whose reads raise at damage. Its repairer serves only to save a copy."""
 
     def __init__(self, repairer: Repairer, blocks: Blocks) -> None:
         super().__init__(repairer.saved, blocks)
@@ -185,5 +185,5 @@ class CheckedChunks(StoredChunks):
 
 
 def repairer_of(land: Land) -> Repairer | None:
-    """The mender of the file that a land was loaded from."""
+    """The repairer of the file that a land was loaded from."""
     return land.store.repairer if isinstance(land.store, RepairedChunks | CheckedChunks) else None

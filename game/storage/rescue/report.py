@@ -1,4 +1,4 @@
-"""What mending a world has cost, in sentences for the player."""
+"""Lists what a repair recovered and what it lost, in sentences for the player."""
 
 from queue import SimpleQueue
 
@@ -6,19 +6,19 @@ from game.sim.coords import CHUNK, ChunkPos
 from game.storage.backups import Backup
 from game.storage.records.stored_chunks import EDITED, UNTOUCHED, position_of, region_of
 
-_NAMED = 3  # of the things that were mended in full
+_NAMED = 3  # of the things that were repaired in full
 
 
 class Report:
-    """Any thread may add to it."""
+    """The results of a repair. Any thread may add to it."""
 
     def __init__(self) -> None:
         self._has_losses = False
         self._repaired: list[str] = []
-        self._untold = SimpleQueue[str]()
+        self._unreported = SimpleQueue[str]()
 
     def repaired(self, name: str) -> None:
-        """Note a record that has been had back as it was."""
+        """Note a record that has been recovered exactly."""
         self._repaired.append(name)
 
     def lost(self, what: str, instead: str = "") -> None:
@@ -29,20 +29,22 @@ class Report:
 
     def take(self) -> list[str]:
         """The losses since the last call."""
-        return [self._untold.get() for _ in range(self._untold.qsize())]
+        return [self._unreported.get() for _ in range(self._unreported.qsize())]
 
     def outcome(self) -> list[str]:
-        """What was mended in full since the last call, and whether that was everything."""
+        """What was repaired in full since the last call, and whether that was everything."""
         names, self._repaired = self._repaired, []
         more = f", and {len(names) - _NAMED:,} more records" * (len(names) > _NAMED)
-        repaired = [f"Mended in full: {'; '.join(map(_words, names[:_NAMED]))}{more}."] * bool(
+        repaired = [f"Repaired in full: {'; '.join(map(_words, names[:_NAMED]))}{more}."] * bool(
             names
         )
-        return repaired + ["Everything was mended, and nothing was lost."] * (not self._has_losses)
+        return repaired + ["Everything was repaired, and nothing was lost."] * (
+            not self._has_losses
+        )
 
     def _add(self, sentence: str) -> None:
         self._has_losses = True
-        self._untold.put(sentence)
+        self._unreported.put(sentence)
 
 
 def _words(name: str) -> str:

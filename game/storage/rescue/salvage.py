@@ -1,4 +1,4 @@
-"""Getting records back exactly as they were saved, which their checksums prove."""
+"""Recovers records exactly as they were saved, which their checksums prove."""
 
 import hashlib
 import json
@@ -81,7 +81,7 @@ class Salvage:
         listing = self._listing(name)
         if checksum_of(stored := packed_folder(listing)) == checksum:
             return stored
-        with suppress(ValueError):  # Nothing vouches for the checksum of the root itself.
+        with suppress(ValueError):  # The root's own checksum may be what is damaged.
             if name == ROOT and (row := self.whole(name)):
                 return row if json.loads(zlib.decompress(row)) == listing else None
         return None

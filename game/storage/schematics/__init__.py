@@ -1,0 +1,1 @@
+"""Sponge Schematics, which carry builds to and from Minecraft."""

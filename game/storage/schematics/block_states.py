@@ -1,4 +1,4 @@
-"""Between our block states and Minecraft's, with stand-ins for the blocks that we do not model."""
+"""Converts block states to and from Minecraft's, with stand-ins for blocks that we lack."""
 
 import tomllib
 from collections.abc import Container, Iterable, Mapping, Sequence
@@ -103,7 +103,7 @@ def invalid_properties(state: BlockState, blocks: Blocks) -> list[str]:
 
 
 def own_names_among(types: Iterable[BlockType]) -> tuple[str, ...]:
-    """Those that leave under a name of Minecraft's, and can come back unless its owner is there."""
+    """Our blocks that are exported under another block's name, unless that one is there too."""
     leaving = {block.name: block.minecraft for block in types}
     return tuple(sorted(name for name, alias in leaving.items() if alias and alias not in leaving))
 

@@ -34,7 +34,7 @@ _OTHER_FORMATS = {
     ".nbt": "a Minecraft structure file (.nbt)",
     ".mcstructure": "a Bedrock structure file (.mcstructure)",
 }
-_TELLTALES = {
+_FORMAT_BY_TAG = {
     "Materials": ".schematic",
     "Regions": ".litematic",
     "blocks": ".nbt",
@@ -129,7 +129,7 @@ def _sponge_compound(path: Path) -> dict[str, Any]:
         raise _not_read(_OTHER_FORMATS[suffix]) from None
     root = root["Schematic"] if isinstance(root.get("Schematic"), dict) else root
     version = root.get("Version")
-    suffixes = [suffix for key, suffix in _TELLTALES.items() if key in root]
+    suffixes = [suffix for key, suffix in _FORMAT_BY_TAG.items() if key in root]
     if version is None:
         suffixes += [".schematic"] * isinstance(root.get("Blocks"), bytes) + [path.suffix.lower()]
     if suffixes and suffixes[0] in _OTHER_FORMATS:

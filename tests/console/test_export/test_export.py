@@ -79,7 +79,7 @@ def test_an_action_with_no_console_form_is_written_as_its_blocks(console, earlie
     assert "fill 0 0 0 39 0 0 glass strict" in exported(console).read_text()
 
 
-def test_a_loaded_world_brings_the_blocks_and_bookings_of_its_file(console):
+def test_a_loaded_world_brings_the_blocks_and_scheduled_ticks_of_its_file(console):
     run(console, "fill -3 0 -3 3 0 3 glass outline", "setblock 0 3 0 water", "tick step 17")
     save(console.sim, "saved.world")
     console = Console(load("saved.world"))
@@ -102,7 +102,7 @@ def test_a_schematics_foreign_blocks_need_no_file(console, is_reloaded):
     assert "\nmaterial import minecraft:allium\n" in exported(console).read_text()
 
 
-def test_more_bookings_than_a_new_workbench_has_room_for(console):
+def test_more_scheduled_ticks_than_a_new_grid_has_room_for(console):
     state, count = console.sim.state, 2**15 + 100
     for index in range(count):
         ScheduleTick(BlockPos(index % 200, 5, index // 200), 0, 7).apply(state)

@@ -1,0 +1,1 @@
+"""Commands about panels and the cellular automata on them."""

@@ -1,0 +1,1 @@
+"""Commands that build with blocks and signs, and that look at them."""

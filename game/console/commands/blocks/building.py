@@ -19,8 +19,8 @@ _STRICT = Maybe(Choice("strict"))
 def setblock(console: Console, at: BlockPos, block: str, mode: str, strict: str | None) -> str:
     """Write one block.
 
-    `keep` writes only into air, `destroy` drops what was there, and `strict` sends no notices, so
-    that liquids lie still.
+    `keep` writes only into air, `destroy` drops what was there, and `strict` sends no block
+    updates, so that liquids lie still.
     """
     if console.sim.set(at, block, update=not strict, mode=mode):
         return f"Placed {block} at {at}."
@@ -38,7 +38,7 @@ def setblock(console: Console, at: BlockPos, block: str, mode: str, strict: str 
 def fill(
     console: Console, box: Box, block: str, only: str | None, mode: str, strict: str | None
 ) -> str:
-    """Write a box, all of it before any notice goes out.
+    """Write a box, all of it before any block update goes out.
 
     A filter is a block or a `#tag`. `hollow` writes the shell and empties the inside; `outline`
     leaves the inside alone.

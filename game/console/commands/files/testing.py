@@ -40,14 +40,14 @@ def export_test(console: Console, path: Path, box: Box | None) -> str:
 
 @command("book", POSITION, Choice(*KIND_WORDS), Integer("TICKS", 0, _LONGEST_WAIT))
 def book(console: Console, at: BlockPos, kind: str, wait: int) -> str:
-    """Book an update for a cell. Exported tests use it to start with liquid in mid-flow."""
+    """Schedule a tick for a cell. Exported tests use it to start with liquid in mid-flow."""
     console.sim.apply(ScheduleTick(at, KIND_WORDS.index(kind), wait))
-    return f"Booked an update of {at} in {counted(wait, 'tick')}."
+    return f"Scheduled a tick for {at} in {counted(wait, 'tick')}."
 
 
 @command("mark", Choice(*PLANES), BOX, FILTER)
 def mark(console: Console, plane: str, box: Box, only: str) -> str:
-    """Mark a block's cells in a box. Exported tests use it to start with materials in motion.
+    """Mark a block's cells in a box as dirty. Exported tests use it to set materials in motion.
 
     An `awake` cell is visited in the next round, and a `due` one is left over from a round too
     large for one tick. A body of finite liquid with an `unlevel` cell is levelled.
@@ -58,7 +58,7 @@ def mark(console: Console, plane: str, box: Box, only: str) -> str:
 
 @command("mark none")
 def mark_none(console: Console) -> str:
-    """Take off every mark, so that all materials rest until they are disturbed."""
+    """Clear all dirty cells, so that all materials rest until they are disturbed."""
     console.sim.apply(ClearDirty())
     return "No cell is marked."
 

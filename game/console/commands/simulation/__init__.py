@@ -1,0 +1,1 @@
+"""Commands about time, history, rules and entities."""

@@ -30,7 +30,7 @@ def test_a_lake_replaced_by_lava_is_lava_and_not_obsidian(console):
     assert console.sim.count("lava", (-9, -9, -9), (9, 9, 9)) == 11 * 3 * 11
 
 
-def test_strict_sends_no_notices(console):
+def test_strict_sends_no_block_updates(console):
     run(console, "setblock 0 0 0 water strict", "fill 5 0 0 6 0 0 water strict")
     assert console.sim.settled
 
@@ -103,7 +103,7 @@ def test_a_thin_fill_that_would_stir_too_many_chunks_is_refused(console, block, 
     run(console, "fill 0 5 5 3200 5 5 stone", f"fill 0 5 5 3200 5 5 {block} strict")
 
 
-def test_a_move_writes_both_boxes_before_any_notice(console):
+def test_a_move_writes_both_boxes_before_any_block_update(console):
     run(console, "fill 0 5 0 3 5 0 dirt", "setblock 2 6 0 fern", "clone 0 5 0 3 5 0 1 5 0 move")
     row = [console.run(f"block {x} 5 0") for x in range(6)]
     assert row == ["air", *["dirt"] * 4, "air"]
