@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from game.errors import RefusalError
 from game.sim.behaviours.contract import Hook
 from game.sim.behaviours.registry import behaviours_of
-from game.sim.blocks import NO_BLOCK, Ids
+from game.sim.blocks import NO_BLOCK, BlockState, Ids
 from game.sim.blocks.flags import FLOWS, LISTENS, ON_REMOVE
 from game.sim.chunks.chunk import Chunk
 from game.sim.coords import CHUNK, Box, ChunkPos, Slices
@@ -151,21 +151,32 @@ def tell_removed(world: World, box: Box, replaced: Ids) -> None:
 
 
 def _check_liquid_cells(world: World, box: Box, changed: NDArray[np.bool_]) -> None:
-    """Each new cell of water or lava gets a scheduled tick. Refuse too many before any has one."""
-    if box.volume <= MOST_SCHEDULED_TICKS:
+    """Refuse too much new water or lava before any of it has a scheduled tick.
+
+    Each cell gets one. A cell over air soon needs two, as it falls.
+    """
+    if 2 * box.volume <= MOST_SCHEDULED_TICKS:
         return
-    flows, cells = world.table.having(FLOWS), 0
+    flows, ticks = world.table.having(FLOWS), 0
     for position, in_chunk, in_box in box.chunks():
         if world.holds(position, in_chunk, flows):
-            is_liquid = flows[world.chunk(position).blocks[in_chunk]]
-            cells += int(np.count_nonzero(is_liquid & changed[in_box]))
-        if cells > MOST_SCHEDULED_TICKS:
+            is_new = flows[world.chunk(position).blocks[in_chunk]] & changed[in_box]
+            falls = is_new & _is_over_air(world, position)[in_chunk]
+            ticks += int(np.count_nonzero(is_new) + np.count_nonzero(falls))
+        if ticks > MOST_SCHEDULED_TICKS:
             raise _too_many_ticks()
+
+
+def _is_over_air(world: World, position: ChunkPos) -> NDArray[np.bool_]:
+    """For each cell of a chunk, whether the cell below it is air."""
+    x, y, z = position
+    layers = world.chunk((x, y - 1, z)).blocks[:, -1:], world.chunk(position).blocks[:, :-1]
+    return np.concatenate(layers, axis=1) == world.blocks.ids[BlockState("air")]
 
 
 def _too_many_ticks() -> TooMuchMotionError:
     return TooMuchMotionError(
-        f"That would leave more scheduled ticks than the limit of {MOST_SCHEDULED_TICKS:,}, which "
+        f"That would need more scheduled ticks than the limit of {MOST_SCHEDULED_TICKS:,}, which "
         "is all that a world file can hold. Write less at a time and let it settle, or write it "
         "with no block updates (strict)."
     )

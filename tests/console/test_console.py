@@ -141,6 +141,7 @@ def test_help_takes_nothing_after_a_command(console):
         ("material add stone solid", "stone"),
         ("rule add stone -> dirtt", "dirtt"),
         ("help tick stp", "stp"),
+        ("material import oak_stairs ~", "~"),
         ("undo", "undo"),
     ],
 )

@@ -96,6 +96,7 @@ def test_schem_load_estimates_its_memory_first(console, monkeypatch, little_memo
     [
         "fill 0 0 0 10 9 9 water",
         "fill 0 0 0 39 39 39 lava",
+        "fill 0 32 0 29 32 19 water",  # 600 cells, which need twice as many ticks as they fall
         "clone 100 0 0 110 9 9 0 0 0",
         "schem load lake 0 0 0",
     ],

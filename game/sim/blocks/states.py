@@ -76,7 +76,9 @@ def split_state(text: str) -> tuple[str, dict[str, str]]:
         properties = {pair[1]: pair[2] for pair in pairs if pair}
         if len(properties) == len(pairs):
             return name, properties
-    raise RefusalError(f"{text!r:.80} is not a block; write one like stone or water[level=1].")
+    raise RefusalError(
+        f"{text!r:.80} is not a block; write one like stone or water[level=1].", bad_word=str(text)
+    )
 
 
 @dataclass(frozen=True)

@@ -125,7 +125,7 @@ def kept_state(block: BlockType, properties: Mapping[str, str]) -> BlockState:
 def _split(text: str) -> tuple[str, dict[str, str]]:
     name, properties = split_state(text[:_LONGEST_STATE])
     if len(text) > _LONGEST_STATE or name.startswith("minecraft:"):
-        raise RefusalError(f"{text!r:.80} is not a block.")
+        raise RefusalError(f"{text!r:.80} is not a block.", bad_word=text)
     return name, properties
 
 

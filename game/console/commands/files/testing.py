@@ -4,13 +4,12 @@ from pathlib import Path
 
 from game.console.console import Console
 from game.console.files import writing
-from game.console.parsing.arguments import Choice, Integer, Many, Maybe, Text
+from game.console.parsing.arguments import Choice, Integer, Maybe
 from game.console.parsing.file_arguments import OutFile
 from game.console.parsing.places import BLOCK, BOX, FILTER, POSITION
 from game.console.parsing.tree import Reply
 from game.console.registry import command
 from game.console.test_export.dirty_cells import PLANES, ClearDirty, MarkDirty
-from game.console.test_export.imported_blocks import ImportBlocks
 from game.console.test_export.rule_limits import LIMITS, AddChunks, SetUsed, StopRule
 from game.console.test_export.scheduled_ticks import KIND_WORDS, ScheduleTick
 from game.console.test_export.shortest_test import shortest_test
@@ -82,10 +81,3 @@ def growth_stopped(console: Console, number: int, limit: str) -> str:
     """Stop rule N, as if it had run away and reached the limit on cells or on chunks."""
     console.sim.apply(StopRule(number, limit))
     return console.sim.world.chemistry.reactions[number - 1].warning
-
-
-@command("material import", Many(Text("STATE")))
-def import_material(console: Console, palette: tuple[str, ...]) -> str:
-    """Add stand-ins for Minecraft's block states, as loading a schematic with them does."""
-    states = console.sim.apply(ImportBlocks(palette))
-    return Reply(f"Imported {counted(len(states), 'block state')}.", states=list(states))

@@ -16,15 +16,18 @@ from game.console.parsing.arguments import (
     Integer,
     KeyValues,
     Known,
+    Many,
     Maybe,
     Name,
     Rest,
+    Text,
     Word,
 )
 from game.console.parsing.places import BOX, FILTER
 from game.console.parsing.reader import Reader
 from game.console.parsing.tree import Reply
 from game.console.registry import command
+from game.console.test_export.imported_blocks import ImportBlocks
 from game.console.wording import counted
 from game.sim.actions.automata import AddTransition, RemoveTransition, ResetTransitions
 from game.sim.actions.materials import (
@@ -189,6 +192,13 @@ def add_material(console: Console, name: str, word: str, options: dict[str, Any]
     console.sim.apply(AddMaterial(name, kind, colour, density, options.get("tags", ())))
     hint = f" To make it fade: rule add {name} -> air chance 0.01" if kind is Kind.GAS else ""
     return Reply(f"Added the {word} {name}.{hint}", name=name)
+
+
+@command("material import", Many(Text("STATE")))
+def import_material(console: Console, palette: tuple[str, ...]) -> str:
+    """Add stand-ins for Minecraft's block states, as loading a schematic with them does."""
+    states = console.sim.apply(ImportBlocks(palette))
+    return Reply(f"Imported {counted(len(states), 'block state')}.", states=list(states))
 
 
 def _with_woken(console: Console, text: str, woken: list[Reaction], **data: object) -> Reply:
