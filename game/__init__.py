@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from game.storage.errors import WorldFileError
     from game.storage.loading import load
     from game.storage.saving import save
+    from game.view.app import play
 
 __all__ = [
     "BlockPos",
@@ -22,6 +23,7 @@ __all__ = [
     "Simulation",
     "WorldFileError",
     "load",
+    "play",
     "save",
 ]
 
@@ -52,6 +54,10 @@ def __getattr__(name: str) -> Any:
             from game.storage.loading import load
 
             return load
+        case "play":
+            from game.view.app import play
+
+            return play
         case "save":
             from game.storage.saving import save
 

@@ -18,6 +18,7 @@ from tests.cli.helpers import ROOT, python
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+OPENS_WINDOW = re.compile(r"\bUrsina\(|\bplay\(")
 PROGRAMS = {"tidecell": ["-m", "game"], "pytest": ["-m", "pytest", "-p", "game.testing.plugin"]}
 
 
@@ -28,6 +29,8 @@ def test_examples_run(page, tmp_path, monkeypatch):
     for language, text in BLOCK.findall(page.read_text("utf-8")):
         if named := re.match(r"# ([\w-]+\.(?:py|tide))\n", text):
             Path(named[1]).write_text(text, "utf-8")
+        if language == "python" and OPENS_WINDOW.search(text):
+            continue  # tests/view/test_ursina_apps.py runs these, on a display of its own.
         if language == "python":
             exec(compile(text, page.name, "exec"), names)
         elif language == "tide":

@@ -1,10 +1,9 @@
 // What the vertex shaders of blocks share.
 // The words are packed by game/graphics/meshing/kernels/quads.py.
 // Light and fog are worked out here, at vertices, to leave a fragment little but one texel to fetch.
-#pragma include "fog.glsl"
+#pragma include "light.glsl"
 
 uniform mat4 p3d_ModelViewProjectionMatrix;
-uniform vec4 scene_darkest;  // x: the brightness of what no light reaches
 
 in uvec3 words;
 
@@ -65,8 +64,9 @@ vec2 slide(float speed) {
 
 float face_brightness() {
     int side = facing();
-    return side == UP ? 1.0 : side == DOWN ? 0.55 : side == SPRITE ? 0.95
-         : side == SOUTH ? 0.86 : side == EAST ? 0.76 : side == NORTH ? 0.72 : 0.64;
+    return side == UP ? LIGHT_ON_HIGH_SIDES.y : side == DOWN ? LIGHT_ON_LOW_SIDES.y
+         : side == SOUTH ? LIGHT_ON_HIGH_SIDES.z : side == NORTH ? LIGHT_ON_LOW_SIDES.z
+         : side == EAST ? LIGHT_ON_HIGH_SIDES.x : side == WEST ? LIGHT_ON_LOW_SIDES.x : 0.95;
 }
 
 vec3 light_on_vertex() {
@@ -74,20 +74,12 @@ vec3 light_on_vertex() {
     float occlusion = 0.52 + 0.16 * field(words.z, 8, 3u);
     float depth = field(words.z, 10, 15u);
 
-    vec3 daylight = mix(vec3(0.9, 0.95, 1.06), vec3(1.04, 1.02, 0.97), sky);
-    daylight *= mix(scene_darkest.x, 1.0, sky * sky);
-    daylight /= 1.0 + depth * vec3(0.9, 0.16, 0.1);  // water takes the red first
-    vec3 lamplight = glow * glow * mix(vec3(2.0, 1.1, 0.5), vec3(1.7, 1.3, 0.85), glow);
-    vec3 lit = daylight + lamplight * max(1.0 - daylight, 0.08);
+    vec3 lit = light_from(sky, glow, depth);
     bool shines = motion() == SHINING || (motion() >= FLICKERING && glow == 1.0);
     return shines ? vec3(1.1) : lit * occlusion * face_brightness();
 }
 
-// Underground, distance fades into the dark and not into the sky.
-vec3 fog_colour(vec3 offset) {
-    float daylight = max(max(sky_light(), scene_fog.w), max(scene_medium.a, 0.04));
-    return sky_colour(normalize(offset)) * daylight;
-}
+vec3 fog_colour(vec3 offset) { return fog_colour_in(sky_light(), offset); }
 
 // For fragments that are their texel times `light`, plus `haze`.
 void shade(vec3 offset, out vec3 light, out vec3 haze) {

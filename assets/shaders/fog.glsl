@@ -1,7 +1,7 @@
 // The sky's colours, and the fog that fades everything into them. For vertex shaders under
-// Scene.root: pass fog_at(vertex) on, and end with  colour * (1.0 - fog.a) + fog.rgb.
+// TerrainRenderer.root: pass fog_at(vertex) on, and end with  colour * (1.0 - fog.a) + fog.rgb.
 uniform mat4 p3d_ModelMatrix;
-uniform vec4 scene_eye;     // where the eye is, in Ursina's axes; w: the clock, in seconds
+uniform vec4 scene_eye;     // where the eye is, with z to the north; w: the clock, in seconds
 uniform vec4 scene_medium;  // the colour of what the eye is in; a: how much it hides the sky
 uniform vec4 scene_fog;     // x, y: where the land starts and ends fading; z: haze per block;
                             // w: the share of full daylight at the eye

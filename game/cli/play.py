@@ -7,6 +7,7 @@ import click
 
 from game.cli.opening import Wanted, world_options, world_source
 from game.cli.signals import unwinding_when_terminal_closes
+from game.view.settings import OVERRIDE_RANGES
 
 _SIDES = range(160, 8193)
 
@@ -29,9 +30,14 @@ def _size(context: click.Context, option: click.Parameter, text: str | None) -> 
 )
 @click.option("--size", metavar="WxH", callback=_size, help="The window's size, as 1280x720.")
 @click.option(
-    "--view-distance", metavar="BLOCKS", type=click.IntRange(16, 1024), help="How far one sees."
+    "--view-distance",
+    metavar="BLOCKS",
+    type=click.IntRange(*OVERRIDE_RANGES["view_distance"]),
+    help="How far one sees.",
 )
-@click.option("--max-fps", metavar="N", type=click.IntRange(0, 10_000), help="0 for no cap.")
+@click.option(
+    "--max-fps", metavar="N", type=click.IntRange(*OVERRIDE_RANGES["max_fps"]), help="0 for no cap."
+)
 def play(
     wanted: Wanted,
     script: Path | None,

@@ -25,7 +25,7 @@ class WindowFrontend(Frontend):
         photograph: Callable[[Simulation], Image.Image],
     ) -> None:
         self._source, self._recorder, self._photograph = source, recorder, photograph
-        self._sittings: SimpleQueue[tuple[Simulation, Future[Image.Image]]] = SimpleQueue()
+        self._requests: SimpleQueue[tuple[Simulation, Future[Image.Image]]] = SimpleQueue()
 
     @property
     def world_file(self) -> Path | None:
@@ -33,16 +33,21 @@ class WindowFrontend(Frontend):
 
     def screenshot(self, sim: Simulation, path: Path) -> None:
         picture: Future[Image.Image] = Future()
-        self._sittings.put((sim, picture))
+        self._requests.put((sim, picture))
         if threading.current_thread() is threading.main_thread():
-            self.serve()
+            self.take_screenshots()
         picture.result().save(path)
 
-    def serve(self) -> None:
+    def take_screenshots(self) -> None:
         """Take the pictures that commands are waiting for. Only the main thread may draw."""
-        while not self._sittings.empty():
-            sim, picture = self._sittings.get()
+        while not self._requests.empty():
+            sim, picture = self._requests.get()
             picture.set_result(self._photograph(sim))
+
+    def close(self) -> None:
+        """Release any command that is still waiting for a picture."""
+        while not self._requests.empty():
+            self._requests.get()[1].set_exception(RefusalError("The window has closed."))
 
     def record(self, path: Path, seconds: float) -> None:
         self._recorder.record(path, seconds)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from PIL import ImageOps
 
 from game.view.engine import startup
-from game.view.engine.meshes import grab
 from game.view.settings import Settings
 
 if TYPE_CHECKING:
@@ -15,15 +14,15 @@ if TYPE_CHECKING:
 
 def screenshot(sim: "Simulation", path: Path | str, size: tuple[int, int] = (1280, 720)) -> None:
     """Write what the player sees as a PNG. A process renders at the first size that it asks for."""
-    app = startup.start(size, offscreen=True)
-    from game.view.render.world_renderer import (
-        WorldRenderer,  # Ursina must be started before this is imported
-    )
+    startup.start(size, offscreen=True)
+    # Ursina is imported only now, once its options have been set.
+    from game.view.engine.window import Window
+    from game.view.render.world_renderer import WorldRenderer
 
-    renderer = WorldRenderer(app.win, Settings())
+    window, renderer = Window(), WorldRenderer(Settings())
     try:
         renderer.finish(sim)
-        app.graphicsEngine.render_frame()
-        ImageOps.fit(grab(app.win), size).save(path, "PNG")
+        ImageOps.fit(window.photograph(), size).save(path, "PNG")
     finally:
-        renderer.terrain.close()
+        renderer.close()
+        window.close()

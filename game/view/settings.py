@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 from dataclasses import dataclass, field, fields
+from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ from game.errors import RefusalError
 from game.view.input.key_bindings import CONTROLS, DEFAULT_KEYS, parse_chord
 
 DEGREES_A_PIXEL = 0.15  # of the mouse, at a sensitivity of 1
+# A command line or a program may go further than the menu does.
+OVERRIDE_RANGES = {"view_distance": (16, 1024), "max_fps": (0, 10_000)}
 
 
 class Option(NamedTuple):
@@ -46,6 +49,11 @@ class Settings:
             moved = min(max(value + steps * option.step, option.low), option.high)
             setattr(self, name, type(value)(round(moved, 2)))
 
+    def override(self, options: dict[str, int]) -> None:
+        """Take the options of a command line or a program, which are not kept in the file."""
+        self.view_distance = options.get("view_distance", self.view_distance)
+        self.max_fps = options.get("max_fps", self.max_fps)
+
     def bind(self, action: str, chord: str) -> None:
         """Give an action a key. An action that had the key gets the old one in exchange."""
         for other, taken in self.keys.items():
@@ -55,6 +63,16 @@ class Settings:
 
 
 OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Settings) if f.metadata}
+
+
+def checked_options(**given: int | None) -> dict[str, int]:
+    """The options for `Settings.override` that are not None. One out of range is refused."""
+    options = {name: value for name, value in given.items() if value is not None}
+    for name, value in options.items():
+        low, high = OVERRIDE_RANGES[name]
+        if not isinstance(value, Integral) or not low <= value <= high:
+            raise RefusalError(f"{name} is a whole number from {low} to {high}, not {value!r:.40}.")
+    return options
 
 
 def read_settings(path: Path) -> Settings:

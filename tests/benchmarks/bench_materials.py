@@ -3,14 +3,14 @@
 import time
 
 from game import Console, Simulation
-from game.sim.warm_up.materials import warm_up
+from game.view.kernel_groups import material_kernels
 from tests.benchmarks.figures import Figure, cpu_seconds
 
 _RESTING_TICKS = 10_000
 
 
 def figures(quick: bool = False):
-    warm_up()
+    material_kernels()
     scale = 4 if quick else 1
     sand, dam, forest = (
         cube("sand", 64 // scale),

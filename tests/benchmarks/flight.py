@@ -6,8 +6,7 @@ import time
 from pathlib import Path
 
 from game.storage import autosave
-from game.view import app
-from game.view.engine.window import Window
+from game.view.engine.startup import ursina_window
 from game.view.worlds.saved_world import SavedWorld
 
 SPEED = 21.6  # blocks a second: a sprinting flight
@@ -36,28 +35,26 @@ class Flight(SavedWorld):
                 sim.set((int(x) + 40, HEIGHT - 20, z), "water")
         super().autosave(sim)
 
-    def window(self, size):
-        flight = self
-
-        class TimedWindow(Window):
-            frame_began = 0.0
-
-            def show(self, canvas, max_fps):
-                seconds = super().show(canvas, 0)
-                work = time.monotonic() - self.frame_began
-                if flight.began and self.frame_began > flight.began:
-                    flight.frames.append(round(1000 * work, 2))
-                    self.is_closing |= self.frame_began > flight.began + flight.seconds
-                time.sleep(max(FRAME - work, 0))
-                self.frame_began = time.monotonic()
-                return seconds
-
-        return TimedWindow(size)
+    def play(self, app):
+        """Step the app at 60 frames a second, and note how long each step takes."""
+        end = None
+        while not end or time.monotonic() < end:
+            start = time.monotonic()
+            app.step()
+            work = time.monotonic() - start
+            if self.began and start > self.began:
+                self.frames.append(round(1000 * work, 2))
+                end = self.began + self.seconds
+            time.sleep(max(FRAME - work, 0))
 
 
 if __name__ == "__main__":
     flight = Flight(float(sys.argv[1]))
     autosave.AUTOSAVE_SECONDS = 5  # so that a short flight sees several
-    app.Window = flight.window
-    app.play(flight, view_distance=128)
+    with ursina_window(None) as app:
+        from game.view import Sandbox
+
+        sandbox = Sandbox(flight, view_distance=128, max_fps=0)
+        flight.play(app)
+        sandbox.disable()
     print(json.dumps(flight.frames), flush=True)

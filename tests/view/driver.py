@@ -67,16 +67,19 @@ class Display:
 class Game:
     """One `tidecell play` process, which runs in `folder` and keeps the player's files there."""
 
-    def __init__(self, display, folder, *options, size="854x480", wait=True):
+    def __init__(self, display, folder, *options, size="854x480", wait=True, program=None):
+        """With a `program`, that Python file is run instead."""
         self.display, self.folder, self.lines = display, folder, []
         env = {"DISPLAY": display.name, "PYTHONPATH": str(ROOT)}
         env |= {"XDG_DATA_HOME": str(folder / "data"), "XDG_CONFIG_HOME": str(folder / "config")}
         command = [sys.executable, "-m", "game", "play", "--size", size, "--max-fps", "20"]
+        command += ["--view-distance", "48", *options]
         with (folder / "stderr").open("w") as errors:
             self.process = subprocess.Popen(
-                [*command, "--view-distance", "48", *options],
+                [sys.executable, "-u", program] if program else command,
                 cwd=folder,
                 env=os.environ | env,
+                stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=errors,
                 encoding="utf-8",
@@ -145,7 +148,7 @@ class Game:
 
     @cached_property
     def window(self):
-        return self.display.xdotool("search", "--name", "^Tidecell").split()[0]
+        return self.display.xdotool("search", "--name", "^(Tidecell|ursina)").split()[0]
 
     def ask_to_close(self):
         """Send what a window manager sends when the window's cross is clicked."""
@@ -169,6 +172,7 @@ class Game:
             self.process.kill()
             self._reader.join()
             self.process.stdout.close()
+            self.process.stdin.close()
 
     def pointer(self):
         return self.display.xdotool("getmouselocation").split()[:2]

@@ -1,11 +1,11 @@
-"""Plays a session with no window, through the same screens as the real keyboard and mouse."""
+"""Plays the game with no window, through the same screens as the real keyboard and mouse."""
 
 from game.console.frontend import Frontend
 from game.sim.simulation import Simulation
 from game.view.client.client import Client
-from game.view.hud.hud import paint_notices
 from game.view.input.key_bindings import Key
 from game.view.screens.gameplay_actions import Gameplay
+from game.view.screens.screen import ScreenStack
 from game.view.ui.canvas import Canvas, TextRun
 from game.view.worlds.world_source import WorldSource
 from tests.view.driver import until
@@ -19,24 +19,24 @@ class Player:
         self.sim = Simulation("flat")
         self.pending_kernels = set()
         self.client = Client(self.sim, WorldSource("flat"), Frontend(), self.pending_kernels)
-        self.client.screens.append(Gameplay(self.client))
+        self.screens = ScreenStack(Gameplay(self.client))
         self.pointer = (0, 0)
 
     @property
     def screen(self):
-        return self.client.screens[-1]
+        return self.screens.top
 
     def press(self, *chords):
         for chord in chords:
             *modifiers, name = chord.split("+")
             self._paint()
-            self.client.deliver(
+            self.screens.deliver(
                 Key(name, "ctrl" in modifiers, "shift" in modifiers, at=self.pointer)
             )
 
     def type(self, text):
         for char in text:
-            self.client.deliver(char)
+            self.screens.deliver(char)
 
     def run(self, line):
         self.type(f"/{line}")
@@ -61,7 +61,6 @@ class Player:
         return "\n".join(mark.text for mark in self._paint())
 
     def _paint(self):
-        self.client.canvas = canvas = Canvas(SIZE, pointer=self.pointer)
-        self.screen.paint(canvas)
-        paint_notices(canvas, self.client, is_recording=False)
+        canvas = Canvas(SIZE, pointer=self.pointer)
+        self.screens.paint(canvas, is_recording=False)
         return [mark for mark in canvas.marks if isinstance(mark, TextRun)]

@@ -1,5 +1,6 @@
 import os
 import sys
+from importlib import import_module
 
 import pytest
 
@@ -34,7 +35,7 @@ def module(tmp_path, monkeypatch):
 def launch(module):
     sys.modules.pop(module, None)
     warm_up = WarmUp()
-    warm_up.load_and_then([module], lambda: None).result()
+    warm_up.load_and_then([import_module(module).warm_up], lambda: None).result()
     warm_up.stop()
 
 
@@ -52,5 +53,6 @@ def test_a_child_compiles_on_the_first_launch_and_nobody_on_the_second(module, t
 def test_the_world_still_opens_if_no_child_can_start(module, monkeypatch):
     monkeypatch.setattr(sys, "executable", "no such program")
     warm_up = WarmUp()
-    assert warm_up.load_and_then([module], lambda: "opened").result() == "opened"
+    group = import_module(module).warm_up
+    assert warm_up.load_and_then([group], lambda: "opened").result() == "opened"
     warm_up.stop()

@@ -24,12 +24,6 @@ def flat(tmp_path_factory):
         yield game
 
 
-@pytest.fixture
-def display():
-    with closing(Display()) as display:
-        yield display
-
-
 def number(game, line):
     return int(game.run(line).split()[0].replace(",", ""))
 

@@ -1,0 +1,1 @@
+"""What the window keeps beside the simulation: the player's aim, messages, hints and effects."""

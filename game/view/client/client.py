@@ -1,4 +1,4 @@
-"""One visit to one world: all that the screens share, and the passing of time. It draws nothing."""
+"""The state of the window for one world, which all screens share. It also runs the clock."""
 
 import sys
 import time
@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Set
 from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from game.console.console import Console
 from game.console.frontend import Frontend
@@ -23,15 +22,10 @@ from game.view.client.interaction import Interaction
 from game.view.client.messages import Messages, Tone
 from game.view.client.player_controller import PlayerController
 from game.view.client.timestep import FixedTimestep, within
-from game.view.input.key_bindings import Key
 from game.view.input.line_editor import LineHistory
+from game.view.kernel_groups import KernelGroup, automaton_kernels, entity_kernels, material_kernels
 from game.view.settings import Settings, read_settings, write_changes
-from game.view.ui.canvas import REFERENCE, Canvas
-from game.view.warm_up import AUTOMATA, ENTITIES, MATERIALS
 from game.view.worlds.world_source import WorldSource
-
-if TYPE_CHECKING:
-    from game.view.screens.screen import Screen
 
 TICK_BUDGET = 0.025  # seconds of one frame that ticks may take
 REWIND_RATE = 40  # ticks a second
@@ -42,20 +36,19 @@ class Client:
         self,
         sim: Simulation,
         source: WorldSource,
-        host: Frontend,
-        pending_kernels: Set[str] = frozenset(),
+        frontend: Frontend,
+        pending_kernels: Set[KernelGroup] = frozenset(),
     ) -> None:
         self.sim, self.source, self._pending_kernels = sim, source, pending_kernels
         self.messages, self.hints, self.effects = Messages(), Hints(), Effects()
-        self.console = Console(sim, host)
-        self.commands = CommandRunner(self.console, self.messages, self.hints.ran)
+        self.console = Console(sim, frontend)
+        self.commands = CommandRunner(self.console, self.messages, lambda: self.hints.did("rule"))
         self.history = LineHistory(data_folder() / "window_history.txt")
         self.inspector = Inspector(sim)
         self.interaction = Interaction(sim, self.effects, self.inspector)
         self.controller = PlayerController(sim)
-        self.screens: list[Screen] = []
-        self.canvas = Canvas(REFERENCE)  # as last painted, for its buttons
         self.shows_hud, self.is_rewinding, self.is_over = True, False, False
+        self._has_rewind_failed = False  # If so, it is not tried again until the key is let go.
         self.busy_seconds = 0.0  # how long the present long command has run
         self.next_source: WorldSource | None = None
         self.tick_times: deque[float] = deque([0.0], maxlen=20)
@@ -69,24 +62,15 @@ class Client:
             self.settings_fault = f"{mistake} The defaults apply until it is mended."
             self.warn(self.settings_fault)
 
-    def deliver(self, event: Key | str) -> None:
-        """Hand a key, a click or a typed character to the screen on top."""
-        screen = self.screens[-1]
-        is_click = isinstance(event, Key) and event.name == "mouse1" and not screen.captures_mouse
-        with self.refusals_shown():
-            if isinstance(event, str):
-                screen.type(event)
-            elif not (is_click and self.canvas.click(event.at)):
-                screen.press(event)
-        if self.screens[-1] is not screen:
-            self.canvas = Canvas(REFERENCE)  # its buttons were those of the other screen
-
     def advance(self, seconds: float) -> None:
         """Move the player and the world on by the length of a frame."""
         self.commands.poll()
         self.busy_seconds = self.busy_seconds + seconds if self.commands.job else 0.0
-        self.controller.advance(seconds, may_pick_up=not (self.commands.job or self.is_rewinding))
-        self._advance_world(seconds)
+        may_pick_up = not (self.commands.job or self.is_rewinding)
+        with self.refusals_shown():
+            self.controller.advance(seconds, may_pick_up)
+        with self.refusals_shown(self._freeze_and_warn):
+            self._advance_world(seconds)
         for event in self._events.read(self.sim.events):
             if event.what == "message":
                 self.messages.add(event.text)
@@ -115,16 +99,18 @@ class Client:
             return False
         rules = [panel.automaton.rule for panel in self.sim.panels.automaton_panels()]
         needs = {
-            MATERIALS: self.sim.world.awake_count,
-            ENTITIES: len(self.sim.entities),
-            AUTOMATA: any(rule.family != "life" for rule in rules),
+            material_kernels: self.sim.world.awake_count,
+            entity_kernels: len(self.sim.entities),
+            automaton_kernels: any(rule.family != "life" for rule in rules),
         }
-        return any(needed and module in pending for module, needed in needs.items())
+        return any(needed and group in pending for group, needed in needs.items())
 
     def _advance_world(self, seconds: float) -> None:
         clock, commands = self.sim.clock, self.commands
+        self._has_rewind_failed &= self.is_rewinding
         if self.is_rewinding and not commands.job:
-            if ticks := min(self._rewinds.steps(seconds, REWIND_RATE), self.sim.ticks_kept):
+            ticks = min(self._rewinds.steps(seconds, REWIND_RATE), self.sim.ticks_kept)
+            if ticks and not self._has_rewind_failed:
                 self.sim.back(ticks)
         elif commands.is_playing_script and not self.awaits_kernels:
             for _ in within(TICK_BUDGET, self.ticks.steps(seconds, clock.rate)):
@@ -134,6 +120,11 @@ class Client:
                 start = time.perf_counter()
                 self.sim.tick()
                 self.tick_times.append(time.perf_counter() - start)
+
+    def _freeze_and_warn(self, reason: str) -> None:
+        """A tick or a rewind was refused. The player can still save, undo or try again."""
+        self.sim.clock.frozen, self._has_rewind_failed = True, self.is_rewinding
+        self.warn(f"Time is frozen. {reason}")
 
     @contextmanager
     def refusals_shown(self, show: Callable[[str], None] | None = None) -> Iterator[None]:

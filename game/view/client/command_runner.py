@@ -2,12 +2,16 @@
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from game.console.console import Console
 from game.console.errors import CommandError
 from game.console.jobs import Job
+from game.console.parsing.reader import Reader
+from game.console.registry import parse
 from game.console.scripts.playback import Playback
+from game.errors import RefusalError
 from game.view.client.messages import Messages
 
 
@@ -15,12 +19,12 @@ class CommandRunner:
     """A long line runs on a copy of the world. Until it ends the world waits, as do later lines."""
 
     def __init__(
-        self, console: Console, messages: Messages, succeeded: Callable[[str], None]
+        self, console: Console, messages: Messages, on_rule_change: Callable[[], None]
     ) -> None:
         self.console = console
-        self._messages, self._succeeded = messages, succeeded
+        self._messages, self._on_rule_change = messages, on_rule_change
         self._waiting: deque[str] = deque()
-        self._line = ""
+        self._changes_rule = False  # the line that is being run
         self._job: Job | None = None
         self._script: Playback | None = None
 
@@ -42,11 +46,12 @@ class CommandRunner:
             job, self._job = self._job, None
             self._answer(job.finish)
         while self._waiting and not self.job:
-            self._line = self._waiting.popleft()
-            if self.console.is_quick(self._line):
-                self._answer(lambda: self.console.run(self._line))
+            line = self._waiting.popleft()
+            self._changes_rule = _changes_rule(self.console, line)
+            if self.console.is_quick(line):
+                self._answer(partial(self.console.run, line))
             else:
-                self._job = Job(self.console, self._line)
+                self._job = Job(self.console, line)
 
     def cancel(self) -> None:
         self._waiting.clear()
@@ -72,7 +77,8 @@ class CommandRunner:
     def _answer(self, run: Callable[[], str]) -> None:
         try:
             self._messages.reply(run())
-            self._succeeded(self._line)
+            if self._changes_rule:
+                self._on_rule_change()
         except CommandError as error:
             self._complain(error)
 
@@ -80,3 +86,14 @@ class CommandRunner:
         if error.word:
             self._messages.point_at(error.line, range(*error.span))
         self._messages.reply(str(error), "error")
+
+
+def _changes_rule(console: Console, line: str) -> bool:
+    """Whether a line sets a game rule, a panel's rule or a reaction, as one of the hints asks."""
+    try:
+        reader = Reader(console, line)
+        name = parse(reader).name
+    except (RefusalError, MemoryError):
+        return False
+    sets_gamerule = name == "gamerule" and reader.values[-1] is not None
+    return sets_gamerule or name in ("panel rule", "rule add")

@@ -1,6 +1,5 @@
 """The opening hints: one at a time, each leaving once the player has done what it says."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -31,7 +30,6 @@ HINTS = (
     Hint("rewind", "Turn back time", "Hold {rewind} to rewind the whole world."),
     Hint("help", "That is the tour", "Press {help} to see every key."),
 )
-_RULE_CHANGE = re.compile(r"[/\s]*(panel\s+rule|gamerule|rule\s+add)\s+\S+\s+\S", re.IGNORECASE)
 
 
 class Hints:
@@ -39,13 +37,8 @@ class Hints:
         self._done: set[str] = set()
 
     def did(self, step: str) -> None:
-        """Note a deed. One done early spares the player its hint later."""
+        """Note that the player has taken a step. Its hint is skipped, even if it comes later."""
         self._done.add(step)
-
-    def ran(self, line: str) -> None:
-        """Note a console line that succeeded."""
-        if _RULE_CHANGE.match(line):
-            self.did("rule")
 
     def restart(self) -> None:
         self._done.clear()

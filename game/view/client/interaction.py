@@ -11,6 +11,7 @@ from game.sim.blocks.flags import EMPTY, LIQUID_BLOCK, OPAQUE, REPLACEABLE, SOLI
 from game.sim.coords import BlockPos, in_world
 from game.sim.panels import Panel
 from game.sim.panels.geometry import Face
+from game.sim.physics.player import Vector
 from game.sim.physics.raycast import REACH, Hit, cells_along, first_hit, target
 from game.sim.signs import Sign
 from game.sim.simulation import Simulation
@@ -44,28 +45,43 @@ class Interaction:
     def _aim(self) -> None:
         sim, eyes, look = self._sim, self._sim.player.eyes, self._sim.player.look
         self.hit, self.panel, self.sign = target(sim.world, eyes, look), None, None
-        distance, board = self._nearest_board()
+        distance, board = self._nearest_board(eyes, look)
         if self.hit:
             is_in_sight = distance < self.hit.distance
         else:
-            is_in_sight = distance < FAR_REACH and not self._is_walled_off(distance)
+            is_in_sight = distance < FAR_REACH and not self._is_behind(
+                OPAQUE, eyes, look, distance - 0.1
+            )
         if is_in_sight:
             self.hit = None
             self.sign, self.panel = (board, None) if isinstance(board, Sign) else (None, board)
         self.sponge_site = self._site() if sim.player.held == "sponge" and not is_in_sight else None
 
-    def _nearest_board(self) -> tuple[float, Panel | Sign | None]:
-        sim, eyes, look = self._sim, self._sim.player.eyes, self._sim.player.look
+    def is_hidden(self, eye: Vector, point: Vector, view_distance: float) -> bool:
+        """Whether a point is beyond the fog, or behind a solid block, a panel or a sign."""
+        if not (distance := math.dist(eye, point)):
+            return False
+        x, y, z = ((to - at) / distance for at, to in zip(eye, point))
+        return (
+            math.dist(eye[::2], point[::2]) > view_distance
+            or self._nearest_board(eye, (x, y, z))[0] < distance
+            or self._is_behind(
+                OPAQUE | SOLID, eye, (x, y, z), min(distance - 0.01, 2 * view_distance)
+            )
+        )
+
+    def _nearest_board(self, eyes: Vector, look: Vector) -> tuple[float, Panel | Sign | None]:
+        sim = self._sim
         faces: list[tuple[Face, Panel | Sign]] = [(sign_face(s), s) for s in sim.signs.values()]
         faces += [(panel.face, panel) for panel in sim.panels.values()]
         hits = [(face.hit(eyes, look, 1, 1), board) for face, board in faces]
         meetings = [(hit.distance, board) for hit, board in hits if hit]
         return min(meetings, key=lambda meeting: meeting[0], default=(math.inf, None))
 
-    def _is_walled_off(self, distance: float) -> bool:
-        world, player = self._sim.world, self._sim.player
-        cells = cells_along(player.eyes, player.look, distance - 0.1)
-        return any(world.flags_at(hit.block) & OPAQUE for hit in cells)
+    def _is_behind(self, flags: int, eyes: Vector, look: Vector, distance: float) -> bool:
+        """Whether a block with any of these flags lies within a distance along a line of sight."""
+        cells = (hit.block for hit in cells_along(eyes, look, distance))
+        return any(in_world(*cell) and self._sim.world.flags_at(cell) & flags for cell in cells)
 
     def distant_hit(self) -> Hit | None:
         """The block aimed at, even if it is too far away to touch."""

@@ -65,10 +65,10 @@ class DynamicMesh:
         geom.modify_primitive(0).set_nonindexed_vertices(0, len(rows))
         self.node.show()
 
-    def blend(self, order: int, through_walls: bool = False) -> None:
+    def blend(self, order: int, through_walls: bool = False, cull_bin: str = "fixed") -> None:
         """Draw after the world, mixed with it, and after meshes of a lower `order`."""
         self.node.set_transparency(TransparencyAttrib.M_alpha)
-        self.node.set_bin("fixed", order)
+        self.node.set_bin(cull_bin, order)
         self.node.set_depth_write(False)
         self.node.set_depth_test(not through_walls)
 

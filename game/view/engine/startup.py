@@ -1,4 +1,4 @@
-"""Starts Ursina, the same way on versions 7 and 8. Importing this module compiles nothing."""
+"""Starts Ursina and opens or closes its window, the same way on versions 7 and 8."""
 
 import io
 import os
@@ -6,33 +6,29 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from functools import cache
 from typing import Any
 
 from panda3d.core import (
     ConfigVariableBool,
-    Filename,
     GraphicsPipeSelection,
-    Shader,
-    TransparencyAttrib,
+    GraphicsWindow,
+    WindowProperties,
     loadPrcFileData,
 )
 
 from game.errors import RefusalError
-from game.paths import ASSETS
+from game.view.engine.shaders import SHADERS
 
-SHADERS = ASSETS / "shaders"
-
-# In seconds. A frame gives up the GIL at every kernel and draw, and by default would wait 5 ms each
-# time to get it back from a worker.
-LONGEST_GIL_WAIT = 0.0003
+DEFAULT_SIZE = (1280, 720)
 _MOST_OF_DISPLAY = 0.85
 
 # Left to itself, Panda3D would type the clipboard on Ctrl+V or AltGr+V, where we paste too, and on
 # Windows would find no file whose path was typed in another letter case.
-_CONFIG = """
+_OPTIONS_FOR_ANY_APP = """
 paste-emit-keystrokes false
 vfs-case-sensitive false
+"""
+_OPTIONS_FOR_OWN_APP = """
 dpi-aware true
 dpi-window-resize true
 gl-version 3 2
@@ -52,34 +48,39 @@ default-directnotify-level error
 
 def configure() -> None:
     """Set Panda3D's options. Some are read only once, so this comes before any other use."""
-    loadPrcFileData("", _CONFIG)
+    loadPrcFileData("", _OPTIONS_FOR_ANY_APP + _OPTIONS_FOR_OWN_APP)
 
 
-def start(size: tuple[int, int], *, offscreen: bool = False, vsync: bool = False) -> Any:
-    """The Ursina app. A process has only one, so later calls return the first."""
+def configure_for_any_app() -> None:
+    """Set the few options that the game needs in an app of someone else's."""
+    loadPrcFileData("", _OPTIONS_FOR_ANY_APP)
+    if sys.platform == "darwin":
+        loadPrcFileData("", "gl-version 3 2")  # Unless it is asked, macOS gives OpenGL 2.1.
+
+
+@contextmanager
+def ursina_window(size: tuple[int, int] | None) -> Iterator[Any]:
+    """The Ursina app, with its window open until the block ends. The size is in pixels."""
+    app = start(size or scaled_for_display(DEFAULT_SIZE))
+    try:
+        yield app
+    finally:
+        app.closeWindow(app.win, keepCamera=True)
+
+
+def start(size: tuple[int, int], *, offscreen: bool = False) -> Any:
+    """The Ursina app. A process has only one, so later calls return it, with a window if needed."""
+    has_no_display = sys.platform == "linux" and not os.environ.get("DISPLAY")
+    if has_no_display and not offscreen:
+        raise _no_display(offscreen)
+    if app := _running_app():
+        if not (app.win and (offscreen or isinstance(app.win, GraphicsWindow))):
+            _reopen(app, size, offscreen)
+        return app
     configure()
-    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-        # Left to itself, Panda3D would try display :0, which may be someone else's.
-        if not offscreen:
-            raise _no_display(offscreen)
+    if has_no_display:  # Panda3D would try display :0, which may be someone else's.
         loadPrcFileData("", "load-display p3headlessgl")
-    sys.setswitchinterval(LONGEST_GIL_WAIT)
-    ConfigVariableBool("sync-video").value = vsync
-    with _own_asset_folder(), redirect_stdout(io.StringIO()):
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", SyntaxWarning)  # Ursina 8 has a bad escape in a string.
-            import ursina
-
-        app = _open(ursina, size, offscreen)
-    ursina.application.print_info = ursina.application.print_warnings = False
-    ursina.window.input_entity.enabled = False  # Ursina's own F10, F11 and F12
-    for idle in ("update", "ivalLoop", "collisionLoop", "audioLoop"):
-        app.taskMgr.remove(idle)
-    ursina.camera.overlay.enabled = False  # clear, yet blended over every pixel
-    ursina.camera.ui.set_transparency(TransparencyAttrib.M_alpha, 100)
-    if offscreen:
-        ursina.camera.ui_lens.set_film_size(20 * ursina.window.aspect_ratio, 20)
-    return app
+    return _create(size, offscreen)
 
 
 def scaled_for_display(size: tuple[int, int]) -> tuple[int, int]:
@@ -100,32 +101,82 @@ def scaled(size: tuple[int, int], zoom: float, display: tuple[int, int]) -> tupl
     return round(size[0] * zoom), round(size[1] * zoom)
 
 
-@cache
-def shader(vertex: str, fragment: str = "") -> Shader:
-    """The program of `assets/shaders/VERTEX.vert` and `FRAGMENT.frag`, by default of one name."""
-    files = SHADERS / f"{vertex}.vert", SHADERS / f"{fragment or vertex}.frag"
-    return Shader.load(Shader.SL_GLSL, *(Filename.from_os_specific(str(file)) for file in files))
+def _running_app() -> Any:
+    if "ursina" not in sys.modules:
+        return None
+    from ursina import application
+
+    return application.base if hasattr(application.base, "mouse") else None  # or it failed to start
 
 
-def _open(ursina: Any, size: tuple[int, int], offscreen: bool) -> Any:
+def _create(size: tuple[int, int], offscreen: bool) -> Any:
+    ConfigVariableBool("sync-video").value = False  # The game paces its own frames.
+    with _own_asset_folder(), redirect_stdout(io.StringIO()):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", SyntaxWarning)  # Ursina 8 has a bad escape in a string.
+            from ursina import Ursina, application, scene, window
+
+        with _refusing_without_display(offscreen):
+            app = Ursina(
+                title="Tidecell",
+                icon="",
+                size=size,
+                borderless=False,
+                fullscreen=False,
+                development_mode=False,
+                editor_ui_enabled=False,
+                window_type="offscreen" if offscreen else "onscreen",
+            )
+    application.print_info = application.print_warnings = False
+    for entity in scene.entities:
+        if entity.has_ancestor(window.editor_ui):
+            entity.ignore = True  # It is hidden, and Ursina would check that on every frame.
+    _finish_opening(app, offscreen)
+    return app
+
+
+def _reopen(app: Any, size: tuple[int, int], offscreen: bool) -> None:
+    """Give the app a new window, and join it to Ursina's parts as `Ursina()` did the first."""
+    from ursina import application, camera, held_keys, mouse
+
+    kind = "offscreen" if offscreen else "onscreen"
+    properties = WindowProperties(WindowProperties.get_default())
+    properties.size, properties.title, properties.undecorated = size, "Tidecell", False
+    with _refusing_without_display(offscreen):
+        app.openMainWindow(type=kind, props=properties, keepCamera=True, requireWindow=True)
+    application.window_type = kind
+    camera.display_region = app.camNode.get_display_region(0)
+    camera.ui_display_region = app.win.make_display_region()
+    camera.ui_display_region.sort, camera.ui_display_region.camera = 20, camera.ui_camera
+    held_keys.clear()
+    if not offscreen:
+        mouse._mouse_watcher = app.mouseWatcherNode
+        thrower = app.buttonThrowers[0].node()
+        thrower.button_down_event, thrower.button_up_event = "buttonDown", "buttonUp"
+        thrower.button_repeat_event, thrower.keystroke_event = "buttonHold", "keystroke"
+    # Panda3D drops a task that has raised an exception, which may be how the last window ended.
+    app.restart()
+    app.taskMgr.remove("update")
+    app.taskMgr.add(app._update, "update")
+    _finish_opening(app, offscreen)
+
+
+def _finish_opening(app: Any, offscreen: bool) -> None:
+    if not app.win.get_gsg().supports_glsl:  # Panda3D fell back on its own rasteriser.
+        raise _no_display(offscreen)
+    for region in app.win.active_display_regions:
+        if region.camera in (app.cam2d, app.cam2dp):
+            region.active = False  # Ursina never draws in Panda3D's own 2D layers.
+
+
+@contextmanager
+def _refusing_without_display(offscreen: bool) -> Iterator[None]:
     try:
-        app = ursina.Ursina(
-            title="Tidecell",
-            icon="",
-            size=size,
-            borderless=False,
-            fullscreen=False,
-            development_mode=False,
-            editor_ui_enabled=False,
-            window_type="offscreen" if offscreen else "onscreen",
-        )
+        yield
     except Exception as error:
         if "Could not open" not in str(error) and "No graphics pipe" not in str(error):
-            raise  # Panda3D has no class for those two
+            raise  # Panda3D has no class of exception for those two.
         raise _no_display(offscreen) from None
-    if not app.win.get_gsg().supports_glsl:  # Panda3D fell back on its own rasteriser
-        raise _no_display(offscreen)
-    return app
 
 
 def _no_display(offscreen: bool) -> RefusalError:

@@ -52,17 +52,15 @@ def paint_hud(canvas: Canvas, client: Client, figures: list[str]) -> None:
         paint_hint(canvas, client, card)
 
 
-def paint_notices(canvas: Canvas, client: Client, is_recording: bool) -> None:
-    """What shows over every screen."""
-    client.messages.follow_held(title_of(client.sim.player.held))
+def paint_notices(canvas: Canvas, client: Client, shows_status: bool, is_recording: bool) -> None:
+    """Paint what shows over every screen."""
     area, toast = canvas.area, client.messages.toast
-    if client.shows_hud or len(client.screens) > 1:
-        if client.screens[-1].shows_status:
-            _paint_status(canvas, client)
-        if time.monotonic() - toast.time < TOAST_SECONDS:
-            paint_pill(canvas, (area.middle[0], area.bottom - SLOT - 34), toast.text)
-        if is_recording:
-            canvas.fill(Rect(10, area.bottom - 24, 14, 14), (235, 60, 50, 255), 7)
+    if shows_status:
+        _paint_status(canvas, client)
+    if time.monotonic() - toast.time < TOAST_SECONDS:
+        paint_pill(canvas, (area.middle[0], area.bottom - SLOT - 34), toast.text)
+    if is_recording:
+        canvas.fill(Rect(10, area.bottom - 24, 14, 14), (235, 60, 50, 255), 7)
 
 
 def paint_pill(

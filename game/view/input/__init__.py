@@ -1,0 +1,1 @@
+"""The keyboard and the mouse. `key_bindings.py` says which action each key stands for."""

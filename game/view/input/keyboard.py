@@ -5,7 +5,8 @@ import time
 from collections.abc import Callable
 
 from game.view.input.key_bindings import Key
-from game.view.ui.canvas import Point
+
+Pixel = tuple[float, float]  # from the top left of the window
 
 # A Mac's trackpad sends a wheel event for every few pixels, and Panda3D does not say how many.
 MAC_WHEEL_PAUSE = 0.15  # seconds between clicks in one direction
@@ -21,7 +22,7 @@ class Keyboard:
     `system` is a value of `sys.platform`. The methods take Panda3D's events and names of keys.
     """
 
-    def __init__(self, system: str, pointer: Callable[[], Point]) -> None:
+    def __init__(self, system: str, pointer: Callable[[], Pixel]) -> None:
         self.held: set[str] = set()
         self._system, self._pointer = system, pointer
         self._events: list[Key | str] = []
@@ -59,9 +60,6 @@ class Keyboard:
                 self.held.add(name)
             ctrl, shift = self._is_chord and name != "ctrl", "shift" in self.held
             self._events.append(Key(name, ctrl, shift, repeat, self._pointer()))
-
-    def repeat(self, name: str) -> None:
-        self.down(name, repeat=True)
 
     def up(self, name: str) -> None:
         self._modifiers.discard(name)

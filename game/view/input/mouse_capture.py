@@ -1,48 +1,46 @@
-"""The keyboard and the mouse, as a list of events for each frame."""
+"""Hides the pointer and measures the mouse's motion, for looking around.
+
+Ursina's `mouse.locked` does not serve: it spins the view on macOS, and setting it moves the window
+back to where it opened.
+"""
 
 import sys
 from typing import Any
 
-from panda3d.core import ModifierButtons, WindowProperties
+from panda3d.core import WindowProperties
 
-from game.view.input.keyboard import Keyboard
-from game.view.ui.canvas import Point
+from game.view.input.keyboard import Pixel
 
 
-class Devices:
-    def __init__(self, base: Any, system: str = sys.platform) -> None:
-        self._buttons = buttons = Keyboard(system, lambda: self.pointer)
-        self.held, self.take_events = buttons.held, buttons.take_events
-        self._window = base.win
+class MouseCapture:
+    def __init__(self, window: Any, system: str = sys.platform) -> None:
+        self._window = window
         # macOS freezes a pointer for a moment after a program moves it, but has a relative mode.
         self._is_relative = system == "darwin"
         self._captured = self._has_had_focus = False
-        self._anchor: Point | None = None  # where the pointer was left
-        self._parked_at: Point | None = None  # where it stands still in the relative mode
+        self._anchor: Pixel | None = None  # where the pointer was left
+        self._parked_at: Pixel | None = None  # where it stands still in the relative mode
         self._expects_jump = False
-        thrower = base.buttonThrowers[0].node()
-        thrower.set_modifier_buttons(ModifierButtons())
-        for setter, handler in [
-            (thrower.set_raw_button_down_event, buttons.place_down),
-            (thrower.set_raw_button_up_event, buttons.place_up),
-            (thrower.set_button_down_event, buttons.down),
-            (thrower.set_button_repeat_event, buttons.repeat),
-            (thrower.set_button_up_event, buttons.up),
-            (thrower.set_keystroke_event, buttons.typed),
-        ]:
-            setter(f"devices_{handler.__name__}")
-            base.accept(f"devices_{handler.__name__}", handler)
 
     @property
-    def pointer(self) -> Point:
+    def pointer(self) -> Pixel:
         if self._captured and self._anchor:
             return self._anchor  # Asking the display takes a round trip.
         pointer = self._window.get_pointer(0)
         return pointer.x, pointer.y
 
+    @property
+    def is_in_window(self) -> bool:
+        return self._window.get_pointer(0).in_window
+
+    def has_lost_focus(self) -> bool:
+        """Whether another program has taken the keyboard. With no window manager, none can."""
+        has_focus = bool(self._window.get_properties().foreground)  # None until it is known
+        self._has_had_focus |= has_focus
+        return self._has_had_focus and not has_focus
+
     def capture(self, wanted: bool) -> None:
         """Hide the pointer and keep it in the window, or let it go."""
-        wanted = not self._is_behind() and wanted
         if wanted and self._is_relative and self._parked_at != self._middle:
             self._park()
         elif wanted == self._captured:
@@ -56,7 +54,7 @@ class Devices:
             properties.mouse_mode, self._parked_at = WindowProperties.M_absolute, None
         self._window.request_properties(properties)
 
-    def take_motion(self) -> Point:
+    def take_motion(self) -> Pixel:
         """How many pixels the captured pointer has moved since the last call."""
         pointer = self._window.get_pointer(0)
         x, y = pointer.x, pointer.y
@@ -73,7 +71,7 @@ class Devices:
         return x - from_x, y - from_y
 
     @property
-    def _middle(self) -> Point:
+    def _middle(self) -> Pixel:
         return self._window.get_x_size() // 2, self._window.get_y_size() // 2
 
     def _park(self) -> None:
@@ -83,12 +81,3 @@ class Devices:
         """
         self._window.move_pointer(0, *self._middle)
         self._parked_at, self._anchor, self._expects_jump = self._middle, None, True
-
-    def _is_behind(self) -> bool:
-        """Whether another program has taken the keyboard. With no window manager, none can."""
-        if self._window.get_properties().foreground:
-            self._has_had_focus = True
-            return False
-        if self._has_had_focus:
-            self._buttons.release_all()  # their releases go to that program
-        return self._has_had_focus

@@ -1,0 +1,1 @@
+"""Draws the 3D picture. `world_renderer.py` puts its parts together."""

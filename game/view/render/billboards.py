@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 from game.sim.physics.player import Vector
 from game.sim.simulation import Simulation
 from game.view.client.particles import Particles
+from game.view.engine.entities import OwnEntity
 from game.view.engine.meshes import SQUARE, DynamicMesh
-from game.view.engine.startup import shader
+from game.view.engine.shaders import shader
 from game.view.render.terrain.terrain_renderer import TerrainRenderer
 from game.view.ui.canvas import Stamp
 from game.view.ui.canvas_renderer import TextureAtlas
@@ -21,11 +22,14 @@ _BALLS = {"walker": Ball((232, 36, 36)), "pebble": Ball((150, 150, 156))}
 _ITEM_SIZE = 0.5
 
 
-class Billboards:
-    def __init__(self, terrain: TerrainRenderer) -> None:
+class Billboards(OwnEntity):
+    """Any number of them in one mesh, since an Entity for each would be too slow."""
+
+    def __init__(self, terrain: TerrainRenderer, name: str) -> None:
+        super().__init__(terrain.root, name)
         self._terrain, self._atlas = terrain, TextureAtlas()
         columns = {"middle": 3, "corner": 2, "texel": 2, "tint": 4}
-        self._mesh = DynamicMesh(terrain.root, shader("billboard"), columns)
+        self._mesh = DynamicMesh(self, shader("billboard"), columns)
         self._mesh.node.set_shader_input("atlas", self._atlas.texture)
 
     def show_entities(self, sim: Simulation, eye: Vector, phase: float, seconds: float) -> None:
@@ -67,4 +71,4 @@ class Billboards:
         rows[..., 5:7] = stamps.reshape(-1, len(SQUARE), 8)[looks, :, 2:4]
         rows[..., 7:11] = np.reshape(colours, (-1, 1, 4))
         self._mesh.fill(rows)
-        self._terrain.place(self._mesh.node, eye)
+        self.position = eye

@@ -11,10 +11,11 @@ from game.sim.physics.currents import current
 from game.sim.simulation import Simulation
 from game.view.client.client import Client
 from game.view.client.inspector import Search
+from game.view.engine.entities import OwnEntity
+from game.view.engine.floating_origin import FloatingOrigin
 from game.view.engine.meshes import DynamicMesh
-from game.view.engine.startup import shader
+from game.view.engine.shaders import shader
 from game.view.render.shapes import Rows, arrows, cage, cubes, lines
-from game.view.render.terrain.terrain_renderer import TerrainRenderer
 from game.view.ui.theme import GOLD, TIDE, WHITE, depth_colour
 
 MOST_MARKERS = 2048
@@ -22,54 +23,57 @@ CURRENTS_REACH = 12  # blocks around the player
 MOST_ARROWS = 400
 
 
-class Shape:
-    """A mesh that is rebuilt only when what it shows has changed."""
+class Overlay(OwnEntity):
+    """An Entity whose mesh is rebuilt only when what it shows has changed."""
 
     def __init__(
-        self, terrain: TerrainRenderer, through_walls: bool = False, of_lines: bool = False
+        self, parent: FloatingOrigin, name: str, through_walls: bool = False, of_lines: bool = False
     ) -> None:
-        self._terrain = terrain
-        self._mesh = DynamicMesh(terrain.root, shader("solid"), {"place": 3, "tint": 4}, of_lines)
+        super().__init__(parent, name)
+        self._mesh = DynamicMesh(self, shader("solid"), {"place": 3, "tint": 4}, of_lines)
         self._mesh.blend(2 if through_walls else 1, through_walls)
         self._mesh.node.set_two_sided(False)
         self._subject: object = None
 
-    def show(self, subject: object, build: Callable[[], Rows]) -> None:
+    def draw(self, subject: object, build: Callable[[], Rows]) -> None:
         """Show what `build` returns, in world coordinates; nothing if `subject` is false."""
         if not subject:
-            self.hide()
+            self.erase()
         elif subject != self._subject:
             self._subject, rows = subject, build()
             if len(rows):
                 x, y, z = rows[0, :3].tolist()
                 rows[:, :3] -= x, y, z
-                self._terrain.place(self._mesh.node, (x, y, z))
+                self.position = x, y, z
             self._mesh.fill(rows)
 
-    def hide(self) -> None:
+    def erase(self) -> None:
         if self._subject:
             self._subject = None
             self._mesh.fill(())
 
 
 class Overlays:
-    def __init__(self, terrain: TerrainRenderer) -> None:
-        self._target, self._arrows = Shape(terrain), Shape(terrain)
-        self._borders = Shape(terrain, of_lines=True)
-        self._selection, self._search, self._booked = (Shape(terrain, True) for _ in range(3))
-        self._shapes = (
+    def __init__(self, parent: FloatingOrigin) -> None:
+        self._target = Overlay(parent, "target outline")
+        self._arrows = Overlay(parent, "currents")
+        self._borders = Overlay(parent, "chunk borders", of_lines=True)
+        self._selection = Overlay(parent, "selection", through_walls=True)
+        self._search = Overlay(parent, "sponge search", through_walls=True)
+        self._scheduled_ticks = Overlay(parent, "scheduled ticks", through_walls=True)
+        self._all = (
             self._target,
             self._arrows,
             self._borders,
             self._selection,
             self._search,
-            self._booked,
+            self._scheduled_ticks,
         )
 
-    def update(self, client: Client) -> None:
+    def refresh(self, client: Client) -> None:
         if client.interaction.block_around_eyes():
-            for shape in self._shapes:
-                shape.hide()
+            for overlay in self._all:
+                overlay.erase()
             return
         self._outline_aim(client)
         self._mark_search(client)
@@ -78,26 +82,28 @@ class Overlays:
     def _outline_aim(self, client: Client) -> None:
         hit = client.interaction.hit
         target = hit.block if hit and client.shows_hud else None
-        self._target.show(target, lambda: _outline([target], 0.01, (10, 14, 20, 255)))
+        self._target.draw(target, lambda: _outline([target], 0.01, (10, 14, 20, 255)))
         corners = [corner for corner in client.console.selection if corner]
-        self._selection.show(corners, lambda: _outline(corners, 0.06, TIDE))
+        self._selection.draw(corners, lambda: _outline(corners, 0.06, TIDE))
 
     def _mark_search(self, client: Client) -> None:
         sim, inspector = client.sim, client.inspector
         if search := inspector.replay or (inspector.preview if client.shows_hud else None):
             count = search.count if inspector.replay else None
             subject = search.cells and (search.sponge, search.cells, count)
-            self._search.show(subject, lambda: _markers(search, count, sim.player.eyes))
+            self._search.draw(subject, lambda: _markers(search, count, sim.player.eyes))
         else:
-            self._search.hide()
+            self._search.erase()
 
     def _show_overlay(self, sim: Simulation, overlay: str) -> None:
         here = sim.player.block
-        self._borders.show(overlay == "chunk borders" and here.chunk, lambda: _borders(here))
+        self._borders.draw(overlay == "chunk borders" and here.chunk, lambda: _borders(here))
         moment = overlay and (here, sim.world, sim.time, sim.booked)
-        self._booked.show(overlay == "booked updates" and moment, lambda: _booked(sim))
+        self._scheduled_ticks.draw(
+            overlay == "booked updates" and moment, lambda: _scheduled_ticks(sim)
+        )
         moment = overlay and (here, sim.world, sim.time // 10, sim.settled)
-        self._arrows.show(overlay == "currents" and moment, lambda: _currents(sim))
+        self._arrows.draw(overlay == "currents" and moment, lambda: _currents(sim))
 
 
 def _outline(corners: Sequence[BlockPos | None], weight: float, colour: tuple[int, ...]) -> Rows:
@@ -133,8 +139,8 @@ def _borders(here: BlockPos) -> Rows:
     return np.vstack([lines(starts, ends, GOLD), uprights])
 
 
-def _booked(sim: Simulation) -> Rows:
-    """The nearest cells with an update booked, coloured by how soon it is due."""
+def _scheduled_ticks(sim: Simulation) -> Rows:
+    """The nearest cells with a scheduled tick, coloured by how soon it is due."""
     rows = sim.world.scheduled_ticks()
     far = np.linalg.norm(rows[:, :3] - sim.player.position, axis=1)
     rows = rows[np.argsort(far)[:MOST_MARKERS][::-1]]

@@ -1,1 +1,1 @@
-"""What the keyboard and mouse talk to: play itself, and each box or menu over it."""
+"""Each screen takes the player's input while it is on top: gameplay, the console, the menus."""

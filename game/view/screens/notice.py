@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from game.view.client.client import Client
 from game.view.screens.menu import ConsoleOpener
-from game.view.screens.screen import card
+from game.view.screens.screen import ScreenStack, card
 from game.view.screens.worlds import ROW, SaveAs
 from game.view.ui.canvas import Canvas, Rect
 from game.view.ui.theme import INK
@@ -35,20 +35,21 @@ class Notice(ConsoleOpener):
             canvas.button(rect, text, act)
 
 
-def announce_source(client: Client) -> None:
+def announce_source(screens: ScreenStack) -> None:
     """Say at once if the world will not be saved to a file of its own."""
-    source = client.source
+    client, source = screens.client, screens.client.source
     if source.read_only:
         client.warn(source.read_only)
         text = f"{source.read_only}\nTo keep what you do here, save a copy and play on in that."
-        client.screens.append(Notice(client, "This world cannot be saved", text))
-    elif not source.file:
+        screens.push(Notice(client, "This world cannot be saved", text))
+    elif not (source.file or source.is_given):
         client.warn(source.title, "note")
 
 
-def show_save_messages(client: Client) -> None:
-    """Tell what saving and mending the world have come upon."""
+def show_save_messages(screens: ScreenStack) -> None:
+    """Show the messages that saving or repairing the world has left."""
+    client = screens.client
     for text, is_serious in client.source.take_messages():
         client.warn(text, "error" if is_serious else "note")
         if is_serious:
-            client.screens.append(Notice(client, "This world was damaged", text))
+            screens.push(Notice(client, "This world was damaged", text))

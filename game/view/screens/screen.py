@@ -1,18 +1,23 @@
-"""What every screen can do."""
+"""The base class of screens, and the stack that holds the open ones."""
 
+from collections.abc import Iterator
 from typing import ClassVar
 
 from game.view.client.client import Client
+from game.view.hud.hotbar import title_of
+from game.view.hud.hud import paint_notices
 from game.view.input.key_bindings import Key
-from game.view.ui.canvas import Canvas, Point, Rect
+from game.view.ui.canvas import REFERENCE, Canvas, Point, Rect
 from game.view.ui.theme import CARD, DIM, HEADING, HOVER, INK, SMALL
 
 
 class Screen:
-    """Only the screen on top of `client.screens` gets input, so typing never moves the player."""
+    """Only the screen on top of the stack gets input, so typing never moves the player."""
 
     captures_mouse: ClassVar[bool] = False
     shows_status: ClassVar[bool] = False  # of the clock, at the top of the window
+
+    stack: "ScreenStack"  # set when the screen is pushed
 
     def __init__(self, client: Client) -> None:
         self.client = client
@@ -31,11 +36,60 @@ class Screen:
         raise NotImplementedError
 
     def open(self, screen: "Screen") -> None:
-        self.client.screens.append(screen)
+        self.stack.push(screen)
 
     def close(self) -> None:
-        if self in self.client.screens:
-            self.client.screens.remove(self)
+        self.stack.remove(self)
+
+
+class ScreenStack:
+    """The open screens. The first is gameplay, which never closes."""
+
+    def __init__(self, gameplay: Screen) -> None:
+        self.client = gameplay.client
+        self.canvas = Canvas(REFERENCE)  # as last painted, for its buttons
+        self._screens: list[Screen] = []
+        self.push(gameplay)
+
+    def __iter__(self) -> Iterator[Screen]:
+        return iter(self._screens)
+
+    @property
+    def top(self) -> Screen:
+        return self._screens[-1]
+
+    def push(self, screen: Screen) -> None:
+        screen.stack = self
+        self._screens.append(screen)
+
+    def remove(self, screen: Screen) -> None:
+        if screen in self._screens:
+            self._screens.remove(screen)
+
+    def return_to_gameplay(self) -> None:
+        del self._screens[1:]
+
+    def deliver(self, event: Key | str) -> None:
+        """Hand a key, a click or a typed character to the screen on top."""
+        screen = self.top
+        is_click = isinstance(event, Key) and event.name == "mouse1" and not screen.captures_mouse
+        with self.client.refusals_shown():
+            if isinstance(event, str):
+                screen.type(event)
+            elif not (is_click and self.canvas.click(event.at)):
+                screen.press(event)
+        if self.top is not screen:
+            self.canvas = Canvas(REFERENCE)  # Its buttons were those of the other screen.
+
+    def paint(self, canvas: Canvas, is_recording: bool, under: Screen | None = None) -> None:
+        """Paint the screen on top, over another one if that is given."""
+        self.canvas = canvas
+        if under and under is not self.top:
+            under.paint(canvas)
+        self.top.paint(canvas)
+        self.client.messages.follow_held(title_of(self.client.sim.player.held))
+        if self.client.shows_hud or len(self._screens) > 1:
+            paint_notices(canvas, self.client, self.top.shows_status, is_recording)
 
 
 def card(

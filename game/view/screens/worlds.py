@@ -128,7 +128,7 @@ class SaveAs(Screen):
         except RefusalError as mistake:
             self._mistake = str(mistake)
             return
-        del self.client.screens[1:]
+        self.stack.return_to_gameplay()
         self.client.commands.submit(f'save as "{worlds_folder() / (name + SUFFIX)}"')
 
 

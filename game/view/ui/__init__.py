@@ -1,1 +1,1 @@
-"""A small interface toolkit: screens paint marks on a canvas, which is drawn in one call."""
+"""A small interface toolkit. Screens paint on a canvas, which is drawn in one draw call."""

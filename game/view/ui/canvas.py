@@ -146,6 +146,10 @@ class Canvas:
                 return True
         return False
 
+    def covers(self, pixel: Point) -> bool:
+        """Whether a card, a button or any other filled shape has been painted at a pixel."""
+        return any(isinstance(mark, FilledRect) and mark.rect.holds(pixel) for mark in self.marks)
+
     def pixels(self, units: float) -> int:
         return round(units * self.scale)
 

@@ -1,43 +1,46 @@
-"""Shows a canvas over the world."""
+"""Draws a canvas, as an Entity in Ursina's `camera.ui`."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from panda3d.core import Camera, NodePath
+from panda3d.core import OmniBoundingVolume
+from ursina import camera
 
+from game.view.engine.entities import OwnEntity
 from game.view.engine.gl_flush import add_gl_flush
 from game.view.engine.meshes import DynamicMesh, new_texture, upload
-from game.view.engine.startup import shader
+from game.view.engine.shaders import shader
+from game.view.engine.window import UI_PRIORITY, Window
 from game.view.ui.atlas import Atlas, Floats
-from game.view.ui.canvas import Canvas, Mark
+from game.view.ui.canvas import Canvas, Mark, Point
+
+SHADER_PRIORITY = UI_PRIORITY + 1  # The interface keeps its own shaders.
 
 
-class CanvasRenderer:
-    def __init__(self, window: Any) -> None:
-        self.root = NodePath("interface")
-        self._window = window
-        region = window.make_display_region()
-        region.sort = 100
-        region.camera = self.root.attach_new_node(Camera("interface"))
+class CanvasRenderer(OwnEntity):
+    """It lies under the user's own `Text` and `Button`, as the "background" bin is drawn first."""
+
+    def __init__(self, window: Window) -> None:
+        # Outside `scene.entities`, it is not moved when the window changes shape.
+        super().__init__(camera.ui, "interface", add_to_scene_entities=False)
+        self.window = window
+        self.node().set_bounds(OmniBoundingVolume())
         self._atlas = TextureAtlas()
-        self._mesh = DynamicMesh(
-            self.root, shader("interface"), {"pixel": 2, "texel": 2, "tint": 4}
-        )
-        self._mesh.blend(order=1, through_walls=True)
+        self._mesh = DynamicMesh(self, shader("interface"), {"pixel": 2, "texel": 2, "tint": 4})
+        self._mesh.blend(order=1, through_walls=True, cull_bin="background")
+        self._mesh.node.set_shader(shader("interface"), SHADER_PRIORITY)
         self._mesh.node.set_shader_input("atlas", self._atlas.texture)
-        add_gl_flush(self.root, "fixed", 2)
+        add_gl_flush(self, "background", 2)
         self._marks: list[Mark] = []
         self._size = (0, 0)
 
-    @property
-    def size(self) -> tuple[int, int]:
-        return max(self._window.get_x_size(), 1), max(self._window.get_y_size(), 1)
+    def new_canvas(self, zoom: float = 1, pointer: Point = (-1, -1)) -> Canvas:
+        return Canvas(self.window.size, zoom, pointer)
 
-    def show(self, canvas: Canvas) -> None:
+    def display(self, canvas: Canvas) -> None:
         """Draw these marks from now on. If they are those of the last frame, nothing is rebuilt."""
-        if self.size != self._size:
-            self._size = self.size
-            self.root.set_shader_input("window_size", self._size)
+        if self.window.size != self._size:
+            self._size = self.window.size
+            self.set_shader_input("window_size", self._size)
         if canvas.marks != self._marks:
             self._marks = canvas.marks
             self._mesh.fill(self._atlas.triangles(canvas.marks))

@@ -1,9 +1,10 @@
-"""Homes that know of the player's saved worlds. numba is imported only once one is opened."""
+"""Worlds that are, or can be, saved among the player's. numba is not loaded until one opens."""
 
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from game.errors import RefusalError
 from game.storage import catalogue
 from game.storage.backups import Backups
 from game.storage.catalogue import unused_world, worlds_folder
@@ -90,6 +91,47 @@ class SavedWorld(WorldSource):
         if file.parent == worlds_folder():
             with accessing("make", file.parent):
                 file.parent.mkdir(parents=True, exist_ok=True)
+
+
+class GivenWorld(SavedWorld):
+    """A program's own simulation. Nothing is saved unless the player gives it a file."""
+
+    is_given = True
+
+    def __init__(self, sim: "Simulation", file: Path | None = None) -> None:
+        from game.sim.simulation import Simulation
+
+        if not isinstance(sim, Simulation):
+            raise RefusalError(f"The game plays a Simulation, not {sim!r:.60}.")
+        super().__init__(file, sim.terrain, sim.seed)
+        self.sim = sim
+
+    @property
+    def title(self) -> str:
+        return self.file.stem if self.file else "This world is not saved until you choose Save as."
+
+    def open(self) -> "Simulation":
+        from game.storage.autosave import WorldSaver
+
+        self._saver, self._own_listener = WorldSaver(None), self.sim.on_discard
+        if self.file:
+            self.move_to(self.file)
+        return self.sim
+
+    def autosave(self, sim: "Simulation") -> None:
+        if self.file:
+            super().autosave(sim)
+
+    def move_to(self, path: Path) -> None:
+        super().move_to(path)
+        self._saver.watch(self.sim)
+
+    def close(self, sim: "Simulation") -> None:
+        sim.on_discard = self._own_listener
+        if self.file:
+            super().close(sim)
+        else:
+            self._saver.close()
 
 
 class CopiedWorld(SavedWorld):

@@ -9,12 +9,13 @@ if TYPE_CHECKING:
 
 
 class WorldSource:
-    """A scratch world, which is kept nowhere. A home that saves is a subclass.
+    """A scratch world, which is kept nowhere. The subclasses in `saved_world.py` save theirs.
 
     Any method may raise `RefusalError`. The window shows the message, and play goes on if it can.
     """
 
     file: Path | None = None
+    is_given = False  # whether the world is a simulation that a program has handed over
     read_only = ""  # why the file that was opened cannot be saved to
 
     def __init__(self, terrain: str = "hills", seed: int = 0) -> None:
@@ -43,7 +44,7 @@ class WorldSource:
         self.file = path
 
     def take_messages(self) -> list["SaveMessage"]:
-        """What saving and mending have come upon since the last call."""
+        """The messages that saving or repairing the world has left since the last call."""
         return []
 
     def close(self, sim: "Simulation") -> None:
@@ -62,5 +63,5 @@ class WorldSource:
         return f"{self.terrain}-{self.seed}"
 
     def fresh(self, terrain: str, seed: int) -> "WorldSource":
-        """The home of a new world that the player asked for in the menu."""
+        """A new world that the player asked for in the menu."""
         return WorldSource(terrain, seed)

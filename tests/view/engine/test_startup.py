@@ -6,6 +6,11 @@ from game.view.engine.startup import scaled
 from tests.cli.helpers import ROOT, python
 
 
+def test_importing_the_game_or_its_play_function_loads_neither_ursina_nor_numba():
+    code = "import sys, game; game.play; print({'ursina', 'numba'} & set(sys.modules))"
+    assert python("-c", code).stdout == "set()\n"
+
+
 def test_nothing_imports_ursina_before_the_engine_starts():
     """On import, Ursina 8 opens the sound device and runs a `settings.py` beside the launcher."""
     code = (
@@ -31,9 +36,9 @@ def test_a_settings_file_beside_the_launcher_is_not_run(tmp_path):
 @pytest.mark.skipif(sys.platform != "win32", reason="needs paths that ignore letter case")
 def test_shaders_load_from_a_path_in_another_letter_case():
     code = """
-from game.view.engine import startup
+from game.view.engine import shaders, startup
 startup.configure()
-print(startup.SHADERS, startup.shader("sun") is not None)
+print(shaders.SHADERS, shaders.shader("sun") is not None)
 """
     path = str(ROOT).swapcase()
     printed = python("-P", "-c", code, variables={"PYTHONPATH": path}).stdout

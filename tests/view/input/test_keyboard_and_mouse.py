@@ -1,13 +1,14 @@
-"""The events that Panda3D sends on each system, played into `Devices` with no window."""
+"""The events that Panda3D sends on each system, played into the game with no window."""
 
 from types import SimpleNamespace
 
 import pytest
-from panda3d.core import ButtonThrower, WindowProperties
+from panda3d.core import WindowProperties
 
-from game.view.input import keyboard as buttons
+from game.view.input import keyboard
 from game.view.input.key_bindings import Key
-from game.view.input.mouse_capture import Devices
+from game.view.input.keyboard import Keyboard
+from game.view.input.mouse_capture import MouseCapture
 from tests.cli.helpers import python
 
 SYSTEMS = "linux", "win32", "darwin"
@@ -49,33 +50,31 @@ class MacWindow:
 
 class Desktop:
     def __init__(self, system):
-        self.win, self.thrower, self.handlers = MacWindow(), ButtonThrower("keys"), {}
-        self.buttonThrowers = [SimpleNamespace(node=lambda: self.thrower)]
-        self.accept = self.handlers.__setitem__
-        self.devices = Devices(self, system)
+        self.win, self.keyboard = MacWindow(), Keyboard(system, lambda: (0, 0))
+        self.mouse = MouseCapture(self.win, system)
 
     def send(self, stream):
         """`+` is down, `-` up, `*` a repeat, `@` down by place, `'` typed. Return the result."""
-        thrower = self.thrower
+        keys = self.keyboard
         events = {
-            "+": thrower.button_down_event,
-            "-": thrower.button_up_event,
-            "*": thrower.button_repeat_event,
-            "@": thrower.raw_button_down_event,
-            "'": thrower.keystroke_event,
+            "+": keys.down,
+            "-": keys.up,
+            "*": lambda name: keys.down(name, repeat=True),
+            "@": keys.place_down,
+            "'": keys.typed,
         }
         for word in stream.split():
-            self.handlers[events[word[0]]](word[1:])
-        taken = self.devices.take_events()
+            events[word[0]](word[1:])
+        taken = keys.take_events()
         return [event.chord if isinstance(event, Key) else f"'{event}" for event in taken]
 
     def turns(self, *slides):
         turns = []
         for right in slides:
-            self.devices.capture(True)
-            self.devices.take_motion()
+            self.mouse.capture(True)
+            self.mouse.take_motion()
             self.win.slide(right)
-            turns.append(self.devices.take_motion()[0])
+            turns.append(self.mouse.take_motion()[0])
         return turns
 
 
@@ -83,7 +82,7 @@ class Desktop:
 def test_ctrl_sprints_and_makes_chords(system):
     desktop = Desktop(system)
     assert desktop.send("+control +lcontrol +z '\x1a @w") == ["ctrl", "ctrl+z", "w"]
-    assert desktop.devices.held == {"ctrl", "w"}
+    assert desktop.keyboard.held == {"ctrl", "w"}
     assert desktop.send("-control -lcontrol +z 'z") == ["'z"]
 
 
@@ -92,14 +91,14 @@ def test_alt_gr_types_on_windows_and_neither_pastes_nor_sprints(side):
     desktop = Desktop("win32")
     assert desktop.send(f"+control +lcontrol +alt {side} +v '@") == ["alt", "'@"]
     assert desktop.send("*control *lcontrol *alt +f '[") == ["alt", "'["]
-    assert "ctrl" not in desktop.devices.held
+    assert "ctrl" not in desktop.keyboard.held
     assert desktop.send(f"{ALT_GR_UP} +control +lcontrol +v") == ["ctrl", "ctrl+v"]
 
 
 def test_ctrl_and_the_left_alt_type_on_windows_too_and_the_sprint_goes_on():
     desktop = Desktop("win32")
     assert desktop.send("+control +lcontrol +alt +lalt +v '@") == ["alt", "'@"]
-    assert desktop.devices.held == {"ctrl", "alt"}
+    assert desktop.keyboard.held == {"ctrl", "alt"}
 
 
 def test_option_types_on_a_mac():
@@ -113,16 +112,17 @@ def test_ctrl_and_a_letter_types_nothing_on_a_mac():
 def test_command_makes_chords_on_a_mac_but_neither_sprints_nor_scoops():
     desktop = Desktop("darwin")
     assert desktop.send("+meta +lmeta @z +z 'z @q") == ["ctrl+z"]
-    assert desktop.devices.held == set()
+    assert desktop.keyboard.held == set()
     assert desktop.send("-meta -lmeta @q") == ["q"]
 
 
 def test_a_modifier_that_is_let_go_in_another_program_does_not_stick():
     desktop = Desktop("darwin")
-    desktop.devices.capture(False)
+    assert not desktop.mouse.has_lost_focus()
     desktop.send("+meta +lmeta")
     desktop.win.foreground = False
-    desktop.devices.capture(False)
+    assert desktop.mouse.has_lost_focus()
+    desktop.keyboard.release_all()
     assert desktop.send("+a 'a") == ["'a"]
 
 
@@ -132,7 +132,7 @@ def test_a_modifier_that_is_let_go_in_another_program_does_not_stick():
 )
 def test_a_trackpad_s_stream_is_a_few_clicks(monkeypatch, system, events, seconds_apart, clicks):
     desktop, clock = Desktop(system), SimpleNamespace()
-    monkeypatch.setattr(buttons, "time", clock)
+    monkeypatch.setattr(keyboard, "time", clock)
     heard = []
     for number in range(events):
         clock.monotonic = lambda now=number * seconds_apart: now
@@ -146,7 +146,7 @@ def test_mouse_look_works_on_a_mac_wherever_the_pointer_was():
     for _ in range(2):
         desktop.win.slide(-5000)
         assert desktop.turns(1, 7, -3) == [0, 7, -3]
-        desktop.devices.capture(False)
+        desktop.mouse.capture(False)
 
 
 def test_mouse_look_survives_leaving_full_screen_on_a_mac():

@@ -9,10 +9,7 @@ import numpy as np
 import pytest
 
 from game import Simulation
-from game.errors import RefusalError
 from game.sim.blocks import BlockType
-from game.view.engine import startup
-from tests.view.driver import unavailable
 
 pytestmark = pytest.mark.window
 
@@ -40,14 +37,12 @@ class Camera:
 
 
 @pytest.fixture
-def camera():
-    try:
-        app = startup.start((320, 180), offscreen=True)
-    except RefusalError as refusal:
-        unavailable(str(refusal))
+def camera(app, window):
+    from ursina import scene
+
     from game.view.render.terrain.terrain_renderer import TerrainRenderer
 
-    with closing(TerrainRenderer(64)) as terrain:
+    with closing(TerrainRenderer(scene, 64)) as terrain:
         yield Camera(app, terrain)
 
 
@@ -138,9 +133,9 @@ def test_meshes_left_behind_are_dropped(camera, sim):
 
 def test_placed_nodes_keep_their_world_position_when_the_origin_moves(camera, sim):
     node = camera.terrain.root.attach_new_node("marker")
-    camera.terrain.place(node, (20_000_000.25, 3, 5))
+    camera.terrain.camera.place(node, (20_000_000.25, 3, 5))
     camera.terrain.finish(sim, (20_000_000, 2, 0), *SOUTH)
-    assert tuple(node.get_pos()) == camera.terrain.local((20_000_000.25, 3, 5))
+    assert tuple(node.get_pos()) == camera.terrain.camera.in_scene((20_000_000.25, 3, 5))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only X11 has a DISPLAY to take away")

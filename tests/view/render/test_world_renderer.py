@@ -5,14 +5,11 @@ import pytest
 from PIL import Image
 
 from game import BlockPos, Console, Simulation
-from game.errors import RefusalError
 from game.sim.actions.drawing import Paint
 from game.sim.actions.entities import Summon
 from game.sim.actions.panels import AddPanel, RemovePanel
 from game.sim.signs import Sign
-from game.view.engine import startup
 from game.view.settings import Settings
-from tests.view.driver import unavailable
 
 pytestmark = pytest.mark.window
 
@@ -20,23 +17,17 @@ FACINGS = {"north": ((0, 0, 4), 0), "south": ((0, 0, -4), 180), "east": ((-4, 0,
 
 
 @pytest.fixture
-def photograph():
-    try:
-        app = startup.start((320, 180), offscreen=True)
-    except RefusalError as refusal:
-        unavailable(str(refusal))
-    from game.view.engine.meshes import grab
+def photograph(window):
     from game.view.render.world_renderer import WorldRenderer
 
-    renderer = WorldRenderer(app.win, Settings(view_distance=64))
+    renderer = WorldRenderer(Settings(view_distance=64))
 
     def photograph(sim):
         renderer.finish(sim)
-        app.graphicsEngine.render_frame()
-        return np.asarray(grab(app.win).resize((320, 180), Image.Resampling.NEAREST)).astype(int)
+        return np.asarray(window.photograph().resize((320, 180), Image.Resampling.NEAREST)).astype(int)
 
     yield photograph
-    renderer.terrain.close()
+    renderer.close()
 
 
 @pytest.mark.parametrize("facing", FACINGS)

@@ -101,4 +101,4 @@ def test_any_text_can_be_typed_completed_and_shown(player, text):
     player.press("tab", "left", "tab")
     assert player.sees()
     player.press("escape")
-    assert len(player.client.screens) == 1
+    assert len(list(player.screens)) == 1

@@ -1,14 +1,15 @@
 import pytest
 
 from game.errors import RefusalError
+from game.memory import OutOfMemoryError
 from game.sim.coords import BlockPos
 from game.sim.events import Event
 from game.sim.signs import Sign
 from game.sim.simulation import Simulation
+from game.view.kernel_groups import FOR_LATER, material_kernels
 from game.view.screens.block_list import search
 from game.view.screens.gameplay_actions import Gameplay
 from game.view.settings import read_settings
-from game.view.warm_up import FOR_LATER, MATERIALS
 from game.view.worlds.world_source import WorldSource
 
 AIMED, ABOVE = BlockPos(0, -1, 2), BlockPos(0, 0, 2)
@@ -35,9 +36,48 @@ def test_time_waits_for_a_kernel_only_once_it_is_needed(player):
     player.wait(3)
     assert player.sim.time == 3
     assert "Time waits" in player.sees()
-    player.pending_kernels.remove(MATERIALS)
+    player.pending_kernels.remove(material_kernels)
     player.wait(3)
     assert player.sim.time == 6
+
+
+def fail_for_want_of_memory(*_):
+    raise OutOfMemoryError("The memory ran out.")
+
+
+def test_a_tick_that_is_refused_freezes_time_and_says_why(player, monkeypatch):
+    player.wait(3)
+    with monkeypatch.context() as patch:
+        patch.setattr(Simulation, "tick", fail_for_want_of_memory)
+        player.wait(5)
+        assert player.sees().count("Time is frozen. The memory ran out.") == 1
+        player.press("n")
+        assert "Frozen at tick 3" in player.sees()
+    player.press("p")
+    player.wait(2)
+    assert player.sim.time == 5
+
+
+def test_a_rewind_that_is_refused_freezes_time_and_can_be_tried_again(player, monkeypatch):
+    player.wait(10)
+    with monkeypatch.context() as patch:
+        patch.setattr(Simulation, "back", fail_for_want_of_memory)
+        player.wait(5, holding={"r"})
+    player.wait(2)
+    assert player.sees().count("Time is frozen. The memory ran out.") == 1
+    assert "Frozen at tick 10" in player.sees()
+    player.wait(2, holding={"r"})
+    assert player.sim.time == 6
+
+
+def test_a_script_s_tick_that_is_refused_freezes_time_too(player, monkeypatch, tmp_path):
+    (tmp_path / "a.tide").write_text("tick step 9\n")
+    monkeypatch.setattr(Simulation, "tick", fail_for_want_of_memory)
+    player.client.commands.play(tmp_path / "a.tide")
+    player.wait(6)
+    assert "The memory ran out." in player.sees().replace("\n", " ")
+    assert not player.client.commands.is_playing_script
+    assert player.sim.clock.frozen
 
 
 def test_a_tap_between_two_steps_still_jumps_and_two_taps_fly(player):
@@ -154,6 +194,8 @@ def test_hints_leave_once_followed(player):
     assert "Soak it up" in player.sees()
     for step in ("sponge", "panel", "draw", "rewind", "help"):
         player.client.hints.did(step)
+    player.run("gamerule sponge_model")
+    assert "Change a rule" in player.sees()
     player.run("gamerule sponge_model cube")
     player.wait(1)
     assert " of 8" not in player.sees()

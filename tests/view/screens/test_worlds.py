@@ -9,6 +9,7 @@ from game.view.client.client import Client
 from game.view.console_frontend import WindowFrontend
 from game.view.screens.gameplay_actions import Gameplay
 from game.view.screens.notice import announce_source, show_save_messages
+from game.view.screens.screen import ScreenStack
 from game.view.worlds.saved_world import SavedWorld
 from tests.storage.helpers import ruin
 from tests.view.driver import until
@@ -22,9 +23,9 @@ def visit(player, tmp_path, monkeypatch):
         sim = source.open()
         player.client.source.close(player.sim)
         player.sim, player.client = sim, Client(sim, source, WindowFrontend(source, None, None))
-        player.client.screens.append(Gameplay(player.client))
-        announce_source(player.client)
-        show_save_messages(player.client)
+        player.screens = ScreenStack(Gameplay(player.client))
+        announce_source(player.screens)
+        show_save_messages(player.screens)
 
     monkeypatch.setattr("game.paths.user_data_path", lambda *_, **__: tmp_path / "data")
     yield arrive

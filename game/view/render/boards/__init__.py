@@ -1,0 +1,1 @@
+"""Panels and signs, each of which is an Entity."""

@@ -3,43 +3,46 @@
 from typing import Any
 
 import numpy as np
-from panda3d.core import BoundingSphere, Mat4, NodePath, SamplerState
+from panda3d.core import BoundingSphere, Mat4, SamplerState
 from PIL import Image
 
 from game.sim.panels.geometry import Face
 from game.view.client.board_faces import middle_of, radius_of
+from game.view.engine.entities import OwnEntity
+from game.view.engine.floating_origin import FloatingOrigin
 from game.view.engine.meshes import SQUARE, DynamicMesh, new_texture, upload_image
-from game.view.engine.startup import shader
+from game.view.engine.shaders import shader
 from game.view.render.shapes import CUBE, CUBE_LIGHT
-from game.view.render.terrain.terrain_renderer import TerrainRenderer
 from game.view.ui.canvas import Rect
 
 _COLUMNS = {"place": 3, "uv": 2}
 
 
-class Board:
-    """A node at a face, measured in blocks from its top left: x right, y down, z to the front."""
+class Board(OwnEntity):
+    """The Entity of a panel or a sign.
 
-    def __init__(self, terrain: TerrainRenderer, face: Face) -> None:
+    Its parts are measured in blocks from the face's top left: x right, y down, z to the front.
+    """
+
+    def __init__(self, parent: FloatingOrigin, name: str, face: Face) -> None:
+        super().__init__(parent, name, position=middle_of(face))
         self.face = face
-        self._holder = NodePath("board")
-        terrain.place(self._holder, middle_of(face))
         # Panda3D skips the whole board, unvisited, when this sphere is out of the picture.
-        self._holder.node().set_bounds(BoundingSphere((0, 0, 0), radius_of(face)))
-        self._holder.node().set_final(True)
-        self.node = self._holder.attach_new_node("face")
+        self.node().set_bounds(BoundingSphere((0, 0, 0), radius_of(face)))
+        self.node().set_final(True)
+        self._parts = self.attach_new_node("face")
         corner = np.multiply(face.right, -face.width / 2) + (0, face.height / 2, 0)
-        self.node.set_mat(Mat4(*face.right, 0, 0, -1, 0, 0, *face.normal, 0, *corner, 1))
+        self._parts.set_mat(Mat4(*face.right, 0, 0, -1, 0, 0, *face.normal, 0, *corner, 1))
 
     def quad(self, rect: Rect, fragment: str) -> Any:
-        mesh = DynamicMesh(self.node, shader("board", fragment), _COLUMNS, is_bounded=True)
+        mesh = DynamicMesh(self._parts, shader("board", fragment), _COLUMNS, is_bounded=True)
         places = SQUARE * (rect.width, rect.height) + (rect.x, rect.y)
         mesh.fill(np.hstack([places, np.zeros((len(SQUARE), 1)), SQUARE]))
         return mesh.node
 
     def slabs(self, colour: tuple[int, ...], *slabs: tuple[Rect, float, float]) -> None:
         """Boxes of one colour: each is a rectangle, and where its back and its front are."""
-        mesh = DynamicMesh(self.node, shader("board", "frame"), _COLUMNS, is_bounded=True)
+        mesh = DynamicMesh(self._parts, shader("board", "frame"), _COLUMNS, is_bounded=True)
         mesh.node.set_shader_input("paint", tuple(channel / 255 for channel in colour[:3]))
         mesh.node.set_two_sided(False)
         # Since y points down here, top and bottom change places, and so does the winding.
@@ -49,9 +52,6 @@ class Board:
             for rect, back, front in slabs
         ]
         mesh.fill([np.hstack([places, light])[::-1] for places in corners])
-
-    def remove(self) -> None:
-        self._holder.remove_node()
 
 
 class Picture:

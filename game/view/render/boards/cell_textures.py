@@ -9,7 +9,7 @@ from game.graphics.panel_pictures import IndexedPicture, picture, picture_versio
 from game.sim.panels import Panel
 from game.sim.world import World
 from game.view.engine.meshes import new_texture, upload, upload_image
-from game.view.engine.startup import shader
+from game.view.engine.shaders import shader
 
 PICTURE_SIDE = 600  # pixels, at most, that are uploaded in colour
 
@@ -17,8 +17,8 @@ PICTURE_SIDE = 600  # pixels, at most, that are uploaded in colour
 class CellTextures:
     """Gives a node the fragment shader that suits a panel's size, and what that reads."""
 
-    def __init__(self, node: Any, vertex_shader: str) -> None:
-        self._node, self._vertex_shader = node, vertex_shader
+    def __init__(self, node: Any, vertex_shader: str, priority: int = 0) -> None:
+        self._node, self._vertex_shader, self._priority = node, vertex_shader, priority
         self._cells, self._palette, self._picture = new_texture(), new_texture(), new_texture(True)
         node.set_shader_inputs(cells=self._cells, palette=self._palette, picture=self._picture)
         node.set_shader_inputs(detail=(1, 1, 1), grid=0.0)
@@ -36,7 +36,8 @@ class CellTextures:
         if shrink > 1:
             upload(self._cells, shown.pixels)
             upload_image(self._palette, Image.fromarray(shown.palette[None]))
-        self._node.set_shader(shader(self._vertex_shader, "many_cells" if shrink > 1 else "cells"))
+        program = shader(self._vertex_shader, "many_cells" if shrink > 1 else "cells")
+        self._node.set_shader(program, self._priority)
         grid = float(panel.grid * shown.scale)
         self._node.set_shader_inputs(detail=(columns, rows, shrink), grid=grid)
         return True

@@ -9,10 +9,11 @@ from game.sim.simulation import Simulation
 from game.sim.world import World
 from game.view.client.board_faces import ViewCone, middle_of
 from game.view.client.timestep import within
+from game.view.engine.entities import destroy_with_children
+from game.view.engine.floating_origin import FloatingOrigin
 from game.view.render.boards.board import Board, Picture
 from game.view.render.boards.cell_textures import CellTextures
 from game.view.render.boards.text_images import CAPTION_SIZE, caption_image
-from game.view.render.terrain.terrain_renderer import TerrainRenderer
 from game.view.ui.canvas import Rect
 from game.view.ui.theme import CARD
 
@@ -24,28 +25,28 @@ RESTING = 5  # times as long as an upload took, before the same panel's next
 
 
 class PanelBoards:
-    def __init__(self, terrain: TerrainRenderer) -> None:
-        self._terrain = terrain
-        self._boards: dict[str, _PanelBoard] = {}
+    def __init__(self, parent: FloatingOrigin) -> None:
+        self._parent = parent
+        self._boards: dict[str, PanelBoard] = {}
 
     def update(self, sim: Simulation, cone: ViewCone, hurried: bool) -> None:
         faces = {name: panel.face for name, panel in sim.panels.items()}
         for name, board in list(self._boards.items()):
             if board.face != faces.get(name):
-                self._boards.pop(name).remove()
+                destroy_with_children(self._boards.pop(name))
         seen = [name for name, face in faces.items() if cone.sees(face)]
         seen.sort(key=lambda name: self._boards[name].due if name in self._boards else 0)
         for turn in within(UPLOAD_BUDGET if hurried else math.inf, len(seen)):
             name = seen[turn]
             if name not in self._boards:
-                self._boards[name] = _PanelBoard(self._terrain, faces[name])
+                self._boards[name] = PanelBoard(self._parent, name, faces[name])
             if cone.is_in_front_of(faces[name]):
                 self._boards[name].refresh(sim.panels[name], sim.world, cone, hurried)
 
 
-class _PanelBoard(Board):
-    def __init__(self, terrain: TerrainRenderer, face: Face) -> None:
-        super().__init__(terrain, face)
+class PanelBoard(Board):
+    def __init__(self, parent: FloatingOrigin, name: str, face: Face) -> None:
+        super().__init__(parent, f"panel {name}", face)
         self.due = 0.0  # when it may next be refreshed
         self._caption_due, self._words = 0.0, ("", "")
         rim, width = 0.06 + face.width / 100, max(face.width, face.height / 2)

@@ -5,7 +5,7 @@ from functools import cache
 from panda3d.core import BoundingBox, GeomNode, NodePath, RenderState, TransparencyAttrib
 
 from game.graphics.meshing.mesh import BLENDED_PASS, CUT_OUT_PASS, OPAQUE_PASS, ChunkMesh
-from game.view.engine import startup
+from game.view.engine.shaders import shader
 from game.view.render.terrain.geometry import triangles, vertex_data
 
 _OVERHANG = 2  # sprites spread out from their places, and liquids hang below theirs
@@ -39,10 +39,10 @@ class ChunkNode:
 @cache
 def _passes(near: bool) -> list[tuple[int, RenderState]]:
     opaque, cut_out, blended = NodePath("opaque"), NodePath("cut out"), NodePath("blended")
-    opaque.set_shader(startup.shader("near" if near else "far"))
-    cut_out.set_shader(startup.shader("cut_out"))
+    opaque.set_shader(shader("near" if near else "far"))
+    cut_out.set_shader(shader("cut_out"))
     cut_out.set_bin("foliage", 0)
-    blended.set_shader(startup.shader("blended"))
+    blended.set_shader(shader("blended"))
     blended.set_bin("transparent", 0)
     blended.set_transparency(TransparencyAttrib.M_alpha)
     blended.set_depth_write(False)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from panda3d.core import (
+    ATS_none,
     Geom,
     GeomTriangles,
     GeomVertexArrayFormat,
@@ -50,6 +51,7 @@ def texture_array(layers: Pixels) -> Texture:
         squares = pictures.reshape(count, size, side // size, size, side // size, 4)
         texels[:, :size, size : 2 * size] = squares.mean(axis=(2, 4)).round()
     texture = Texture("blocks")
+    texture.auto_texture_scale = ATS_none
     texture.setup_2d_texture_array(2 * side, side, count, Texture.T_unsigned_byte, Texture.F_rgba8)
     texture.set_ram_image(texels.tobytes())
     return texture

@@ -1,57 +1,81 @@
-"""The camera, and the floating origin that keeps float32 exact far from the world's centre."""
+"""Puts Ursina's camera at the player's eye, and keeps the origin of the scene near it."""
 
 import math
+from typing import Any
 
 from panda3d.core import NodePath
-from ursina import application, camera
+from ursina import application, camera, scene, window
 
 from game.sim.physics.player import Vector
+from game.view.engine.floating_origin import FloatingOrigin
 
-ORIGIN_STEP = 512  # the origin is a multiple of this, and follows the eye from no further away
+ORIGIN_STEP = 512  # The origin is a multiple of this, and follows the eye from no further away.
 NEAR_PLANE, FAR_PLANE = 0.06, 2000.0
 
 
 class PlayerCamera:
-    """`root` has Minecraft's axes, with its zero at the world position `origin`."""
+    """Until `close`, Ursina's scene has Minecraft's axes, and its zero is the block at `origin`.
 
-    def __init__(self) -> None:
-        self.root = application.base.render.attach_new_node("world")
-        self.root.set_sz(-1)  # Ursina is left-handed
+    Ursina's axes are left-handed and Minecraft's are right-handed. So the scene is mirrored, and
+    the camera is mirrored back within it.
+    """
+
+    def __init__(self, root: FloatingOrigin) -> None:
+        self.root = root
         self.origin = (0, 0, 0)
-        self._lens = (0.0, 0.0)
+        self.eye: Vector = (0.0, 0.0, 0.0)
+        self._lens_shape = (0.0, 0.0)
+        self._before: dict[str, Any] = {
+            name: getattr(camera, name)
+            for name in ("parent", "transform", "orthographic", "fov")
+            + ("clip_plane_near", "clip_plane_far")
+        }
+        scene.set_sz(-1)
+        camera.parent, camera.scale, camera.orthographic = scene, (-1, 1, 1), False
+        camera.clip_plane_near, camera.clip_plane_far = NEAR_PLANE, FAR_PLANE
 
-    def local(self, position: Vector) -> Vector:
-        """A world position as `root` measures it."""
+    def in_scene(self, position: Vector) -> Vector:
+        """Block coordinates as a point of Ursina's scene."""
         x, y, z = position
         return x - self.origin[0], y, z - self.origin[2]
 
+    def in_blocks(self, point: Vector) -> Vector:
+        """A point of Ursina's scene as block coordinates."""
+        x, y, z = point
+        return x + self.origin[0], y, z + self.origin[2]
+
     def place(self, node: NodePath, position: Vector) -> None:
-        """Put a node under `root` at a world position, where it stays when the origin moves."""
-        if node.get_parent() != self.root:
-            node.reparent_to(self.root)
+        """Put a node that is no Entity at block coordinates, where it stays as the origin moves."""
+        node.reparent_to(self.root)
         node.set_python_tag("position", position)
-        node.set_pos(*self.local(position))
+        node.set_pos(*self.in_scene(position))
 
     def look(self, eye: Vector, yaw: float, pitch: float, field_of_view: float) -> None:
-        x, y, z = self.local(eye)
+        self.eye = eye
+        x, _, z = self.in_scene(eye)
         if max(abs(x), abs(z)) > ORIGIN_STEP:
             self._move_origin(eye)
-            x, y, z = self.local(eye)
-        camera.set_pos_hpr(x, y, -z, -yaw - 180, -pitch, 0)
+        camera.set_pos_hpr(*self.in_scene(eye), yaw, -pitch, 0)
         self._fit_lens(field_of_view)
+
+    def close(self) -> None:
+        scene.set_sz(1)
+        for name, value in self._before.items():
+            if name != "parent" or value:  # The old parent may have been destroyed since.
+                setattr(camera, name, value)
 
     def _move_origin(self, eye: Vector) -> None:
         x, _, z = (round(along / ORIGIN_STEP) * ORIGIN_STEP for along in eye)
         self.origin = (x, 0, z)
-        for node in self.root.children:
+        self.root.move_origin(self.origin)
+        for node in self.root.get_children():
             if position := node.get_python_tag("position"):
-                node.set_pos(*self.local(position))
+                node.set_pos(*self.in_scene(position))
 
     def _fit_lens(self, vertical: float) -> None:
-        window = application.base.win
-        aspect = max(window.get_x_size(), 1) / max(window.get_y_size(), 1)
-        if self._lens != (vertical, aspect):
-            self._lens = (vertical, aspect)
+        aspect = window.aspect_ratio
+        if self._lens_shape != (vertical, aspect):
+            self._lens_shape = (vertical, aspect)
             horizontal = 2 * math.atan(math.tan(math.radians(vertical / 2)) * aspect)
-            application.base.camLens.set_fov(math.degrees(horizontal), vertical)
-            application.base.camLens.set_near_far(NEAR_PLANE, FAR_PLANE)
+            application.base.camLens.set_aspect_ratio(aspect)
+            camera.fov = math.degrees(horizontal)

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from panda3d.core import GeomNode, NodePath, OmniBoundingVolume, TransparencyAttrib
 
 from game.graphics.meshing.mesh import quad_indices
-from game.view.engine import startup
+from game.view.engine.shaders import shader
 from game.view.render.terrain.geometry import triangles, vertex_data
 
 CLOUD_CELLS = 64  # along each side of the pattern, which repeats; `clouds.vert` has it too
@@ -24,7 +24,7 @@ def add_sky(parent: NodePath) -> NodePath:
         data = vertex_data("point", np.ascontiguousarray(quads, np.float32))
         node.add_geom(triangles(data, quad_indices(len(quads)), everywhere))
         path = sky.attach_new_node(node)
-        path.set_shader(startup.shader(name, fragment))
+        path.set_shader(shader(name, fragment))
         path.set_bin("sky", order)
         if order:
             path.set_transparency(TransparencyAttrib.M_alpha)

@@ -1,11 +1,14 @@
-"""The block world as the player sees it."""
+"""Draws the blocks and the sky, and works out the fog and the light for other shaders."""
+
+from typing import Any
 
 from panda3d.core import PTA_LVecBase4f
-from ursina import application
 
 from game.graphics.meshing.layout import BRIGHTEST
 from game.sim.physics.player import Vector
 from game.sim.simulation import Simulation
+from game.view.engine.entities import destroy_with_children
+from game.view.engine.floating_origin import FloatingOrigin
 from game.view.render.terrain.chunk_streamer import ChunkStreamer
 from game.view.render.terrain.draw_order import set_up_draw_order
 from game.view.render.terrain.medium import medium_at
@@ -14,32 +17,32 @@ from game.view.render.terrain.sky import add_sky
 
 FADE_FROM = 0.7  # of the view distance, where the land starts to fade into the sky
 DARKEST_BY_DAY, DARKEST_IN_A_CAVE = 0.2, 0.42  # the eye adapts, so a cave is dim but never black
+_SIDES = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1))
 CLOCK_PERIOD = 3600  # seconds after which animations start again, so that float32 stays fine
 
 
 class TerrainRenderer:
-    """Draws a simulation. Make one after `engine.start`, and `update` it once a frame.
+    """Draws a simulation's blocks. Call `update` once a frame.
 
-    Other things join the picture by `place`, which hangs a node under `root` at a world position.
-    Their shaders get the same fog from `fog.glsl`.
+    The game's own Entities go under `root`, where their shaders get the same fog from `fog.glsl`.
     """
 
-    def __init__(self, view_distance: int, field_of_view: float = 70) -> None:
+    def __init__(self, parent: Any, view_distance: int, field_of_view: float = 70) -> None:
         self.view_distance = view_distance
         self.field_of_view = field_of_view  # degrees from top to bottom
-        self._camera = PlayerCamera()
+        self.root = FloatingOrigin(parent, "terrain")
+        self.camera = PlayerCamera(self.root)
         self._chunks: ChunkStreamer | None = None
-        self._darkest = DARKEST_BY_DAY
-        self.root = self._camera.root
-        self.place = self._camera.place
-        self.local = self._camera.local
-        # Written in place, since setting an input anew would rebuild every node's render state.
+        # These are written in place, since setting an input anew rebuilds every node's state.
         names = "scene_eye", "scene_medium", "scene_fog", "scene_origin", "scene_darkest"
         self._inputs = {name: PTA_LVecBase4f.empty_array(1) for name in names}
-        self.root.set_shader_inputs(**self._inputs)
+        self.share_fog_with(self.root)
         set_up_draw_order(self.root)
         add_sky(self.root)
-        application.base.win.set_clear_color_active(False)  # the sky covers every pixel
+
+    def share_fog_with(self, entity: Any) -> None:
+        """Give the shaders under an Entity the inputs of `fog.glsl` and `light.glsl`."""
+        entity.set_shader_inputs(**self._inputs)
 
     @property
     def progress(self) -> float:
@@ -61,18 +64,18 @@ class TerrainRenderer:
         self, sim: Simulation, eye: Vector, yaw: float, pitch: float, seconds: float
     ) -> None:
         """Show the world from an eye. `seconds` is a running clock, for animations."""
-        self._camera.look(eye, yaw, pitch, self.field_of_view)
+        self.camera.look(eye, yaw, pitch, self.field_of_view)
         chunks = self._chunks_of(sim)
         chunks.update(sim.world, eye)
         daylight = chunks.light_at(eye)[0] / BRIGHTEST
-        self._darkest = DARKEST_IN_A_CAVE + (DARKEST_BY_DAY - DARKEST_IN_A_CAVE) * daylight
+        darkest = DARKEST_IN_A_CAVE + (DARKEST_BY_DAY - DARKEST_IN_A_CAVE) * daylight
         medium = medium_at(sim.world, eye, daylight)
-        (x, y, z), far = self.local(eye), self.view_distance
+        (x, y, z), far = self.camera.in_scene(eye), self.view_distance
         self._inputs["scene_eye"][0] = x, y, -z, seconds % CLOCK_PERIOD
         self._inputs["scene_medium"][0] = *medium.colour, medium.cover
         self._inputs["scene_fog"][0] = FADE_FROM * far, far, 1 / medium.sight, daylight
-        self._inputs["scene_origin"][0] = *self._camera.origin, 0
-        self._inputs["scene_darkest"][0] = self._darkest
+        self._inputs["scene_origin"][0] = *self.camera.origin, 0
+        self._inputs["scene_darkest"][0] = darkest
 
     def finish(self, sim: Simulation, eye: Vector, yaw: float, pitch: float) -> None:
         """Update until the view is complete, however long that takes."""
@@ -81,16 +84,22 @@ class TerrainRenderer:
             self._chunks_of(sim).worker.wait()
             self.update(sim, eye, yaw, pitch, 0.0)
 
-    def brightness(self, position: Vector) -> float:
-        """The light on a thing at a position, from 0 to 1."""
-        level = max(self._chunks.light_at(position)) / BRIGHTEST if self._chunks else 1.0
-        return self._darkest + (1 - self._darkest) * level * level
+    def light_on(self, position: Vector) -> tuple[float, float]:
+        """The sky light and the glow on a thing at a position, each from 0 to 1."""
+        if not self._chunks:
+            return 1.0, 0.0
+        sky, glow = self._chunks.light_at(position)
+        if not (sky or glow):  # It may be half sunk in a block, and then its outside is what shows.
+            x, y, z = position
+            around = [self._chunks.light_at((x + dx, y + dy, z + dz)) for dx, dy, dz in _SIDES]
+            sky, glow = map(max, zip(*around))
+        return sky / BRIGHTEST, glow / BRIGHTEST
 
     def close(self) -> None:
         if self._chunks:
             self._chunks.close()
-        self.root.remove_node()
-        application.base.win.set_clear_color_active(True)
+        self.camera.close()
+        destroy_with_children(self.root)
 
     def _chunks_of(self, sim: Simulation) -> ChunkStreamer:
         """The terrain to draw, begun afresh if the land is another or the view another size."""
@@ -98,5 +107,5 @@ class TerrainRenderer:
         if not self._chunks or self._chunks.key != (land.name, land.seed, self.view_distance):
             if self._chunks:
                 self._chunks.close()
-            self._chunks = ChunkStreamer(self._camera, sim.world, self.view_distance)
+            self._chunks = ChunkStreamer(self.camera, sim.world, self.view_distance)
         return self._chunks

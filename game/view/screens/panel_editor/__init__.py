@@ -1,0 +1,1 @@
+"""The screen on which the player draws on a panel."""

@@ -1,1 +1,0 @@
-"""Small scenes that make each group of kernels compile, or load from the cache."""
