@@ -1,4 +1,4 @@
-"""The kernels to warm up. Each function calls one group, so that it compiles or loads from the cache.
+"""The kernels to warm up. Each function calls one group, to compile it or load it from the cache.
 
 The functions do their own importing, because that loads numba, and the window should open first.
 """

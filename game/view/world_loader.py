@@ -1,4 +1,4 @@
-"""Opens a world on a thread, behind the loading screen, once the kernels that it needs are ready."""
+"""Opens a world on a thread, behind the loading screen, once its kernels are ready."""
 
 from concurrent.futures import wait
 from typing import TYPE_CHECKING

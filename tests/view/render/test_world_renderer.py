@@ -24,7 +24,9 @@ def photograph(window):
 
     def photograph(sim):
         renderer.finish(sim)
-        return np.asarray(window.photograph().resize((320, 180), Image.Resampling.NEAREST)).astype(int)
+        return np.asarray(window.photograph().resize((320, 180), Image.Resampling.NEAREST)).astype(
+            int
+        )
 
     yield photograph
     renderer.close()
