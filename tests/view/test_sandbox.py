@@ -169,15 +169,23 @@ def test_an_entity_outside_the_world_has_ursina_s_own_position(stage):
     assert entity.position == entity.get_pos() == (2, 3, 4)
 
 
-@pytest.mark.parametrize("parent", ["world", "nested", "scene"])
+@pytest.mark.parametrize("parent", ["world", "nested", "scene", "camera", "from the camera"])
 @pytest.mark.parametrize("model", ["quad", "cube"])
 def test_a_texture_is_not_mirrored(stage, model, parent):
     image = Image.new("RGBA", (2, 2), "blue")
     image.putpixel((0, 0), (255, 0, 0, 255))
-    parents = {"world": stage.world, "scene": stage.ursina.scene}
-    parent = parents.get(parent) or stage.add((0, 0, 0), model=None)
-    texture = stage.ursina.Texture(image)
-    stage.add((0.5, 1.62, 3), parent=parent, model=model, texture=texture, color=(1, 1, 1, 1))
+    ursina, white = stage.ursina, (1, 1, 1, 1)
+    stage.step()
+    parents = {"world": stage.world, "scene": ursina.scene, "nested": stage.add(0, model=None)}
+    entity = stage.add(
+        (0.5, 1.62, 3) if parent in parents else (0, 0, 2.5),
+        parent=parents.get(parent, ursina.camera),
+        model=model,
+        texture=ursina.Texture(image),
+        color=white,
+    )
+    if parent == "from the camera":
+        entity.world_parent = stage.world
     column, row = middle_of_red(stage.picture())
     assert column < 155 and row < 85
 
@@ -225,10 +233,11 @@ def test_an_entity_fades_into_the_fog_blends_and_hides_behind_blocks(stage):
 
 def test_text_and_buttons_show_over_the_world(stage):
     stage.ursina.Text("<red>MMMM", scale=6, position=(-0.8, 0.4))
-    stage.ursina.Button(color=stage.ursina.color.red, scale=0.2, position=(0.5, -0.3))
-    red = is_red(stage.picture())
+    stage.ursina.Button("M", color=stage.ursina.color.red, scale=0.2, position=(0.5, -0.3))
+    red = is_red(picture := stage.picture())
     assert 200 < red[:90, :160].sum() < 2000
-    assert red[144, 250] and not red[90, 160]
+    assert red[135, 240] and not red[90, 160]
+    assert picture[139:149, 245:255, 2].max() > 100  # the button's white letter
 
 
 def test_the_crosshair_hovers_and_the_hovered_entity_takes_the_click(stage):

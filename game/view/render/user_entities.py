@@ -69,7 +69,7 @@ class _AdjustedModel:
 
     def __init__(self, entity: Any, is_lit: bool) -> None:
         self._entity, self._model, self._collider = entity, entity.model, entity.collider
-        self._is_lit = is_lit
+        self._is_lit, self._is_mirrored = is_lit, _is_mirrored_back(entity)
         self._light: tuple[float, ...] = ()
         self._undo = ExitStack()
         if isinstance(entity, Text):
@@ -77,7 +77,8 @@ class _AdjustedModel:
             self._undo.callback(self._release_text)
         else:
             self._node = entity.model
-        self._unmirror()
+        if not self._is_mirrored:
+            self._unmirror()
         if is_core_profile():  # It has no alpha test, which Ursina's kind of transparency needs.
             self._node.set_transparency(TransparencyAttrib.M_alpha, 1)
         if is_lit:
@@ -86,8 +87,10 @@ class _AdjustedModel:
             self._undo.callback(_unless_gone, self._node, self._node.clear_shader)
 
     def is_current(self, is_lit: bool) -> bool:
-        has_same_parts = self._entity.model is self._model
-        return has_same_parts and self._entity.collider is self._collider and is_lit == self._is_lit
+        entity = self._entity
+        has_same_parts = entity.model is self._model and entity.collider is self._collider
+        is_same = (is_lit, _is_mirrored_back(entity)) == (self._is_lit, self._is_mirrored)
+        return has_same_parts and is_same
 
     def gather_text(self) -> None:
         """A `Text` is many nodes, which Ursina makes anew as it changes. They turn as one."""
@@ -123,6 +126,14 @@ class _AdjustedModel:
 
 def _has_plain_shader(entity: Any) -> bool:
     return entity.shader is None or getattr(entity.shader, "name", "") in _PLAIN_SHADERS
+
+
+def _is_mirrored_back(entity: Any) -> bool:
+    """Whether an Entity has the camera's mirror, as when `world_parent` took it from the camera.
+
+    One that is double-sided was more likely mirrored on purpose, as a sprite is to face about.
+    """
+    return not entity.double_sided and entity.get_mat(scene).get_upper_3().determinant() < 0
 
 
 def _is_drawn_in_blocks(model: Any) -> bool:

@@ -1,7 +1,6 @@
 """Puts Ursina's camera at the player's eye, and keeps the origin of the scene near it."""
 
 import math
-from typing import Any
 
 from panda3d.core import NodePath
 from ursina import application, camera, scene, window
@@ -11,6 +10,7 @@ from game.view.engine.floating_origin import FloatingOrigin
 
 ORIGIN_STEP = 512  # The origin is a multiple of this, and follows the eye from no further away.
 NEAR_PLANE, FAR_PLANE = 0.06, 2000.0
+_BORROWED = "parent", "transform", "orthographic", "fov", "clip_plane_near", "clip_plane_far"
 
 
 class PlayerCamera:
@@ -25,12 +25,8 @@ class PlayerCamera:
         self.origin = (0, 0, 0)
         self.eye: Vector = (0.0, 0.0, 0.0)
         self._lens_shape = (0.0, 0.0)
-        self._before: dict[str, Any] = {
-            name: getattr(camera, name)
-            for name in ("parent", "transform", "orthographic", "fov")
-            + ("clip_plane_near", "clip_plane_far")
-        }
-        scene.set_sz(-1)
+        self._before = {name: getattr(camera, name) for name in _BORROWED}
+        _scale_z_of_everything(-1)
         camera.parent, camera.scale, camera.orthographic = scene, (-1, 1, 1), False
         camera.clip_plane_near, camera.clip_plane_far = NEAR_PLANE, FAR_PLANE
 
@@ -59,7 +55,7 @@ class PlayerCamera:
         self._fit_lens(field_of_view)
 
     def close(self) -> None:
-        scene.set_sz(1)
+        _scale_z_of_everything(1)
         for name, value in self._before.items():
             if name != "parent" or value:  # The old parent may have been destroyed since.
                 setattr(camera, name, value)
@@ -79,3 +75,12 @@ class PlayerCamera:
             horizontal = 2 * math.atan(math.tan(math.radians(vertical / 2)) * aspect)
             application.base.camLens.set_aspect_ratio(aspect)
             camera.fov = math.degrees(horizontal)
+
+
+def _scale_z_of_everything(scale: int) -> None:
+    """Ursina measures its UI against the scene, as for a Button's text, so the two turn together.
+
+    The UI's camera is mirrored with it, so the UI looks no different.
+    """
+    scene.set_sz(scale)
+    camera.ui_render.set_sz(scale)
