@@ -12,8 +12,8 @@ from game.sim.simulation import Simulation
 from game.view.client.client import Client
 from game.view.client.messages import echo
 from game.view.console_frontend import WindowFrontend
-from game.view.engine.entities import destroy_with_children
 from game.view.engine.floating_origin import FloatingOrigin
+from game.view.engine.own_entity import destroy_with_children
 from game.view.engine.screen_recorder import ScreenRecorder
 from game.view.hud.hud import figures_of
 from game.view.hud.loading import paint_loading

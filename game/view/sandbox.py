@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 from ursina import Entity, application
 
 from game.errors import RefusalError
-from game.view.engine.entities import destroy_with_children
 from game.view.engine.floating_origin import FloatingOrigin
+from game.view.engine.own_entity import destroy_with_children
 from game.view.engine.startup import configure_for_any_app
 from game.view.engine.window import AFTER_DRAWING, BEFORE_DRAWING, Window
 from game.view.input.devices import Devices

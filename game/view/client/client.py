@@ -15,11 +15,11 @@ from game.paths import config_folder, data_folder
 from game.sim.events import EventReader
 from game.sim.simulation import Simulation
 from game.view.client.command_runner import CommandRunner
-from game.view.client.effects import Effects
 from game.view.client.hints import Hints
 from game.view.client.inspector import Inspector
 from game.view.client.interaction import Interaction
 from game.view.client.messages import Messages, Tone
+from game.view.client.particle_effects import ParticleEffects
 from game.view.client.player_controller import PlayerController
 from game.view.client.timestep import FixedTimestep, within
 from game.view.input.line_editor import LineHistory
@@ -40,7 +40,7 @@ class Client:
         pending_kernels: Set[KernelGroup] = frozenset(),
     ) -> None:
         self.sim, self.source, self._pending_kernels = sim, source, pending_kernels
-        self.messages, self.hints, self.effects = Messages(), Hints(), Effects()
+        self.messages, self.hints, self.effects = Messages(), Hints(), ParticleEffects()
         self.console = Console(sim, frontend)
         self.commands = CommandRunner(self.console, self.messages, lambda: self.hints.did("rule"))
         self.history = LineHistory(data_folder() / "window_history.txt")

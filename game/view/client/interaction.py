@@ -15,9 +15,9 @@ from game.sim.physics.player import Vector
 from game.sim.physics.raycast import REACH, Hit, cells_along, first_hit, target
 from game.sim.signs import Sign
 from game.sim.simulation import Simulation
-from game.view.client.board_faces import sign_face
-from game.view.client.effects import Effects
+from game.view.client.board_geometry import sign_face
 from game.view.client.inspector import Inspector
+from game.view.client.particle_effects import ParticleEffects
 
 FAR_REACH = 48.0  # blocks, for panels, signs and the corners of a selection
 
@@ -25,7 +25,7 @@ FAR_REACH = 48.0  # blocks, for panels, signs and the corners of a selection
 class Interaction:
     """At most one of `hit`, `panel` and `sign` is set: whichever is nearest under the crosshair."""
 
-    def __init__(self, sim: Simulation, effects: Effects, inspector: Inspector) -> None:
+    def __init__(self, sim: Simulation, effects: ParticleEffects, inspector: Inspector) -> None:
         self.hit: Hit | None = None
         self.panel: Panel | None = None
         self.sign: Sign | None = None
@@ -106,7 +106,7 @@ class Interaction:
         panels, here = self._sim.panels.automaton_panels(), self._sim.player.position
         return min(panels, key=lambda panel: math.dist(panel.at, here)).name if panels else None
 
-    def strike(self) -> str | None:
+    def break_block(self) -> str | None:
         """Break the block aimed at. With the panel tool, remove a panel and return its name."""
         if self.panel and self._sim.player.held == "panel":
             self._sim.apply(RemovePanel(self.panel.name))

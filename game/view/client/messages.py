@@ -14,7 +14,7 @@ class Line(NamedTuple):
     text: str
     tone: Tone
     time: float
-    blame: range = range(0)  # the characters that an error points at
+    underlined: range = range(0)  # the characters that an error points at
 
 
 class Messages:
@@ -23,10 +23,10 @@ class Messages:
         self.toast = Line("", "note", 0)  # one short line over the hotbar, which the next replaces
         self._held: str | None = None  # the label of what the player was last seen to hold
 
-    def add(self, text: str, tone: Tone = "note", blame: range = range(0)) -> None:
+    def add(self, text: str, tone: Tone = "note", underlined: range = range(0)) -> None:
         now = time.monotonic()
         for line in text.splitlines()[-LINES_KEPT:]:
-            self.lines.append(Line(line[:LONGEST_SHOWN], tone, now, blame))
+            self.lines.append(Line(line[:LONGEST_SHOWN], tone, now, underlined))
 
     def reply(self, text: str, tone: Tone = "reply") -> None:
         """Show a reply of the console, and echo it on standard output."""
@@ -34,11 +34,11 @@ class Messages:
             self.add(text, tone)
             echo(text)
 
-    def point_at(self, line: str, blame: range) -> None:
+    def point_at(self, line: str, underlined: range) -> None:
         """Show a line with its bad word underlined, in place if it has just been typed."""
         if self.lines and self.lines[-1][:2] == (line, "typed"):
             self.lines.pop()
-        self.add(line.replace("\t", " "), "typed", blame)
+        self.add(line.replace("\t", " "), "typed", underlined)
 
     def flash(self, text: str) -> None:
         self.toast = Line(text, "note", time.monotonic())

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 
-LONGEST_DEBT = 0.25  # seconds; steps missed for longer than this are dropped, never caught up
+LONGEST_CATCH_UP = 0.25  # seconds; steps missed for longer than this are dropped, never caught up
 
 
 class FixedTimestep:
@@ -12,7 +12,7 @@ class FixedTimestep:
 
     def steps(self, seconds: float, rate: float) -> int:
         """How many steps fall due in the next `seconds`, at `rate` a second."""
-        due, self._owed = divmod(self._owed + min(seconds, LONGEST_DEBT) * rate, 1)
+        due, self._owed = divmod(self._owed + min(seconds, LONGEST_CATCH_UP) * rate, 1)
         return int(due)
 
     @property

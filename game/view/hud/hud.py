@@ -29,7 +29,7 @@ from game.view.ui.theme import (
 )
 
 TOAST_SECONDS = 3
-UNNOTICED = 0.2  # seconds; a command done sooner shows no progress
+PROGRESS_DELAY = 0.2  # seconds; a command done sooner shows no progress
 _FIGURES = Font(14, mono=True)
 
 
@@ -75,7 +75,7 @@ def paint_pill(
 def _paint_status(canvas: Canvas, client: Client) -> None:
     """Why time is not running as usual, if it is not."""
     sim, keys, x = client.sim, client.settings.keys, canvas.area.middle[0]
-    if (job := client.commands.job) and client.busy_seconds > UNNOTICED:
+    if (job := client.commands.job) and client.busy_seconds > PROGRESS_DELAY:
         doing, done, total = job.progress
         paint_pill(
             canvas, (x, 26), f"{doing:.40}…{f' {done:,}' if done else ''}   Esc cancels", GOLD

@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 
 from game.view.client.messages import Line, Messages
 from game.view.ui.canvas import Canvas, Rect
-from game.view.ui.text_field import paint_blame
+from game.view.ui.text_field import paint_underline
 from game.view.ui.theme import ALARM, CODE, DIM, GLASS, GOLD, INK
 
 ROW = 20
@@ -31,7 +31,7 @@ def paint_rows(canvas: Canvas, left: float, bottom: float, shown: list[Row]) -> 
     for number, (text, line, start) in enumerate(shown):
         at = (left + 8, bottom - (number + 0.5) * ROW)
         canvas.text(at, text, _COLOURS[line.tone], CODE)
-        paint_blame(canvas, at, line.blame, range(start, start + len(text)))
+        paint_underline(canvas, at, line.underlined, range(start, start + len(text)))
 
 
 def paint_recent(canvas: Canvas, messages: Messages, room: Rect) -> None:

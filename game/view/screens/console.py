@@ -31,9 +31,9 @@ class ConsoleBox(Screen):
         self.editor.show(text)
         self._scroll = 0  # rows back from the newest
         self._chosen: int | None = None  # the offer that Tab put in the line
-        self._studied: tuple[str, int] | None = None
+        self._analysed: tuple[str, int] | None = None
         self._offers = Completions(0, [])
-        self._advice, self._blame = "", range(0)
+        self._advice, self._underlined = "", range(0)
         client.history.restart()
 
     def type(self, char: str) -> None:
@@ -67,7 +67,7 @@ class ConsoleBox(Screen):
 
     def _complete(self, step: int) -> None:
         """Finish the word if there is one way to; otherwise each press tries the next."""
-        self._study()
+        self._analyse()
         start, words = self._offers
         if len(words) == 1:
             word = words[0] + " " * (not words[0].endswith(("=", "/", "[", ",")))
@@ -79,19 +79,19 @@ class ConsoleBox(Screen):
             return
         self.editor.replace(start, self.editor.cursor, word)
 
-    def _study(self) -> None:
+    def _analyse(self) -> None:
         """Ask the console about the line, once for each change to it."""
         console, text, cursor = self.client.console, self.editor.text, self.editor.cursor
-        if self._studied != (text, cursor):
-            self._studied = text, cursor
+        if self._analysed != (text, cursor):
+            self._analysed = text, cursor
             if self._chosen is None:
                 self._offers = console.complete(text, cursor)
             mistake = console.check(text)
             self._advice = str(mistake) if mistake else console.hint(text)
-            self._blame = range(*mistake.span) if mistake else range(0)
+            self._underlined = range(*mistake.span) if mistake else range(0)
 
     def paint(self, canvas: Canvas) -> None:
-        self._study()
+        self._analyse()
         area, text = canvas.area, self.editor.text
         field = Rect(10, area.bottom - 42, area.width - 20, 32)
         advice = canvas.wrapped(self._advice, field.width - 16, CODE)[:3] if self._advice else ()
@@ -99,18 +99,18 @@ class ConsoleBox(Screen):
         self._paint_log(canvas, Rect(field.x, 10, field.width, foot - 10), field.bottom)
         for number, line in enumerate(advice):
             at = (field.x + 8, foot + (number + 0.5) * ROW)
-            canvas.text(at, line, ALARM if self._blame else TIDE, CODE)
+            canvas.text(at, line, ALARM if self._underlined else TIDE, CODE)
         canvas.fill(field, BUTTON, 6)
         canvas.text((field.x + 8, field.middle[1]), "/", TIDE, CODE)
         line_room = Rect(field.x + 22, field.y, field.width - 30, field.height)
-        ghost = self._ghost() if text else _INVITATION
-        origin = paint_field(canvas, line_room, self.editor, ghost, self._blame)
-        if text and not self._blame:
+        placeholder = self._completion_preview() if text else _INVITATION
+        origin = paint_field(canvas, line_room, self.editor, placeholder, self._underlined)
+        if text and not self._underlined:
             self._paint_offers(
                 canvas, origin + self._offers.start * canvas.width_of("0", CODE), foot
             )
 
-    def _ghost(self) -> str:
+    def _completion_preview(self) -> str:
         """What Tab would add to the end of the line."""
         offer, typed = next(iter(self._offers.words), ""), self.editor.text[self._offers.start :]
         is_fresh = self._chosen is None and offer.startswith(typed)

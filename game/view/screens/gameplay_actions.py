@@ -125,7 +125,7 @@ class Gameplay(Screen):
 
     def _break(self) -> None:
         self.client.check_free()
-        if removed := self.client.interaction.strike():
+        if removed := self.client.interaction.break_block():
             self.client.messages.flash(f"Removed {removed}. {self._key('undo')} brings it back.")
         self._repeats["break"] = time.monotonic() + REPEAT
 

@@ -113,8 +113,8 @@ class SaveAs(Screen):
         room = card(canvas, "Save as", _WIDTH, 132, "Enter saves, Esc closes")
         field = room._replace(height=34)
         canvas.fill(field, BUTTON, 6)
-        ghost = "" if self.editor.text else self._suggested
-        paint_field(canvas, field.inset(8), self.editor, ghost)
+        placeholder = "" if self.editor.text else self._suggested
+        paint_field(canvas, field.inset(8), self.editor, placeholder)
         note = self._mistake or f"Play goes on in the new world, in {worlds_folder()}"
         for number, line in enumerate(canvas.wrapped(note, room.width, SMALL)[:2]):
             at = room.x, field.bottom + 20 + number * 17

@@ -26,27 +26,31 @@ def edit(editor: LineEditor, key: Key) -> None:
 
 
 def paint_field(
-    canvas: Canvas, rect: Rect, editor: LineEditor, ghost: str = "", blame: range = range(0)
+    canvas: Canvas,
+    rect: Rect,
+    editor: LineEditor,
+    placeholder: str = "",
+    underlined: range = range(0),
 ) -> float:
     """Paint the part of the line around the cursor, and return where its column 0 would be.
 
-    `ghost` follows the text, dimmed, and the characters in `blame` are underlined.
+    `placeholder` follows the text, dimmed, and the characters in `underlined` are underlined.
     """
     pitch, y = canvas.width_of("0", CODE), rect.middle[1]
     columns = int(rect.width / pitch)
     first = max(editor.cursor - columns + 1, 0)
     shown, origin = editor.text[first : first + columns], rect.x - first * pitch
     end = canvas.text((rect.x, y), shown, INK, CODE)
-    canvas.text((end, y), ghost[: columns - len(shown)], DIM, CODE)
-    paint_blame(canvas, (rect.x, y), blame, range(first, first + columns))
+    canvas.text((end, y), placeholder[: columns - len(shown)], DIM, CODE)
+    paint_underline(canvas, (rect.x, y), underlined, range(first, first + columns))
     canvas.fill(Rect(origin + editor.cursor * pitch - 1, y - 9, 2, 18), TIDE)
     return origin
 
 
-def paint_blame(canvas: Canvas, at: Point, blame: range, shown: range) -> None:
+def paint_underline(canvas: Canvas, at: Point, underlined: range, shown: range) -> None:
     """Underline the blamed characters among those `shown` from `at` onwards."""
     pitch = canvas.width_of("0", CODE)
-    start, stop = max(blame.start, shown.start), min(blame.stop, shown.stop)
+    start, stop = max(underlined.start, shown.start), min(underlined.stop, shown.stop)
     if start < stop:
         x = at[0] + (start - shown.start) * pitch
         canvas.fill(Rect(x, at[1] + 8, (stop - start) * pitch, 2), ALARM)

@@ -44,7 +44,7 @@ def test_usage_shows_while_typing_and_a_mistake_replaces_it(player):
 def test_an_error_points_at_the_bad_word(player):
     player.run("setblock 0 0 0 stnoe")
     typed, error = list(player.client.messages.lines)[-2:]
-    assert typed.text[typed.blame.start : typed.blame.stop] == "stnoe"
+    assert typed.text[typed.underlined.start : typed.underlined.stop] == "stnoe"
     assert error.tone == "error"
 
 

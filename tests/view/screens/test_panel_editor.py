@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game.sim.actions.panels import AddPanel
-from game.view.client.board_faces import ViewCone
+from game.view.client.board_geometry import ViewCone
 from game.view.screens.gameplay_actions import Gameplay
 from game.view.screens.panel_editor.editor import PanelEditor
 from game.view.screens.panel_editor.pan_zoom import PanZoom

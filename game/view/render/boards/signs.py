@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping
 
 from game.sim.signs import Sign
-from game.view.client.board_faces import SIGN_HEIGHT, SIGN_POST, SIGN_WIDTH, ViewCone, sign_face
-from game.view.engine.entities import destroy_with_children
+from game.view.client.board_geometry import SIGN_HEIGHT, SIGN_POST, SIGN_WIDTH, ViewCone, sign_face
 from game.view.engine.floating_origin import FloatingOrigin
+from game.view.engine.own_entity import destroy_with_children
 from game.view.render.boards.board import Board, Picture
 from game.view.render.boards.text_images import sign_image
 from game.view.ui.canvas import Rect
@@ -22,8 +22,8 @@ class SignBoards:
         self._unbuilt: list[Sign] = []
         self._last_seen: object = None
 
-    def update(self, signs: Mapping[str, Sign], cone: ViewCone, hurried: bool) -> None:
-        """Build one sign a frame when `hurried`, and otherwise all."""
+    def update(self, signs: Mapping[str, Sign], cone: ViewCone, is_budgeted: bool) -> None:
+        """Build one sign a frame when `is_budgeted`, and otherwise all."""
         seen = dict(signs), [along // 8 for along in cone.eye]
         if seen != self._last_seen:
             self._last_seen = seen
@@ -31,7 +31,7 @@ class SignBoards:
         while self._unbuilt:
             sign = self._unbuilt.pop()
             self._boards[sign] = SignBoard(self._parent, sign)
-            if hurried:
+            if is_budgeted:
                 break
 
     def _choose(self, signs: Mapping[str, Sign], cone: ViewCone) -> None:

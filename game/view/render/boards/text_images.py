@@ -3,7 +3,7 @@
 from PIL import Image, ImageDraw
 
 from game.sim.signs import Sign
-from game.view.client.board_faces import SIGN_HEIGHT, SIGN_WIDTH
+from game.view.client.board_geometry import SIGN_HEIGHT, SIGN_WIDTH
 from game.view.ui.canvas import wrap
 from game.view.ui.theme import CARD, GOLD, INK, TIDE, Colour, Font, typeface
 

@@ -23,7 +23,7 @@ FIRST_UPLOADS = 96  # until the view is first whole, filling it matters more tha
 REDRAWS = 24
 JOBS = 192
 
-GLOOM = 5  # in less sky light than this, the eye is taken to be underground
+UNDERGROUND_LIGHT = 5  # in less sky light than this, the eye is taken to be underground
 
 
 class ChunkStreamer:
@@ -41,7 +41,7 @@ class ChunkStreamer:
         self._revision = 0  # of the world, when its changes were last passed on
         self._built_on: set[tuple[int, int]] = set()
         self._stride: tuple[float, ...] = ()
-        self._outlook = (0, False)
+        self._eye_regions = (0, False)
         self._unsettled = True
         self._uploads = FIRST_UPLOADS
         appearances, layers = appearances_of(world.blocks)
@@ -57,9 +57,9 @@ class ChunkStreamer:
         self._follow(eye)
         for position, mesh in self.worker.take(self._uploads).items():
             self._hold(position, mesh)
-        outlook = self._outlook_from(eye)
-        if self._unsettled or outlook != self._outlook:
-            self._outlook = outlook
+        regions = self._regions_around(eye)
+        if self._unsettled or regions != self._eye_regions:
+            self._eye_regions = regions
             self._redraw()
 
     def light_at(self, point: Vector) -> tuple[int, int]:
@@ -120,16 +120,16 @@ class ChunkStreamer:
         if node := self.nodes.pop(position, None):
             node.path.remove_node()
 
-    def _outlook_from(self, eye: Vector) -> tuple[int, bool]:
+    def _regions_around(self, eye: Vector) -> tuple[int, bool]:
         """The regions that the eye may be in, and whether it is underground."""
         mesh = self._meshes.get(_locate(eye)[0])
         sky, _ = self.light_at(eye)
         if not (mesh and mesh.near):
             return 1 << DAY | 1 << CAVE, False
-        return 1 << (DAY if sky else CAVE), sky < GLOOM
+        return 1 << (DAY if sky else CAVE), sky < UNDERGROUND_LIGHT
 
     def _redraw(self) -> None:
-        self.visible.cull(*self._outlook, self._built_on)
+        self.visible.cull(*self._eye_regions, self._built_on)
         jobs, redraws = self.visible.jobs(JOBS), self.visible.take_redraws(REDRAWS)
         self.worker.ask(jobs)
         for position, groups in redraws:

@@ -7,11 +7,11 @@ from panda3d.core import PTA_LVecBase4f
 from game.graphics.meshing.layout import BRIGHTEST
 from game.sim.physics.player import Vector
 from game.sim.simulation import Simulation
-from game.view.engine.entities import destroy_with_children
 from game.view.engine.floating_origin import FloatingOrigin
+from game.view.engine.own_entity import destroy_with_children
 from game.view.render.terrain.chunk_streamer import ChunkStreamer
 from game.view.render.terrain.draw_order import set_up_draw_order
-from game.view.render.terrain.medium import medium_at
+from game.view.render.terrain.eye_medium import medium_at
 from game.view.render.terrain.player_camera import PlayerCamera
 from game.view.render.terrain.sky import add_sky
 

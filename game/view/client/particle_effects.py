@@ -24,7 +24,7 @@ FURTHEST = 96  # blocks from the player
 _WET = (Kind.WATER, Kind.LAVA, Kind.LIQUID)
 
 
-class Effects:
+class ParticleEffects:
     def __init__(self) -> None:
         self.particles = Particles()
 
