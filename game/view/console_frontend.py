@@ -1,4 +1,4 @@
-"""What the console can ask of the window."""
+"""Carries out the console commands that need the window: screenshots, recordings and saving."""
 
 import threading
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Pictures of a simulation with no window, and no display either."""
+"""Takes a screenshot of a simulation with no window, and even with no display."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -36,14 +36,14 @@ class WarmUp:
 
     @property
     def progress(self) -> float:
-        """The share of `awaited` that is done. It creeps on meanwhile, as a sign of life."""
+        """The share of `awaited` that is done. It also creeps up with time, to show activity."""
         creep = 1 - 0.9 ** (time.monotonic() - self._last_done)
         return min((len(self.awaited - self.pending) + creep) / max(len(self.awaited), 1), 1)
 
     def load_and_then(
         self, groups: Sequence[KernelGroup], work: Callable[[], Result]
     ) -> Future[Result]:
-        """On a thread, make the groups' kernels callable as soon as can be, and then do `work`."""
+        """On a thread, load or compile the groups' kernels, and then do `work`."""
 
         def both() -> Result:
             if missing := self._missing(groups):

@@ -339,6 +339,24 @@ def test_disabling_and_destroying_put_everything_back(stage):
     assert stage.sim.get((3, 3, 3)) == "glass"
 
 
+def test_clearing_the_scene_destroys_the_sandbox_and_another_can_follow(stage):
+    stage.run("panel add a life")
+    stage.add((0.5, 1.62, 3))
+    stage.step(2)
+    stage.ursina.scene.clear()
+    stage.step(2)
+    second = Stage(stage.app)
+    assert not is_red(second.picture()).any()
+
+
+def test_quit_in_the_menu_calls_on_quit_once(stage):
+    calls = []
+    stage.sandbox.on_quit = calls.append
+    stage.sandbox._game.client.leave()
+    stage.step(3)
+    assert calls == [None]
+
+
 def test_a_given_world_is_saved_once_the_player_has_named_a_file(stage, tmp_path):
     stage.run(f'save as "{tmp_path / "a.world"}"')
     stage.sandbox.disable()

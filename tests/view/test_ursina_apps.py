@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 from contextlib import closing
 
 import numpy as np
@@ -147,6 +148,28 @@ def test_play_returns_with_the_changes_and_can_be_called_again(display, tmp_path
         assert not np.asarray(display.picture()).any()  # The window has gone.
     assert "Traceback" not in game.errors
     assert not list(tmp_path.rglob("*.world"))
+
+
+def test_play_and_screenshots_take_turns_in_one_process_and_ctrl_c_returns(display, tmp_path):
+    program = """
+import game, signal
+from game.view.offscreen import screenshot
+
+sim = game.Simulation("flat")
+screenshot(sim, "before.png", (160, 90))
+game.play(sim)
+screenshot(sim, "after.png", (160, 90))
+print(sim.get((0, 1, 3)), signal.getsignal(signal.SIGINT) is signal.default_int_handler)
+"""
+    with started(display, tmp_path, program) as game:
+        game.run("setblock 0 1 3 red_concrete")
+        game.process.send_signal(signal.SIGINT)
+        assert game.process.wait(PATIENCE) == 0, game.errors
+    assert game.lines[-1] == "red_concrete True"
+    for name, is_red in [("before.png", False), ("after.png", True)]:
+        with Image.open(tmp_path / name) as image:
+            red, green, _ = image.getpixel((80, 45))
+        assert (red > 2 * green) == is_red
 
 
 def test_a_plain_app_works_offscreen_in_a_loop_of_its_own(display, tmp_path):

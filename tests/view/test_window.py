@@ -9,6 +9,7 @@ from PIL import Image
 
 from game import Simulation, load
 from game.view.screens.panel_editor.toolbox import TOOLBOX_WIDTH
+from tests.cli.helpers import python
 from tests.view.driver import FIRST_LAUNCH, PATIENCE, Display, Game
 
 pytestmark = pytest.mark.window
@@ -165,6 +166,14 @@ def test_a_script_plays_and_ctrl_c_ends_the_game_normally(display, tmp_path):
         assert "not saved" in game.errors
         game.process.send_signal(signal.SIGINT)
         assert game.process.wait(PATIENCE) == 0
+
+
+def test_a_world_that_cannot_be_opened_ends_the_game_with_the_reason(display, tmp_path):
+    with closing(Game(display, tmp_path, "--terrain", "flat", "--world", "a.world")):
+        options = {"cwd": tmp_path, "variables": {"DISPLAY": display.name}, "timeout": PATIENCE}
+        second = python("-m", "game", "play", "--world", "a.world", **options)
+    assert second.returncode == 2
+    assert "a.world" in second.stderr and "Traceback" not in second.stderr
 
 
 @pytest.mark.parametrize("is_asked", [True, False])

@@ -1,4 +1,4 @@
-"""The faces of panels and signs: where they are, and whether they are seen."""
+"""Works out where the front of a panel or a sign is, and whether the player can see it."""
 
 import math
 from functools import lru_cache
@@ -12,7 +12,7 @@ SIGN_WIDTH, SIGN_HEIGHT, SIGN_POST = 2.4, 1.5, 0.7
 
 
 class ViewCone(NamedTuple):
-    """All that an eye can see."""
+    """A cone that holds everything the player can see."""
 
     eye: Vector
     look: Vector
@@ -44,7 +44,7 @@ def middle_of(face: Face) -> Vector:
 
 
 def radius_of(face: Face) -> float:
-    """That of a sphere round the face, with room for a caption or a post."""
+    """The radius of a sphere around the face, with room for a caption or a post."""
     return math.hypot(face.width, face.height) * 0.6 + 1
 
 

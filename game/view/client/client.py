@@ -148,7 +148,7 @@ class Client:
             raise RefusalError("The world is busy with a command. Esc cancels it.")
 
     def change_settings(self, change: Callable[[Settings], None]) -> None:
-        """Make a change now and in the file, which the command line's options never reach."""
+        """Change the settings and their file. Options from the command line are not written."""
         before = deepcopy(self.settings)
         change(self.settings)
         try:

@@ -1,4 +1,4 @@
-"""What the player has asked to see of the simulation's workings."""
+"""Keeps what the player is inspecting: F3's figures, F4's overlay and a sponge's search."""
 
 from dataclasses import dataclass
 from time import perf_counter
@@ -7,7 +7,7 @@ from game.sim.coords import BlockPos
 from game.sim.simulation import Simulation
 from game.sim.sponge_preview import Absorbed
 
-OVERLAYS = ("", "chunk borders", "booked updates", "currents")
+OVERLAYS = ("", "chunk borders", "scheduled ticks", "currents")
 REPLAY_SECONDS = 8.0  # for a search of any length that is not tiny
 SLOWEST_REPLAY = 4.0  # cells a second
 LINGER = 8.0  # seconds that a finished replay stays
@@ -90,6 +90,6 @@ class Inspector:
         return self._sim.time, self._sim.history.timeline.cursor
 
     def _is_preview_due(self, site: BlockPos) -> bool:
-        """However great a sponge's capacity, previews take a tenth of the time at most."""
+        """Whether to search again. Previews take a tenth of the time at most, at any capacity."""
         has_moved = not self.preview or self.preview.sponge != site
         return self._preview_age >= max(10 * self._preview_cost, 0 if has_moved else PREVIEW_PERIOD)

@@ -1,4 +1,4 @@
-"""What the player aims at, and what a click does to it."""
+"""Finds what the player aims at, and breaks, places or uses it when they click."""
 
 import math
 from itertools import count

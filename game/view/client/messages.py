@@ -1,4 +1,4 @@
-"""What the game has said to the player."""
+"""Keeps the console's replies, the game's warnings and the label over the hotbar."""
 
 import time
 from collections import deque
@@ -55,6 +55,6 @@ class Messages:
 
 
 def echo(text: str) -> None:
-    # Play goes on when whatever was reading the output has gone, or cannot spell the text.
+    # Play goes on when whatever was reading the output has gone, or cannot encode the text.
     with suppress(OSError, UnicodeError):
         print(text, flush=True)

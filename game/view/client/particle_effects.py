@@ -1,4 +1,4 @@
-"""Which sparks fly for what."""
+"""Chooses the particles for each event, such as a broken block or a blast."""
 
 import math
 

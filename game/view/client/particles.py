@@ -1,4 +1,4 @@
-"""Chips, drops and flashes. They are only for show, so they live outside the simulation."""
+"""Moves the particles of chips, drops and flashes. They are no part of the simulation."""
 
 from typing import NamedTuple
 
@@ -65,5 +65,5 @@ class Particles:
 
     @property
     def sizes(self) -> ArrayLike:
-        """Each shrinks away at the end of its life."""
+        """The size of each particle, which shrinks to nothing at the end of its life."""
         return self.alive["size"] * (1 - (self.alive["age"] / self.alive["life"]) ** 3)

@@ -1,4 +1,4 @@
-"""Moves the player on a clock of their own, and says where the eye is between its steps."""
+"""Moves the player 20 times a second, and interpolates the eye between those steps."""
 
 import math
 from typing import NamedTuple

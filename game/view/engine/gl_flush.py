@@ -1,7 +1,7 @@
-"""Lets a software renderer paint the start of a frame while the rest is still being handed to it.
+"""Calls `glFlush` in mid-frame, so that a software renderer can start painting sooner.
 
 Mesa's llvmpipe transforms triangles on the drawing thread, and its other threads start to paint
-only at a flush. Left alone, that is the end of the frame, so one of the two always waits.
+only at a flush. Without this, the only flush is at the end of the frame, and they wait until then.
 """
 
 import ctypes

@@ -1,4 +1,4 @@
-"""Arrays handed to Panda3D: meshes that are refilled as things change, and textures."""
+"""Copies arrays into Panda3D's meshes and textures, and reads frames back."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -66,7 +66,7 @@ class DynamicMesh:
         self.node.show()
 
     def blend(self, order: int, through_walls: bool = False, cull_bin: str = "fixed") -> None:
-        """Draw after the world, mixed with it, and after meshes of a lower `order`."""
+        """Blend with what is behind. In its bin, it is drawn after meshes of a lower `order`."""
         self.node.set_transparency(TransparencyAttrib.M_alpha)
         self.node.set_bin(cull_bin, order)
         self.node.set_depth_write(False)
@@ -97,7 +97,7 @@ def upload_image(texture: Any, image: Image.Image) -> None:
     pixels = np.frombuffer(image.tobytes("raw", "BGRX"), np.uint8)
     upload(texture, pixels.reshape(image.height, image.width, 4))
     if texture.uses_mipmaps():
-        # llvmpipe would draw each, and if that filled its queue, every later flush would wait.
+        # llvmpipe would render each mipmap, which can fill its queue and stall later flushes.
         texture.generate_ram_mipmap_images()
 
 

@@ -1,4 +1,4 @@
-"""The row of slots at the foot of the window."""
+"""Paints the hotbar, the row of slots at the bottom of the window."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""What lies over the world during play."""
+"""Paints the crosshair, the hints, the clock's status and F3's figures over the world."""
 
 import time
 from statistics import fmean
@@ -73,7 +73,7 @@ def paint_pill(
 
 
 def _paint_status(canvas: Canvas, client: Client) -> None:
-    """Why time is not running as usual, if it is not."""
+    """If time is not running as usual, say why."""
     sim, keys, x = client.sim, client.settings.keys, canvas.area.middle[0]
     if (job := client.commands.job) and client.busy_seconds > PROGRESS_DELAY:
         doing, done, total = job.progress
@@ -94,7 +94,7 @@ def _paint_status(canvas: Canvas, client: Client) -> None:
 
 
 def paint_hint(canvas: Canvas, client: Client, room: Rect) -> None:
-    """The present hint, in a card that hangs from the top of `room`."""
+    """Paint the current hint in a card at the top of `room`."""
     if not (client.settings.hints and (hint := client.hints.current)):
         return
     text = worded(hint, client.settings.keys, client.interaction.nearest_panel())
@@ -125,14 +125,14 @@ def figures_of(client: Client, frame_rate: float, counts: dict[str, int]) -> lis
         f"Target   {f'{sim.get(hit.block)} at {hit.block}' if hit else 'nothing'}",
         f"Liquid   {sim.get(cell) if cell and not (hit and cell == hit.block) else 'none'}",
         f"Tick     {sim.time:,}, {fmean(client.tick_times) * 1000:.2f} ms each",
-        f"Booked   {counted(sim.booked, 'update')}, {counted(sim.world.awake_count, 'cell')} awake",
+        f"Pending  {counted(sim.booked, 'scheduled tick')}, {sim.world.awake_count:,} awake",
         f"Drawn    {', '.join(f'{count:,} {what}' for what, count in counts.items())}",
         f"Overlay  {overlay} ({label(client.settings.keys['overlay'])})",
     ]
 
 
 def _prompt(client: Client) -> str:
-    """What the thing under the crosshair offers, or why nothing can be seen."""
+    """The text under the crosshair: what a click would do, or why nothing can be seen."""
     interaction, keys, preview = client.interaction, client.settings.keys, client.inspector.preview
     if block := interaction.block_around_eyes():
         return f"You are inside a block: {title_of(block.name)}. Break it, or /tp out."

@@ -1,4 +1,4 @@
-"""What the window shows until there is a world to show."""
+"""Paints the loading screen."""
 
 from game.view.ui.canvas import Canvas, Rect
 from game.view.ui.theme import BUTTON, DIM, INK, TIDE, TITLE

@@ -1,4 +1,4 @@
-"""The lines that the game has said, newest at the bottom."""
+"""Paints the log of messages, with the newest at the bottom."""
 
 import time
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ def paint_rows(canvas: Canvas, left: float, bottom: float, shown: list[Row]) -> 
 
 
 def paint_recent(canvas: Canvas, messages: Messages, room: Rect) -> None:
-    """The lines of the last few seconds, over no more of the world than they need."""
+    """Paint the lines of the last few seconds, in a box that is just large enough."""
     since = time.monotonic() - RECENT_SECONDS
     recent = takewhile(lambda row: row[1].time > since, rows(canvas, messages, room.width))
     if shown := list(islice(recent, int(room.height // ROW))):

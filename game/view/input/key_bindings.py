@@ -1,4 +1,7 @@
-"""Keys, and what the player can bind them to."""
+"""Where a key becomes an action: `CONTROLS` lists the actions, and `action_of` looks a key up.
+
+`screens/gameplay_actions.py` carries each action out.
+"""
 
 import sys
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Turns each system's stream of key, button and wheel events into the same presses and typing."""
+"""Turns key, button and wheel events into presses and typing that are alike on every system."""
 
 import math
 import time
@@ -109,7 +109,7 @@ class Keyboard:
 
     def _is_wheel_click(self, direction: str) -> bool:
         if direction not in ("wheel_up", "wheel_down"):
-            return False  # Fingers never move quite straight.
+            return False  # A trackpad sends sideways events by accident.
         (last_direction, last_time), now = self._last_wheel, time.monotonic()
         if direction == last_direction and now - last_time < MAC_WHEEL_PAUSE:
             return False

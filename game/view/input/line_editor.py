@@ -1,4 +1,4 @@
-"""A line of text being typed, and the lines typed before it."""
+"""Edits a line of text, and keeps the history of lines typed before it."""
 
 import re
 from contextlib import suppress
@@ -44,7 +44,7 @@ class LineEditor:
 
 
 class LineHistory:
-    """Earlier lines, oldest first. They are a convenience, so a file that fails is done without."""
+    """Earlier lines, oldest first. If their file cannot be read or written, play goes on."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

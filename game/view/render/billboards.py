@@ -1,4 +1,4 @@
-"""Small things that always face the eye: dropped items, walkers, pebbles and sparks."""
+"""Draws the sprites that always face the eye: dropped items, walkers, pebbles and particles."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Vertices of boxes and lines, as rows of x, y, z, r, g, b, a."""
+"""Builds the vertices of boxes, lines and arrows, as rows of x, y, z, r, g, b, a."""
 
 from itertools import product
 

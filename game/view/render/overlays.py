@@ -1,4 +1,4 @@
-"""Outlines and markers over the world: the target, the selection and the inspector's overlays."""
+"""Draws outlines and markers in the world: the target, the selection and F4's overlays."""
 
 from collections.abc import Callable, Sequence
 from itertools import product
@@ -100,7 +100,7 @@ class Overlays:
         self._borders.draw(overlay == "chunk borders" and here.chunk, lambda: _borders(here))
         moment = overlay and (here, sim.world, sim.time, sim.booked)
         self._scheduled_ticks.draw(
-            overlay == "booked updates" and moment, lambda: _scheduled_ticks(sim)
+            overlay == "scheduled ticks" and moment, lambda: _scheduled_ticks(sim)
         )
         moment = overlay and (here, sim.world, sim.time // 10, sim.settled)
         self._arrows.draw(overlay == "currents" and moment, lambda: _currents(sim))

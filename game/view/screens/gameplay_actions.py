@@ -1,4 +1,7 @@
-"""Play itself: the screen under all the others."""
+"""Carries out the action of each key and click during play, such as breaking or placing a block.
+
+This is the screen under all the others. `input/key_bindings.py` says which key is which action.
+"""
 
 import math
 import time
@@ -21,7 +24,7 @@ from game.view.ui.canvas import Canvas, Point
 
 DOUBLE_TAP = 0.35  # seconds
 REPEAT = 0.25  # seconds between the blocks of a held button
-# These open a text field, so they wait for their character, which would otherwise land in it.
+# These open a text field. They act on the typed character, or it would be typed into the field.
 _TYPED = ("console", "blocks", "sign")
 
 

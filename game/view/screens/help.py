@@ -1,4 +1,4 @@
-"""The list of keys."""
+"""The help screen, which lists the keys."""
 
 from game.view.input.key_bindings import CONTROLS, Key, action_of, label
 from game.view.screens.screen import Screen, card
@@ -37,7 +37,7 @@ class Help(Screen):
 
 
 def paint_key(canvas: Canvas, cap: Rect, key: str, meaning: str) -> None:
-    """A key's cap, with what it does beside it."""
+    """Paint a key's cap, with what the key does beside it."""
     canvas.fill(cap, BUTTON, 4)
     canvas.text(cap.middle, key, INK, SMALL, "center")
     canvas.text((cap.right + 8, cap.middle[1]), meaning, INK, Font(14))

@@ -1,4 +1,4 @@
-"""The menu behind Esc."""
+"""The menu that Esc opens."""
 
 from collections.abc import Callable
 

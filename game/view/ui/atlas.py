@@ -65,7 +65,7 @@ class Atlas:
         return self._quads[mark]
 
     def _fill(self, mark: FilledRect) -> list[Quad]:
-        """A disc cut in nine, with its middle stretched."""
+        """A rounded rectangle, made of a disc that is cut in nine and stretched in the middle."""
         rect, _, radius = mark
         if not radius:
             return [(rect.x, rect.y, rect.right, rect.bottom, *self._white())]
@@ -80,7 +80,7 @@ class Atlas:
         ]
 
     def _curve(self, mark: Curve) -> list[Quad]:
-        """A staircase: a level tread to each point, and a riser there."""
+        """A stepped line: a level stroke to each point, and an upright one there."""
         white, weight = self._white(), mark.weight
         return [
             (*box, *white)
@@ -108,7 +108,7 @@ class Atlas:
         return quads
 
     def _place(self, sprite: Sprite) -> Quad:
-        """Where a sprite is in the atlas, which fills shelf by shelf."""
+        """Where a sprite is in the atlas. A new one is added to the current row."""
         if sprite not in self._places:
             image, side = sprite.draw(), len(self.pixels)
             if self._x + image.width > side:

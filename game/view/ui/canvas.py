@@ -1,4 +1,4 @@
-"""What a screen paints on, anew each frame. A canvas only lists marks, which is cheap."""
+"""Screens paint on a new canvas each frame. It only lists marks (shapes, text and sprites)."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache

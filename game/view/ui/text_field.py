@@ -1,4 +1,4 @@
-"""A line editor on the screen, with the clipboard."""
+"""Paints a text field, and pastes into it from the clipboard."""
 
 import pyperclip
 
@@ -48,7 +48,7 @@ def paint_field(
 
 
 def paint_underline(canvas: Canvas, at: Point, underlined: range, shown: range) -> None:
-    """Underline the blamed characters among those `shown` from `at` onwards."""
+    """Underline some of the characters that are `shown` from `at` onwards."""
     pitch = canvas.width_of("0", CODE)
     start, stop = max(underlined.start, shown.start), min(underlined.stop, shown.stop)
     if start < stop:

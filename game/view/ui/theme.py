@@ -1,4 +1,4 @@
-"""The interface's colours and type."""
+"""The interface's colours and fonts."""
 
 from functools import lru_cache
 from importlib.util import find_spec

@@ -1,4 +1,4 @@
-"""What a new world has in it."""
+"""Makes a new world for the window."""
 
 from game.automata import warm_up_life
 from game.sim.actions.panels import AddPanel

@@ -1,4 +1,4 @@
-"""Where the world in the window comes from, and where it goes."""
+"""The base class for the ways in which the window opens and saves a world."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -40,7 +40,7 @@ class WorldSource:
         """Save to `file` before returning. The console may call this on a thread, with a copy."""
 
     def move_to(self, path: Path) -> None:
-        """Make a file that the world has just been saved to its `file`."""
+        """From now on, save to this path. The world has just been saved there."""
         self.file = path
 
     def take_messages(self) -> list["SaveMessage"]:
@@ -48,14 +48,14 @@ class WorldSource:
         return []
 
     def close(self, sim: "Simulation") -> None:
-        """Called once on every way out: the menu, the window's cross, a signal or a crash."""
+        """Called once on every way out: the menu, closing the window, a signal or a crash."""
 
     def others(self) -> list["WorldSource"]:
         """The saved worlds that the menu offers, not yet opened."""
         return []
 
     def backups(self) -> list["WorldSource"]:
-        """Likewise the backups and the last scratch worlds."""
+        """The backups and the last scratch worlds that the menu offers, not yet opened."""
         return []
 
     def suggested_name(self) -> str:

@@ -1,4 +1,4 @@
-"""The parts that panels and signs are built of."""
+"""A board is a flat, framed picture in the world. Panels and signs are both boards."""
 
 from typing import Any
 
@@ -41,7 +41,7 @@ class Board(OwnEntity):
         return mesh.node
 
     def slabs(self, colour: tuple[int, ...], *slabs: tuple[Rect, float, float]) -> None:
-        """Boxes of one colour: each is a rectangle, and where its back and its front are."""
+        """Add boxes of one colour. Each is given as a rectangle, its back's z and its front's z."""
         mesh = DynamicMesh(self._parts, shader("board", "frame"), _COLUMNS, is_bounded=True)
         mesh.node.set_shader_input("paint", tuple(channel / 255 for channel in colour[:3]))
         mesh.node.set_two_sided(False)

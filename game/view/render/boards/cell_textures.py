@@ -1,4 +1,4 @@
-"""A panel's picture on the graphics card."""
+"""Uploads a panel's cells to the graphics card as textures."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ PICTURE_SIDE = 600  # pixels, at most, that are uploaded in colour
 
 
 class CellTextures:
-    """Gives a node the fragment shader that suits a panel's size, and what that reads."""
+    """Gives a node the fragment shader that suits a panel's size, and that shader's textures."""
 
     def __init__(self, node: Any, vertex_shader: str, priority: int = 0) -> None:
         self._node, self._vertex_shader, self._priority = node, vertex_shader, priority

@@ -1,4 +1,4 @@
-"""Panels in the world: a frame, a caption and the cells. One out of view is left as it was."""
+"""Draws each panel's frame, caption and cells. A panel that is out of view is not refreshed."""
 
 import math
 from time import perf_counter

@@ -1,4 +1,4 @@
-"""Signs in the world. Only those near the player are built, nearest first."""
+"""Draws the signs. Only those near the player are built, nearest first."""
 
 import math
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""The writing on signs and captions."""
+"""Draws the text of signs and captions into images."""
 
 from PIL import Image, ImageDraw
 

@@ -17,7 +17,7 @@ from game.view.render.terrain.draw_order import draw_in_ring
 from game.view.render.terrain.geometry import texture_array
 from game.view.render.terrain.player_camera import PlayerCamera
 
-# The most that one frame takes on.
+# The most meshes that one frame uploads, redraws and asks for.
 UPLOADS = 8
 FIRST_UPLOADS = 96  # until the view is first whole, filling it matters more than an even pace
 REDRAWS = 24
@@ -27,7 +27,7 @@ UNDERGROUND_LIGHT = 5  # in less sky light than this, the eye is taken to be und
 
 
 class ChunkStreamer:
-    """The meshes of one land, and of the edits that any world makes to it."""
+    """Keeps the meshes of one terrain and seed up to date with a world's edits."""
 
     def __init__(self, camera: PlayerCamera, world: World, view_distance: int) -> None:
         self.key = world.land.name, world.land.seed, view_distance

@@ -1,4 +1,4 @@
-"""The order in which the scene is drawn. Nearest first spares the shaders all that is hidden."""
+"""Sets the order of drawing. The nearest land comes first, so hidden pixels are not shaded."""
 
 from panda3d.core import CullBinManager, NodePath
 

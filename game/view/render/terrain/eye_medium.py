@@ -1,4 +1,4 @@
-"""What the eye looks through: air, a liquid, or the inside of a block."""
+"""Finds what the eye is in (air, a liquid or a block), which sets the fog's colour and range."""
 
 import math
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Arrays into Panda3D's vertices, triangles and textures."""
+"""Turns the mesher's arrays into Panda3D's vertices, triangles and textures."""
 
 from functools import cache
 from typing import Any
@@ -40,9 +40,9 @@ def triangles(data: GeomVertexData, indices: NDArray[np.uint32], bounds: Any) ->
 
 
 def texture_array(layers: Pixels) -> Texture:
-    """Each layer holds a picture at every size, that of side s from column s on.
+    """Each layer holds one picture at every size. The copy of side s starts at column s.
 
-    `fragment.glsl` picks the size itself, which a software renderer does sooner than mipmapping.
+    `fragment.glsl` picks the size itself, which on a software renderer is faster than mipmaps.
     """
     count, side = layers.shape[:2]
     pictures = layers[:, ::-1, :, [2, 1, 0, 3]]  # BGRA, bottom row first

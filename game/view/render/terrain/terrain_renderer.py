@@ -102,7 +102,7 @@ class TerrainRenderer:
         destroy_with_children(self.root)
 
     def _chunks_of(self, sim: Simulation) -> ChunkStreamer:
-        """The terrain to draw, begun afresh if the land is another or the view another size."""
+        """The chunk streamer. A new one starts if the terrain, seed or view distance changes."""
         land = sim.world.land
         if not self._chunks or self._chunks.key != (land.name, land.seed, self.view_distance):
             if self._chunks:

@@ -1,4 +1,4 @@
-"""Drawing on a panel, face on."""
+"""The panel editor: the screen on which the player draws on a panel, seen face on."""
 
 from collections.abc import Callable
 from dataclasses import replace
