@@ -35,7 +35,7 @@ def console(wanted: Wanted) -> None:
                 case ["exit" | "quit", "anyway"]:
                     break
                 case ["exit" | "quit"]:
-                    if not saver.path or _is_saved(autosaver):
+                    if _is_saved(autosaver):
                         break
                 case _:
                     with autosaver.running(line):

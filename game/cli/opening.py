@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -81,7 +81,8 @@ def headless(wanted: Wanted) -> Iterator["Console"]:
     try:
         sim = saver.load() if saver.exists else saver.watch(_new(wanted))
         if saver.path:
-            yield Console(sim, ScriptFrontend(saver.path))
+            with sim.history.deferring_discards():
+                yield Console(sim, ScriptFrontend(saver.path))
             saver.save(sim)
         else:
             complain(saver.read_only, "yellow")
@@ -111,9 +112,8 @@ def interactive(wanted: Wanted) -> Iterator[tuple["Console", "WorldSaver"]]:
         if saver.read_only:
             complain(f"{saver.read_only} `save as FILE` saves a copy, and goes on in that.")
         print_messages(saver)
-        on_any_exit.enter_context(exiting_on_signals())
-        on_any_exit.callback(saver.leave, sim)
-        yield Console(sim, TerminalFrontend(saver)), saver
+        with exiting_on_signals(after=partial(saver.leave, sim)):
+            yield Console(sim, TerminalFrontend(saver)), saver
 
 
 def world_source(wanted: Wanted) -> "WorldSource":

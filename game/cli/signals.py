@@ -11,15 +11,31 @@ _CTRL_C = 0  # The other events of a Windows console are Ctrl+Break, closing, lo
 
 
 @contextmanager
-def exiting_on_signals() -> Iterator[None]:
-    """Let a request to end, or the closing of the terminal, unwind the program."""
+def exiting_on_signals(after: Callable[[], None]) -> Iterator[None]:
+    """Let a request to end, or the closing of the terminal, unwind the block. Then call `after`.
+
+    Further signals cut neither short. A terminal that closes often sends two.
+    """
+    is_ending = False
+
+    def end(number: int, frame: object) -> None:
+        nonlocal is_ending
+        if not is_ending:
+            is_ending = True
+            sys.exit(128 + number)
+
     numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    before = [signal.signal(one, lambda number, _: sys.exit(128 + number)) for one in numbers]
+    before = {number: signal.signal(number, end) for number in numbers}
     try:
         yield
     finally:
-        for number, handler in zip(numbers, before):
-            signal.signal(number, handler)
+        is_ending = True
+        before[signal.SIGINT] = signal.signal(signal.SIGINT, end)
+        try:
+            after()
+        finally:
+            for number, handler in before.items():
+                signal.signal(number, handler)
 
 
 @contextmanager

@@ -108,6 +108,7 @@ class WorldSaver:
         try:
             with accessing("save", self._target):
                 sim.check_sound()
+                sim.history.flush_discards()
                 self._is_edited = self._is_edited or _is_edited(sim)
                 return partial(self._write, next(self._snapshots), SaveSnapshot.of(sim), sim.future)
         except RefusalError as refusal:

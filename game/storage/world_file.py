@@ -178,9 +178,13 @@ class WorldFile:
             database.check_header(self.path, self.read(0, PAGE_BYTES))
         except NoWorldError:
             start = self.read(0, _SIGNATURE_WITHIN)
-            if start[PAGE_BYTES:].startswith(_POINTER_MAP) and _SIGNATURE.search(start):
+            has_backups = bool(Backups(self.path).all())
+            # Rows alone prove nothing, since an archive may have a world inside it.
+            is_blanked = not start[:PAGE_BYTES].strip(b"\0")
+            may_be_world = has_backups or is_blanked or start[PAGE_BYTES:].startswith(_POINTER_MAP)
+            if may_be_world and _SIGNATURE.search(start):
                 raise damaged(self.path, "its first page is wrong") from None
-            if not start.strip(b"\0") and Backups(self.path).all():  # as after a power cut
+            if has_backups and not start.strip(b"\0"):  # as after a power cut
                 raise damaged(self.path, "it is blank") from None
             raise
 

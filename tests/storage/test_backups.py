@@ -71,6 +71,43 @@ def test_with_no_room_for_that_backup_the_file_keeps_the_building(path, monkeypa
     assert any("before the rewind" in messages.text for messages in own.take_messages())
 
 
+REWIND_AND_EDIT = "tick step 5\nsetblock 40 0 0 stone\ntick back 1\nsetblock 50 0 0 glass\n"
+
+
+@pytest.mark.parametrize("how", ["script", "run"])
+def test_a_script_that_rewinds_and_then_fails_pushes_out_no_backup(path, how):
+    console(path, BUILD + "tick back 8")
+    (script := path.with_name("bad.tide")).write_text(REWIND_AND_EDIT + "nonsense")
+    for _ in range(KEPT):
+        if how == "run":
+            assert tidecell("run", script, "--world", path).exit_code == 2
+        else:
+            assert "nonsense" in console(path, f'script "{script}"').stderr
+    assert list(map(bricks, made(path, "rewind"))) == [1000]
+
+
+def test_a_script_that_rewinds_many_times_backs_up_the_work_from_before_it(path):
+    script = path.with_name("a.tide")
+    script.write_text("tick back 8\nsetblock 60 0 0 stone\n" + REWIND_AND_EDIT * KEPT)
+    console(path, f'{BUILD}script "{script}"')
+    assert (bricks(path), list(map(bricks, made(path, "rewind")))) == (0, [1000])
+
+
+def test_a_save_in_the_middle_of_a_script_makes_the_backup_first(path):
+    own, sim = rewound(path)
+    with sim.atomic():
+        sim.set((50, 0, 0), "glass")
+        own.save(sim)
+        assert (bricks(path), list(map(bricks, made(path, "rewind")))) == (0, [1000])
+    own.close()
+
+
+def test_gallery_again_with_no_edit_between_pushes_out_no_backup(path):
+    script = "fill 0 0 0 9 9 9 bricks\n" + "gallery\ntick step 1\n" * (KEPT + 1)
+    tidecell("console", "--terrain", "gallery", "--world", path, script=script)
+    assert list(map(bricks, made(path, "gallery"))) == [1000]
+
+
 def test_all_that_gallery_clears_away_can_be_had_back_after_reopening(path):
     lines = [
         "panel add mine life",

@@ -127,6 +127,35 @@ def test_exit_on_a_full_disk_stays_and_says_why(path, monkeypatch, fill_disk, wa
     assert has_bricks(path if way_out == "make room" else path.with_name("other"))
 
 
+def test_exit_stays_if_a_scratch_world_cannot_be_kept(path, monkeypatch):
+    def refuse(*_, **__):
+        raise WorldFileError("the disk is full")
+
+    monkeypatch.setattr(autosave, "save_snapshot", refuse)
+    script = f'setblock 1 2 3 bricks\nexit\nsave "{path}"\nexit anyway'
+    assert "still open" in tidecell("console", script=script).stderr
+    assert has_bricks(path)
+
+
+@pytest.mark.parametrize("first", ["exit", "SIGTERM"])
+@pytest.mark.parametrize("second", [signal.SIGTERM, signal.SIGINT])
+def test_a_further_signal_does_not_cut_the_last_save_short(path, monkeypatch, first, second):
+    leave = autosave.WorldSaver.leave
+
+    def leave_after_a_signal(saver, sim):
+        signal.raise_signal(second)
+        leave(saver, sim)
+
+    def lines():
+        yield "setblock 1 2 3 bricks"
+        if first == "SIGTERM":
+            signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setattr(autosave.WorldSaver, "leave", leave_after_a_signal)
+    typing(monkeypatch, path, lines())
+    assert has_bricks(path)
+
+
 def test_a_world_that_is_left_unsaved_is_kept_as_a_scratch_world(path, monkeypatch, fill_disk):
     def lines():
         fill_disk()

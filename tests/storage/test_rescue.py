@@ -225,6 +225,19 @@ def test_a_blank_page_costs_only_what_was_on_it(small, path):
         assert all(name.encode() + stored[name] not in bad for name in lost)
 
 
+@pytest.mark.parametrize("pages", [2, 3, 8])
+def test_a_blank_start_costs_only_what_was_there(played, world, pages):
+    world.write_bytes(bad := bytes(pages * PAGE) + played.read_bytes()[pages * PAGE :])
+    lost, stored = changed(played, rescued(world)[1]), rows(played)
+    assert all(name.encode() + stored[name] not in bad for name in lost)
+
+
+def test_a_start_of_nonsense_is_damage_if_the_file_has_backups(played, world):
+    Backups(world).add("day", lambda path: shutil.copy(played, path))
+    world.write_bytes(random.Random(0).randbytes(3 * PAGE) + played.read_bytes()[3 * PAGE :])
+    assert not changed(played, rescued(world)[1])
+
+
 def test_a_file_that_is_cut_short_gives_what_is_left_and_the_backup_the_rest(played, world):
     good = world.read_bytes()
     world.write_bytes(good[: len(good) // 2])

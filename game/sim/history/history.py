@@ -39,10 +39,12 @@ class History:
         self.on_discard: OnDiscard | None = None
         self._steps = Steps()
         self._before_rewind: State | None = None
+        self._deferred: dict[str, State] | None = None  # by reason, inside `deferring_discards`
 
     def copy(self) -> "History":
         twin = copy(self)
         twin.timeline, twin._steps = self.timeline.copy(), self._steps._replace(open=None)
+        twin._deferred = None
         return twin
 
     @property
@@ -62,7 +64,7 @@ class History:
         if undone or step != last or open_step == 0:
             self._steps = Steps(step, None if open_step is None else step)
         if future:
-            self._discard(future)
+            self._cut_off(future)
         return result
 
     @contextmanager
@@ -85,7 +87,8 @@ class History:
         state = bookmark.state
         time, work, logged = state.time, state.work, len(bookmark.log)
         try:
-            yield
+            with self.deferring_discards():
+                yield
         except BaseException as error:
             del bookmark.log[logged:]
             self.timeline.state = state  # so that a newer one is freed before any replay
@@ -93,6 +96,37 @@ class History:
             if state.is_abandoned or (state.time, state.work) != (time, work):
                 bookmark.roll_back(error, time, bookmark.cursor)
             raise_as_refusal(error)
+
+    def discard(self, state: State, reason: str) -> None:
+        """Tell `on_discard` of a world that is being thrown away."""
+        if self._deferred is not None:
+            self._deferred.setdefault(reason, state)
+        elif self.on_discard:
+            self.on_discard(state, reason)
+
+    @contextmanager
+    def deferring_discards(self) -> Iterator[None]:
+        """Tell `on_discard` only if the block ends well, so that a failure pushes out no backup.
+
+        It is told of the first world for each reason, which holds the work from before the block.
+        """
+        outer, self._deferred = self._deferred, dict(self._deferred or {})
+        try:
+            yield
+            if outer is None:
+                self.flush_discards()
+            else:
+                outer = self._deferred
+        finally:
+            self._deferred = outer
+
+    def flush_discards(self) -> None:
+        """Tell `on_discard` now of what was deferred, since the world is about to be saved."""
+        while self._deferred:
+            reason = next(iter(self._deferred))
+            state = self._deferred.pop(reason)
+            if self.on_discard:
+                self.on_discard(state, reason)
 
     def back(self, ticks: int) -> None:
         """Return to the end of an earlier tick, after the actions made while the clock read it."""
@@ -181,9 +215,8 @@ class History:
             first, [one._replace(is_undone=is_undone) if one.step == step else one for one in since]
         )
         if future:
-            self._discard(future)
+            self._cut_off(future)
 
-    def _discard(self, future: State) -> None:
+    def _cut_off(self, future: State) -> None:
         self._before_rewind = None
-        if self.on_discard:
-            self.on_discard(future, "rewind")
+        self.discard(future, "rewind")

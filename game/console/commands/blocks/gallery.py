@@ -21,12 +21,17 @@ def gallery(console: Console) -> str:
     if sim.terrain != "gallery":
         raise RefusalError(f"This world is of the terrain {sim.terrain}, and has no gallery.")
     new = Simulation("gallery", sim.seed)
-    if sim.on_discard:
-        sim.on_discard(sim.state.copy(), "gallery")
+    if not _was_just_reset(sim):  # A backup with no work in it would push out one that has some.
+        sim.history.discard(sim.state.copy(), "gallery")
     sim.apply(ResetRegion.like(new.state, GROUNDS, "gallery"))
     if _is_walled_in(sim):
         sim.player.teleport(new.player.position)
     return "The gallery is as it was. To have your changes back, type undo."
+
+
+def _was_just_reset(sim: Simulation) -> bool:
+    edits = (entry.action for _, entry in sim.history.timeline.past() if entry.is_edit)
+    return isinstance(next(edits, None), ResetRegion)
 
 
 def _is_walled_in(sim: Simulation) -> bool:

@@ -21,6 +21,7 @@ def run_script(console: Console, path: Path) -> Pausable:
     """Run a script or a Minecraft function file, as one undo step.
 
     If a line fails, the world goes back to how it was before the first.
+    In a script that itself uses `undo` or `redo`, each line is a step of its own.
     """
     script, graph = checked_call(console, path)
     if console.play_line:  # The player may edit meanwhile, so nothing is grouped or taken back.
