@@ -1,5 +1,6 @@
 """The Python side of the grid: it runs the loop, gives it what it needs, and reads the result."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, partial
 from itertools import count, product
@@ -81,8 +82,9 @@ class ActiveChunks:
         self._scratch: dict[str, NDArray[Any]] = {}
         self._view_slots()
 
-    def __del__(self) -> None:
-        recycle(self.grid)
+    def __del__(self, is_exiting: Callable[[], bool] = sys.is_finalizing) -> None:
+        if not is_exiting():  # By then this module's names may be gone.
+            recycle(self.grid)
 
     def set_rules(self, chemistry: Chemistry, gamerules: Mapping[str, Any]) -> None:
         self._blocks = chemistry.blocks
