@@ -60,3 +60,11 @@ def test_the_tables_of_commands_are_up_to_date():
     page = (ROOT / "docs/commands.md").read_text("utf-8")
     assert "| `setblock " in page
     assert page == updated(page), "Run: python -m game.console.manual docs/commands.md"
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_links_and_named_files_exist(page):
+    text = page.read_text("utf-8")
+    links = [page.parent / link for link in re.findall(r"\]\((?!https?:)([^)#]+)", text)]
+    named = re.findall(r"`((?:game|worldgen|tests)/[\w./]*)`", text)
+    assert [path for path in [*links, *map(ROOT.joinpath, named)] if not path.exists()] == []

@@ -51,10 +51,10 @@ class SlowWorld:
         self.rules = DEFAULTS | rules
         self.cells = {}
         self.time = 0
-        self.block_queue, self.liquid_queue = {}, {}  # (position, kind): (due, booking order)
+        self.block_queue, self.liquid_queue = {}, {}  # (position, kind): (due, order of scheduling)
         self.order = count()
         self.drops = []
-        self.waiting = None  # while a notice is being handled, those that it raises
+        self.waiting = None  # while an update is being handled, those that it raises
         self.searching = []
 
     def __getitem__(self, position):
@@ -71,7 +71,7 @@ class SlowWorld:
         for position in changed:
             self.announce(position)
 
-    # Writes and notices
+    # Writes and updates
 
     def write(self, position, block, shapes_only=False):
         if self[position] != block and -64 <= position.y <= 319:
@@ -80,23 +80,23 @@ class SlowWorld:
 
     def announce(self, position, shapes_only=False):
         block = self[position]
-        self.notice(position)
+        self.block_update(position)
         if self[position] != block:
             return
-        notices = [
-            (self.notice, position.relative(d)) for d in (WEST, EAST, DOWN, UP, NORTH, SOUTH)
+        updates = [
+            (self.block_update, position.relative(d)) for d in (WEST, EAST, DOWN, UP, NORTH, SOUTH)
         ]
         shapes = [
-            (self.shape_notice, position.relative(d), block, d is UP)
+            (self.shape_update, position.relative(d), block, d is UP)
             for d in (WEST, EAST, NORTH, SOUTH, DOWN, UP)
         ]
-        self.send(shapes if shapes_only else notices + shapes)
+        self.send(shapes if shapes_only else updates + shapes)
 
-    def send(self, notices):
+    def send(self, updates):
         if self.waiting is not None:
-            self.waiting += notices
+            self.waiting += updates
             return
-        pending = deque(notices)
+        pending = deque(updates)
         while pending:
             handler, *arguments = pending.popleft()
             self.waiting = []
@@ -104,7 +104,7 @@ class SlowWorld:
             pending.extendleft(reversed(self.waiting))
             self.waiting = None
 
-    def notice(self, position):
+    def block_update(self, position):
         block = self[position]
         around = [self[position.relative(direction)] for direction in (*SIDES, UP)]
         if block == "sponge":
@@ -112,12 +112,12 @@ class SlowWorld:
         elif liquid(block) == "lava" and "water" in map(liquid, around):
             self.write(position, "obsidian" if is_source(block) else "cobblestone")
         elif flows(block):
-            self.book(position)
+            self.schedule(position)
 
-    def shape_notice(self, position, written, from_below):
+    def shape_update(self, position, written, from_below):
         block = self[position]
         if liquid(block) and (is_source(block) or is_source(written)):
-            self.book(position)
+            self.schedule(position)
         if block == "kelp" and from_below and not self.is_rooted(position):
             self.block_queue.setdefault((position, None), (self.time + 1, next(self.order)))
         if block in ("seagrass", *LAND_PLANTS) and not self.is_rooted(position):
@@ -135,7 +135,7 @@ class SlowWorld:
 
     # The queues
 
-    def book(self, position):
+    def schedule(self, position):
         due = self.time + self.rules[liquid(self[position]) + "_delay"]
         self.liquid_queue.setdefault((position, kind(self[position])), (due, next(self.order)))
 
@@ -150,13 +150,13 @@ class SlowWorld:
         for position, _ in self.take_due(self.block_queue):
             if self[position] == "kelp" and not self.is_rooted(position):
                 self.uproot(position)
-        for position, booked_kind in self.take_due(self.liquid_queue):
-            if kind(self[position]) == booked_kind:
-                self.update(position)
+        for position, scheduled_kind in self.take_due(self.liquid_queue):
+            if kind(self[position]) == scheduled_kind:
+                self.liquid_tick(position)
 
     # Flow
 
-    def update(self, position):
+    def liquid_tick(self, position):
         block = self[position]
         own = liquid(block)
         if not is_source(block):

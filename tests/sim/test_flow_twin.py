@@ -43,7 +43,7 @@ def box(low, high):
     return [BlockPos(*at) for at in product(*(range(a, b + 1) for a, b in zip(low, high)))]
 
 
-def slow_bookings(world):
+def slow_scheduled_ticks(world):
     rows = []
     for queue in (world.block_queue, world.liquid_queue):
         for (position, kind), (due, _) in sorted(queue.items(), key=lambda item: item[1]):
@@ -86,6 +86,6 @@ def test_kernels_and_twin_agree_at_every_tick(seed, monkeypatch):
         slow.tick()
         blocks, palette = sim.read(low, high)
         assert [palette[block] for block in blocks.flat] == [slow[at] for at in inside]
-        assert sim.world.scheduled_ticks().tolist() == slow_bookings(slow)
+        assert sim.world.scheduled_ticks().tolist() == slow_scheduled_ticks(slow)
         drops.update(event.text for event in reader.read(sim.events) if event.what == "uprooted")
         assert drops == Counter(slow.drops)

@@ -202,7 +202,7 @@ def test_the_digest_sees_all_that_decides_the_future(change):
     assert sim.digest() != before
 
 
-def test_clearing_the_workbench_changes_no_result(monkeypatch):
+def test_dropping_the_active_chunks_changes_no_result(monkeypatch):
     def play():
         sim = Simulation("flat")
         for step in range(60):
@@ -267,7 +267,7 @@ def test_many_ticks_at_once_give_what_single_ticks_give(monkeypatch):
     assert skipping == play(1)
 
 
-def test_a_booking_made_by_hand_ends_a_lull():
+def test_a_tick_scheduled_by_hand_is_not_skipped():
     console = Console(pond())
     console.sim.settle()
     console.run("setblock 20 0 20 water strict")

@@ -157,6 +157,19 @@ def test_undo_redo_why_and_rewind(player):
     assert (player.sim.time, player.sim.count("water", *AROUND)) == (0, 0)
 
 
+def test_rewinding_while_standing_on_a_dropped_item_keeps_a_later_building(player):
+    player.run("setblock 5 0 0 bricks")
+    player.run("setblock 5 0 0 air destroy")
+    player.wait(100)
+    player.run("fill 10 0 10 19 9 19 bricks")
+    player.run("tp 5 0 0")
+    player.wait(5)
+    player.wait(30, holding={"r"})
+    assert player.sim.count("bricks", (10, 0, 10), (19, 9, 19)) == 0
+    player.wait(70)
+    assert player.sim.count("bricks", (10, 0, 10), (19, 9, 19)) == 1000
+
+
 def test_two_corners_stand_for_a_box(player):
     player.press("b")
     player.sim.player.teleport((2.5, 0, 1.5))

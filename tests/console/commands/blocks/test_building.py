@@ -97,7 +97,7 @@ def test_a_long_wall_brings_only_the_chunks_near_a_listener_onto_the_workbench(c
 
 
 @pytest.mark.parametrize("block", ["water", "sand"])
-def test_a_thin_fill_that_would_stir_too_many_chunks_is_refused(console, block, monkeypatch):
+def test_a_thin_fill_that_would_move_too_many_chunks_is_refused(console, block, monkeypatch):
     monkeypatch.setattr(paste, "MOST_MOVING_CHUNKS", 50)
     assert "limit of 50" in str(refusal(console, f"fill 0 5 5 3200 5 5 {block}"))
     run(console, "fill 0 5 5 3200 5 5 stone", f"fill 0 5 5 3200 5 5 {block} strict")
