@@ -123,6 +123,26 @@ def test_an_entity_updates_animates_and_is_clicked(display, tmp_path, x):
     assert "Traceback" not in game.errors
 
 
+def test_the_crosshair_presses_a_button_and_a_free_pointer_clicks_an_entity(display, tmp_path):
+    def is_captured():
+        return ask(game, "app.win.get_properties().cursor_hidden")
+
+    with started(display, tmp_path, BUSY_APP) as game:
+        game.run("tp 0.5 0 0.5 0 40")
+        ask(game, "[setattr(button, 'x', 0), setattr(target, 'position', (2.5, 0.5, 3.5))]")
+        game.click("left")
+        game.until(lambda: "button" in ask(game, "heard"), "the button")
+        assert game.run("block 0 -1 2") == "grass_block"
+        ask(game, "setattr(sandbox, 'ignore_input', True)")
+        game.until(lambda: not is_captured(), "the pointer")
+        game.click("left", game.until(lambda: red_middle(game), "the target"))
+        game.until(lambda: "clicked" in ask(game, "heard"), "the click")
+        ask(game, "setattr(sandbox, 'ignore_input', False)")
+        game.until(is_captured, "the capture")
+        ask(game, "sandbox.disable()")
+        game.until(lambda: not is_captured(), "the pointer")
+
+
 def test_sprinting_works_through_ursina_s_keys(display, tmp_path):
     with started(display, tmp_path, BUSY_APP) as game:
         with game.holding("Control_L"), game.holding("w"):
