@@ -11,7 +11,9 @@ from game.sim.entities.resting import RestingChunks, homes_of
 from game.sim.entities.rows import PEBBLE, WIDTHS, Rows
 from game.sim.parts import TickContext
 from game.sim.physics.nearby_blocks import nearby_blocks
+from worldgen.compile import direct
 
+_move_bodies = direct(move_bodies)
 _ROOM = FASTEST + WIDTHS.max()  # how far from its position a body can touch a block in one tick
 _BOX_WORK = 600  # what reading a box of blocks costs, in the units of `State.work`
 
@@ -27,7 +29,7 @@ def advance(rows: Rows, state: TickContext, clock: int, watch: RestingChunks) ->
     watch.wake(rows, world)
     for home, which, low, high in _by_chunk(rows, np.flatnonzero(~(pebbles | rows["resting"]))):
         around = nearby_blocks(world, low, high)
-        move_bodies(around, rows, which, state.seed, state.time, clock)
+        _move_bodies(around, rows, which, state.seed, state.time, clock)
         state.work += _BOX_WORK
         if rows["resting"][which].any():
             watch.add(world, home, around)
