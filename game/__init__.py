@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from game.errors import RefusalError
-from game.sim.terrain_builders import TERRAIN_BUILDERS
+from game.sim.initial_builds import TERRAIN_BUILDERS
 
 if TYPE_CHECKING:
     from game.console import CommandError, Console

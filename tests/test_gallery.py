@@ -15,7 +15,7 @@ from game.sim.coords import Box
 from game.sim.physics import movement
 from game.sim.physics.raycast import target
 from tests.cli.helpers import python
-from worldgen.hills.bay import BACK, LAWN, QUAY, SIDE
+from worldgen.hills.gallery_terrain import BACK, LAWN, QUAY, SIDE
 
 SEEDS = [0, 1, 7, -(2**63), 2**63 - 1]
 BUILT = Box.between((-64, 40, -64), (63, 100, 63))

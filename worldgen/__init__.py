@@ -1,6 +1,6 @@
 """Terrain generation: given a seed and a chunk's position, it makes the chunk's blocks."""
 
-from worldgen import import_time  # noqa: F401  (It must run as early as can be.)
+from worldgen import imported_at  # noqa: F401  (It must run as early as can be.)
 from worldgen.terrain import Terrain
 from worldgen.void_and_flat import Flat, Void
 
@@ -18,7 +18,7 @@ def create(name: str, seed: int = 0) -> Terrain:
 
         return Hills(seed)
     if name == "gallery":
-        from worldgen.hills.bay import Bay
+        from worldgen.hills.gallery_terrain import Bay
 
         return Bay(seed)
     return Flat(seed) if name == "flat" else Void(seed)

@@ -4,8 +4,8 @@ from concurrent.futures import Future
 from threading import Event, Thread
 
 from game.console.console import Console
+from game.console.copy_player_changes import copy_changes
 from game.console.errors import CancelledError, CommandError
-from game.console.player_changes import copy_changes
 
 _NO_ROOM = "There is too little memory to start that. The world is as it was."
 

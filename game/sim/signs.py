@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 from game.errors import RefusalError
 from game.sim.coords import BlockPos, checked
 from game.sim.panels.geometry import RIGHTWARD
-from game.sim.parts import Arrays, TickContext
+from game.sim.state_part import Arrays, TickContext
 
 LONGEST = {"name": 40, "title": 60, "text": 600, "command": 200}  # characters that fit a board
 

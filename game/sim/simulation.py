@@ -23,12 +23,12 @@ from game.sim.events import EventLog
 from game.sim.gamerules import Value, gamerule
 from game.sim.history.history import History, OnDiscard
 from game.sim.history.timeline import Progress
+from game.sim.initial_builds import TERRAIN_BUILDERS
 from game.sim.panels import Panels
 from game.sim.physics.player import Player
 from game.sim.signs import Sign
 from game.sim.sponge_preview import Absorbed, preview_sponge
 from game.sim.state import State
-from game.sim.terrain_builders import TERRAIN_BUILDERS
 from game.sim.world import World
 
 _LAST_TICK = 2**62  # the kernels count in 64 bits

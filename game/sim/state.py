@@ -22,7 +22,6 @@ from game.sim.materials.dirty_cells import wake_disturbed
 from game.sim.materials.saving import dump_materials, load_materials
 from game.sim.materials.tick import tick_materials
 from game.sim.panels import Panels
-from game.sim.parts import Arrays, Part, part
 from game.sim.paste import (
     Filter,
     TooMuchMotionError,
@@ -33,8 +32,9 @@ from game.sim.paste import (
     paste,
     tell_removed,
 )
-from game.sim.rules.growth import NO_GROWTH
+from game.sim.rules.runaway_limit import NO_GROWTH
 from game.sim.signs import Signs
+from game.sim.state_part import Arrays, Part, part
 from game.sim.world import World
 
 # Work is counted in liquid updates, so that what depends on it is the same on every machine.

@@ -18,8 +18,8 @@ from game.sim.gamerules import DEFAULTS, Value
 from game.sim.grid.arrays import ROWS, SLOT_BITS, UNLEVEL
 from game.sim.grid.reports import PLACED
 from game.sim.grid.tasks import PUT, TICK, WRITE
-from game.sim.rules.growth import NO_GROWTH, Growth
 from game.sim.rules.reactions import Chemistry, Reaction, built_in_chemistry
+from game.sim.rules.runaway_limit import NO_GROWTH, Growth
 from game.sim.ticking.active_chunks import ActiveChunks, Awake, KernelReport, ScheduledTicks
 
 _FEW_ACTIVE = 384  # chunks that may stay active however few of them are busy

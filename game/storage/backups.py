@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from game.storage.errors import WorldFileError, accessing
+from game.storage.records.checksum_tree import Tree
 from game.storage.records.database import READING, Rows
-from game.storage.records.tree import Tree
 
 FOLDER_SUFFIX = ".backups"
 DAILY, LEFT, REPLACED = "day", "quit", "overwrite"  # reasons; a simulation gives others

@@ -7,9 +7,9 @@ from pathlib import Path
 from game.sim.chunks.land import Seen
 from game.sim.simulation import Simulation
 from game.storage.errors import DamageError, accessing, decoding, real_path
-from game.storage.records.parts import assemble, read_parts
+from game.storage.records.non_chunk_state import assemble, read_parts
 from game.storage.records.stored_chunks import EDITED, UNTOUCHED, chunk_names, position_of
-from game.storage.rescue.parts import repaired_parts
+from game.storage.rescue.non_chunk_state import repaired_parts
 from game.storage.rescue.repair import CheckedChunks, RepairedChunks, Repairer
 from game.storage.saving import SavedIndex, remember_saved
 from game.storage.world_file import holding, stamp

@@ -19,10 +19,10 @@ from game.sim.simulation import Simulation
 from game.sim.state import State
 from game.storage.backups import REPLACED, Backups
 from game.storage.errors import WorldFileError, accessing, real_path
+from game.storage.records.checksum_tree import NOTHING, Revision, Tree
 from game.storage.records.database import creating
-from game.storage.records.parts import parts_of, write_parts
+from game.storage.records.non_chunk_state import parts_of, write_parts
 from game.storage.records.stored_chunks import EDITED, UNTOUCHED, StoredChunks, chunk_name
-from game.storage.records.tree import NOTHING, Revision, Tree
 from game.storage.rescue.repair import repairer_of
 from game.storage.world_file import Stamp, WorldFile, holding, restamp, stamp
 

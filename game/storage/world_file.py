@@ -23,8 +23,8 @@ from game.storage.errors import (
 )
 from game.storage.locks import lock, shuts_out_sqlite, unlock
 from game.storage.records import database
+from game.storage.records.checksum_tree import Revision, Tree, checksum_of
 from game.storage.records.database import PAGE_BYTES, READING, WRITING, WRITING_WITHOUT_LOCKS, Rows
-from game.storage.records.tree import Revision, Tree, checksum_of
 
 Stamp = tuple[int, ...]  # It changes whenever anything writes the file.
 

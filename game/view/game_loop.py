@@ -13,14 +13,13 @@ from game.view.client.client import Client
 from game.view.client.messages import echo
 from game.view.console_frontend import WindowFrontend
 from game.view.engine.floating_origin import FloatingOrigin
-from game.view.engine.own_entity import destroy_with_children
+from game.view.engine.game_entity import destroy_with_children
 from game.view.engine.screen_recorder import ScreenRecorder
 from game.view.hud.hud import figures_of
 from game.view.hud.loading import paint_loading
 from game.view.input.devices import Devices
 from game.view.input.key_bindings import Key, action_of
 from game.view.input.keyboard import Pixel
-from game.view.kernel_groups import KernelGroup
 from game.view.render.billboards import Billboards
 from game.view.render.overlays import Overlays
 from game.view.render.world_renderer import WorldRenderer
@@ -31,6 +30,7 @@ from game.view.screens.panel_editor.picture import PanelEditorPicture
 from game.view.screens.screen import ScreenStack
 from game.view.settings import DEGREES_A_PIXEL
 from game.view.ui.canvas_renderer import CanvasRenderer
+from game.view.warm_up_groups import KernelGroup
 from game.view.worlds.world_source import WorldSource
 
 FIGURES_PERIOD = 0.25  # seconds

@@ -12,15 +12,15 @@ from ursina import Entity, application
 
 from game.errors import RefusalError
 from game.view.engine.floating_origin import FloatingOrigin
-from game.view.engine.own_entity import destroy_with_children
+from game.view.engine.game_entity import destroy_with_children
 from game.view.engine.startup import configure_for_any_app
 from game.view.engine.window import AFTER_DRAWING, BEFORE_DRAWING, Window
 from game.view.input.devices import Devices
-from game.view.kernel_groups import FOR_LATER
 from game.view.settings import checked_options
 from game.view.ui.canvas_renderer import CanvasRenderer
 from game.view.ui.theme import NIGHT
 from game.view.warm_up import WarmUp
+from game.view.warm_up_groups import FOR_LATER
 from game.view.world_loader import WorldLoader
 from game.view.worlds.saved_world import GivenWorld
 from game.view.worlds.world_source import WorldSource

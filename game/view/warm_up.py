@@ -16,7 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from game.view.kernel_groups import FOR_PLAY, KernelGroup, material_kernels
+from game.view.warm_up_groups import FOR_PLAY, KernelGroup, material_kernels
 
 # Play starts on sand, so materials are begun as soon as the kernels that they call are done.
 _FIRST_LAUNCH_ORDER = (*FOR_PLAY[:3], material_kernels, *FOR_PLAY[3:])

@@ -4,9 +4,9 @@ from concurrent.futures import wait
 from typing import TYPE_CHECKING
 
 from game.view.hud.loading import paint_loading
-from game.view.kernel_groups import FOR_LATER, FOR_PLAY
 from game.view.ui.canvas import Canvas
 from game.view.warm_up import WarmUp
+from game.view.warm_up_groups import FOR_LATER, FOR_PLAY
 from game.view.worlds.world_source import WorldSource
 
 if TYPE_CHECKING:

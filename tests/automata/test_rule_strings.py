@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game.automata import RuleError, create, parse_rule, rule_names
-from game.automata.transitions import Beside, Count, Transition, parse_transition
+from game.automata.transition_notation import Beside, Count, Transition, parse_transition
 from tests.automata import rules
 
 LIFE_MAP = (

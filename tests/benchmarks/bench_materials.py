@@ -3,7 +3,7 @@
 import time
 
 from game import Console, Simulation
-from game.view.kernel_groups import material_kernels
+from game.view.warm_up_groups import material_kernels
 from tests.benchmarks.figures import Figure, cpu_seconds
 
 _RESTING_TICKS = 10_000

@@ -4,9 +4,9 @@ import pytest
 
 from game import CommandError, Console, Simulation
 from game.console import CancelledError
+from game.console.copy_player_changes import copy_changes
 from game.console.jobs import Job
-from game.console.player_changes import copy_changes
-from game.console.scripts.playback import Playback
+from game.console.scripts.play_in_window import Playback
 from game.sim.physics.player import Player
 from tests.console.helpers import write
 

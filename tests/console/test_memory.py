@@ -10,11 +10,11 @@ from game.console.commands.files import schematics
 from game.console.jobs import Job
 from game.console.parsing.tree import Command
 from game.console.registry import root
-from game.console.scripts.playback import Playback
+from game.console.scripts.play_in_window import Playback
 from game.sim import paste
 from game.sim.simulation import Simulation
+from game.storage.records.checksum_tree import MOST_BYTES
 from game.storage.records.stored_chunks import UNTOUCHED, chunk_name
-from game.storage.records.tree import MOST_BYTES
 from game.storage.schematics import schematic
 from tests.console.helpers import everything, refusal, run, write
 from tests.storage.helpers import rows

@@ -7,8 +7,8 @@ import numpy as np
 
 from game.automata.kernels.custom import CERTAIN
 from game.automata.kernels.grids import CHANCE, SAND, WALK
-from game.automata.kernels.headings import STYLES, heading
-from game.automata.transitions import Beside
+from game.automata.kernels.walk_styles import STYLES, heading
+from game.automata.transition_notation import Beside
 from worldgen.dice import dice, mix, roll
 
 BLOCK = list(itertools.product((-1, 0, 1), repeat=2))  # (down, right), in reading order

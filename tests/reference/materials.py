@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
-from game.automata.transitions import Beside
+from game.automata.transition_notation import Beside
 from game.sim.blocks import Kind
 from tests.reference.cave import (
     DOWN,

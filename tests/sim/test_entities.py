@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from game.automata.kernels.headings import STYLES
+from game.automata.kernels.walk_styles import STYLES
 from game.errors import RefusalError
 from game.sim.actions.entities import MOST_PEBBLES, MOST_WALKERS, Kill, Shoot, Summon
 from game.sim.entities import Entities, motion

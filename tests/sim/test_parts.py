@@ -7,9 +7,9 @@ import numpy as np
 from game import Simulation
 from game.sim.chunks.land import Land
 from game.sim.events import EventReader
-from game.sim.parts import part
 from game.sim.simulation import Clock
 from game.sim.state import State
+from game.sim.state_part import part
 from game.sim.world import World
 
 

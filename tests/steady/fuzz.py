@@ -17,7 +17,7 @@ import click
 
 from game import Console, RefusalError, Simulation
 from game.automata import create, read_pattern
-from game.automata.transitions import parse_transition
+from game.automata.transition_notation import parse_transition
 from game.view.settings import read_settings
 from tests.console.test_fuzz import AWKWARD, try_line
 from tests.steady import lines

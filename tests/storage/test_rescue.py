@@ -9,7 +9,7 @@ import pytest
 
 from game import Console, Simulation, WorldFileError, load, save
 from game.storage.backups import Backups
-from game.storage.records.parts import array_name
+from game.storage.records.non_chunk_state import array_name
 from game.storage.records.stored_chunks import EDITED, UNTOUCHED, chunk_name
 from tests.storage.helpers import flip, forging, rows, ruin, run_sql, scatter, tidecell, waterfall
 

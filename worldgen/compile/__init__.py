@@ -1,7 +1,7 @@
 """Turns functions into machine code. Only this package imports numba.
 
-`decorators` picks one of three backends: `internals` for the versions of numba that we have tested,
-`public` for any other, and `interpreted` when `NUMBA_DISABLE_JIT=1` is set.
+`decorators` picks one of three backends: `fast_backend` for the versions of numba that we have
+tested, `fallback_backend` for any other, and `interpreted` when `NUMBA_DISABLE_JIT=1` is set.
 """
 
 from worldgen.compile.decorators import (

@@ -7,8 +7,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 
-from worldgen.compile import interpreted, public
-from worldgen.compile.stamp import OTHER_FILES
+from worldgen.compile import fallback_backend, interpreted
+from worldgen.compile.source_hash import OTHER_FILES
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Class = TypeVar("Class", bound=type)
@@ -21,10 +21,10 @@ def _choose_backend() -> ModuleType:
     if numba.config.DISABLE_JIT:
         return interpreted
     if ".".join(numba.__version__.split(".")[:2]) not in TESTED_VERSIONS:
-        return public
-    from worldgen.compile import internals  # Importing it may fail with any other version.
+        return fallback_backend
+    from worldgen.compile import fast_backend  # Importing it may fail with any other version.
 
-    return internals
+    return fast_backend
 
 
 backend = _choose_backend()
@@ -50,7 +50,7 @@ def with_methods(named_tuple: Class) -> Class:
     """Let kernels call the methods of a named tuple. No other's field may share their names."""
     for name, method in vars(named_tuple).items():
         if isinstance(method, FunctionType) and not name.startswith("_") and IS_COMPILING:
-            public.make_method(named_tuple, method)
+            fallback_backend.make_method(named_tuple, method)
     return named_tuple
 
 

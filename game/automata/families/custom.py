@@ -20,7 +20,7 @@ from game.automata.rule import (
     parse_colour,
     parse_number,
 )
-from game.automata.transitions import (
+from game.automata.transition_notation import (
     KEYWORDS,
     UNCHANGED,
     Beside,

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from game.automata.errors import RuleError, quoted
 from game.automata.families.movers import MOST_MOVERS, Movers
-from game.automata.kernels.headings import JITTER, STYLES
 from game.automata.kernels.walk import FADE_EVERY, FRESH, WalkSettings, advance
+from game.automata.kernels.walk_styles import JITTER, STYLES
 from game.automata.rule import (
     WHITE,
     CellState,

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.automata.kernels.grids import WALK, Bytes
-from game.automata.kernels.headings import heading
+from game.automata.kernels.walk_styles import heading
 from worldgen.compile import inner, kernel
 from worldgen.dice import dice, roll
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from game.console.test_export.imported_blocks import import_lines
-from game.console.test_export.rule_limits import StopRule
+from game.console.test_export.growth_actions import StopRule
+from game.console.test_export.import_action import import_lines
 from game.sim.actions.materials import AddMaterial
 from game.sim.gamerules import spell
-from game.sim.rules.growth import CHUNK_LIMIT
 from game.sim.rules.reactions import Reaction
+from game.sim.rules.runaway_limit import CHUNK_LIMIT
 from game.sim.world import World
 from game.storage.schematics.block_states import FOREIGN
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from game.console.test_export.book_action import ScheduleTick
 from game.console.test_export.differences import differences
-from game.console.test_export.scheduled_ticks import ScheduleTick
 from game.sim.actions.entities import Kill, SummonPebble
 from game.sim.coords import BlockPos, Box
 from game.sim.entities import Entities

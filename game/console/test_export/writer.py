@@ -11,9 +11,9 @@ from game.console.drawing import draw
 from game.console.errors import CancelledError, CommandError
 from game.console.parsing.arguments import MOST_TICKS
 from game.console.test_export.differences import WORLD, Piece, around, differences, grown, overlap
-from game.console.test_export.dirty_cells import dirty_cell_lines
+from game.console.test_export.growth_actions import growth_lines
+from game.console.test_export.mark_actions import dirty_cell_lines
 from game.console.test_export.replay import Replay
-from game.console.test_export.rule_limits import growth_lines
 from game.console.test_export.rules import rule_lines
 from game.console.test_export.setup import block_lines, pebble_lines, scheduled_tick_lines
 from game.console.wording import decimal

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from game.automata.kernels.headings import STYLES
+from game.automata.kernels.walk_styles import STYLES
 from game.errors import RefusalError
 from game.sim.actions.action import Action
 from game.sim.coords import EDGE, checked

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from game.automata.transitions import KEYWORDS
+from game.automata.transition_notation import KEYWORDS
 from game.errors import RefusalError
 from game.sim.actions.action import Action
 from game.sim.blocks import BlockType, Kind

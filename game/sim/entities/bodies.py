@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from game.automata.kernels.headings import heading
+from game.automata.kernels.walk_styles import heading
 from game.sim.blocks.flags import SOLID
 from game.sim.coords import BOTTOM
 from game.sim.entities.rows import WALKER, WIDTHS, Rows

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from game.automata.kernels.headings import STYLES
+from game.automata.kernels.walk_styles import STYLES
 from game.errors import RefusalError
 from game.sim.coords import EDGE
 from game.sim.entities.motion import advance
@@ -24,8 +24,8 @@ from game.sim.entities.rows import (
     Rows,
     new_rows,
 )
-from game.sim.parts import TickContext
 from game.sim.physics.nearby_blocks import Vector
+from game.sim.state_part import TickContext
 
 MOST_ITEMS = 16_384  # past this, the oldest vanish early
 

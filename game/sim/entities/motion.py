@@ -9,8 +9,8 @@ from game.sim.entities.bodies import FASTEST, move_bodies
 from game.sim.entities.pebbles import fly
 from game.sim.entities.resting import RestingChunks, homes_of
 from game.sim.entities.rows import PEBBLE, WIDTHS, Rows
-from game.sim.parts import TickContext
 from game.sim.physics.nearby_blocks import nearby_blocks
+from game.sim.state_part import TickContext
 from worldgen.compile import direct
 
 _move_bodies = direct(move_bodies)

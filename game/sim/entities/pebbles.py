@@ -5,8 +5,8 @@ import numpy as np
 from game.sim.blocks.flags import BRITTLE, SOLID
 from game.sim.entities.bodies import LOST
 from game.sim.events import Event
-from game.sim.parts import TickContext
 from game.sim.physics.raycast import first_hit, liquid_at
+from game.sim.state_part import TickContext
 
 SPEED = 1.8  # blocks a tick, on leaving the sling
 _GRAVITY = 0.03

@@ -7,8 +7,8 @@ import numpy as np
 from game.sim.chunks.chunk import LAYERS
 from game.sim.coords import CHUNK, EDGE
 from game.sim.grid.arrays import AWAKE, ROWS, UNLEVEL
-from game.sim.rules.growth import Growth
 from game.sim.rules.reactions import Chemistry, Reaction
+from game.sim.rules.runaway_limit import Growth
 from game.sim.ticking.active_chunks import Awake
 from game.sim.world import World
 

@@ -12,7 +12,7 @@ from game.errors import RefusalError
 from game.sim.panels.geometry import PanelHit, Vector
 from game.sim.panels.panel import AutomatonPanel, Panel
 from game.sim.panels.settings import SLICE, new_panel, new_slice, settings_of
-from game.sim.parts import TickContext
+from game.sim.state_part import TickContext
 
 MOST_PANELS = 256
 MOST_CELLS = 2**27  # on all panels together

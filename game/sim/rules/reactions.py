@@ -9,7 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.automata.transitions import UNCHANGED, Beside, Condition, Transition, parse_transition
+from game.automata.transition_notation import (
+    UNCHANGED,
+    Beside,
+    Condition,
+    Transition,
+    parse_transition,
+)
 from game.errors import RefusalError
 from game.paths import ASSETS
 from game.sim.blocks import NO_BLOCK, Blocks, BlockState, built_in_blocks, split_state

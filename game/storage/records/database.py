@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 
 from game.storage.drafts import publish
 from game.storage.errors import NoWorldError, WorldFileError, damaged
-from game.storage.records.tree import Revision, checksum_of
+from game.storage.records.checksum_tree import Revision, checksum_of
 
 FORMAT_VERSION = 1
 APPLICATION_ID = b"Tide"

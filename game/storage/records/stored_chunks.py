@@ -9,7 +9,7 @@ from game.sim.blocks import Blocks
 from game.sim.chunks.chunk import LAYERS, Chunk, Runs, beyond_edge
 from game.sim.coords import CHUNK, EDGE, ChunkPos
 from game.storage.errors import decoding
-from game.storage.records.tree import ROOT, RecordsInMemory, Tree
+from game.storage.records.checksum_tree import ROOT, RecordsInMemory, Tree
 
 EDITED, UNTOUCHED = "/chunks/", "/land/"
 _SHIFTS = 18, 14, 10, 6, 2  # Folders nest by region, so that none grows with the world.

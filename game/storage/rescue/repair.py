@@ -15,6 +15,7 @@ from game.sim.chunks.land import Land
 from game.sim.coords import ChunkPos
 from game.storage.backups import Backup, Backups
 from game.storage.errors import DamageError, WorldFileError, accessing, damaged, decoding
+from game.storage.records.checksum_tree import ROOT, Tree, checksum_of, packed, packed_folder
 from game.storage.records.stored_chunks import (
     EDITED,
     UNTOUCHED,
@@ -23,7 +24,6 @@ from game.storage.records.stored_chunks import (
     position_of,
     read_chunk,
 )
-from game.storage.records.tree import ROOT, Tree, checksum_of, packed, packed_folder
 from game.storage.rescue.report import Report, chunk_words, folder_words
 from game.storage.rescue.salvage import Salvage
 from game.storage.world_file import ReadSnapshot, WorldFile

@@ -8,8 +8,7 @@ from collections import defaultdict
 from contextlib import suppress
 
 from game.sim.chunks.swap_file import Spilled
-from game.storage.records.stored_chunks import position_of
-from game.storage.records.tree import (
+from game.storage.records.checksum_tree import (
     MOST_BYTES,
     ROOT,
     Listing,
@@ -17,6 +16,7 @@ from game.storage.records.tree import (
     packed_folder,
     split_name,
 )
+from game.storage.records.stored_chunks import position_of
 from game.storage.rescue.pages import rows_in
 from game.storage.world_file import WorldFile
 

@@ -23,8 +23,13 @@ from game.view.client.particle_effects import ParticleEffects
 from game.view.client.player_controller import PlayerController
 from game.view.client.timestep import FixedTimestep, within
 from game.view.input.line_editor import LineHistory
-from game.view.kernel_groups import KernelGroup, automaton_kernels, entity_kernels, material_kernels
 from game.view.settings import Settings, read_settings, write_changes
+from game.view.warm_up_groups import (
+    KernelGroup,
+    automaton_kernels,
+    entity_kernels,
+    material_kernels,
+)
 from game.view.worlds.world_source import WorldSource
 
 TICK_BUDGET = 0.025  # seconds of one frame that ticks may take

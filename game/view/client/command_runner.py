@@ -10,7 +10,7 @@ from game.console.errors import CommandError
 from game.console.jobs import Job
 from game.console.parsing.reader import Reader
 from game.console.registry import parse
-from game.console.scripts.playback import Playback
+from game.console.scripts.play_in_window import Playback
 from game.errors import RefusalError
 from game.view.client.messages import Messages
 

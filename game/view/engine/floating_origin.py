@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from ursina import Entity, Text, Vec3
 
 from game.view.engine.exact_vector import ExactVec3
-from game.view.engine.own_entity import OwnEntity
+from game.view.engine.game_entity import OwnEntity
 
 Coordinates = tuple[float, ...]
 

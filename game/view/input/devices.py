@@ -7,10 +7,10 @@ from collections.abc import Callable
 from ursina import TextField, Vec3, mouse, scene
 
 from game.view.engine.window import Window
+from game.view.input.entity_hover import IsCovered, Picker
 from game.view.input.key_bindings import Key
 from game.view.input.keyboard import Keyboard, Pixel
 from game.view.input.mouse_capture import MouseCapture
-from game.view.input.picking import IsCovered, Picker
 from game.view.input.ursina_keys import UrsinaKeys
 
 

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from game.sim.physics.player import Vector
 from game.sim.simulation import Simulation
 from game.view.client.particles import Particles
+from game.view.engine.game_entity import OwnEntity
 from game.view.engine.meshes import SQUARE, DynamicMesh
-from game.view.engine.own_entity import OwnEntity
 from game.view.engine.shaders import shader
 from game.view.render.terrain.terrain_renderer import TerrainRenderer
 from game.view.ui.canvas import Stamp

@@ -12,8 +12,8 @@ from game.sim.simulation import Simulation
 from game.view.client.client import Client
 from game.view.client.inspector import Search
 from game.view.engine.floating_origin import FloatingOrigin
+from game.view.engine.game_entity import OwnEntity
 from game.view.engine.meshes import DynamicMesh
-from game.view.engine.own_entity import OwnEntity
 from game.view.engine.shaders import shader
 from game.view.render.overlay_shapes import Rows, arrows, cage, cubes, lines
 from game.view.ui.theme import GOLD, TIDE, WHITE, depth_colour

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from panda3d.core import OmniBoundingVolume
 from ursina import camera
 
+from game.view.engine.game_entity import OwnEntity
 from game.view.engine.gl_flush import add_gl_flush
 from game.view.engine.meshes import DynamicMesh, new_texture, upload
-from game.view.engine.own_entity import OwnEntity
 from game.view.engine.shaders import shader
 from game.view.engine.window import UI_PRIORITY, Window
 from game.view.ui.atlas import Atlas, Floats

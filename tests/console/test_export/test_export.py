@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from game import BlockPos, Console, Simulation, load, save
-from game.console.test_export.scheduled_ticks import ScheduleTick
+from game.console.test_export.book_action import ScheduleTick
 from game.sim.actions.blocks import Paste
 from game.sim.blocks import BlockType, Kind
 from game.storage.schematics.block_states import DATA_VERSION, imported

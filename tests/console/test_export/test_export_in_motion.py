@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from game import Console, Simulation, load, save
-from game.sim.rules.growth import MOST_CHUNKS, MOST_USED
+from game.sim.rules.runaway_limit import MOST_CHUNKS, MOST_USED
 from game.testing.scripts import failure_of
 from tests.console.helpers import run
 from tests.sim.materials.scenes import BUILT_IN

@@ -7,7 +7,7 @@ from game.sim.actions.drawing import Paint
 from game.sim.actions.entities import Shoot
 from game.sim.materials.dirty_cells import MOST_VISITS
 from game.sim.materials.reactions import blasts, matching
-from game.sim.rules.growth import MOST_USED
+from game.sim.rules.runaway_limit import MOST_USED
 from tests.sim.materials.scenes import BUILT_IN, inert, run, tank, volume
 
 NEAR = (-30, -30, -30), (30, 60, 30)

@@ -6,10 +6,10 @@ from game.sim.coords import BlockPos
 from game.sim.events import Event
 from game.sim.signs import Sign
 from game.sim.simulation import Simulation
-from game.view.kernel_groups import FOR_LATER, material_kernels
 from game.view.screens.block_list import search
 from game.view.screens.gameplay_actions import Gameplay
 from game.view.settings import read_settings
+from game.view.warm_up_groups import FOR_LATER, material_kernels
 from game.view.worlds.world_source import WorldSource
 
 AIMED, ABOVE = BlockPos(0, -1, 2), BlockPos(0, 0, 2)

@@ -9,7 +9,7 @@ AS_UNKNOWN_NUMBA = """
 import numba, runpy, sys
 numba.__version__ = "99.0.0"
 runpy.run_module("tests.worldgen.compile.scenes", run_name="__main__")
-assert not {"worldgen.compile.internals", "worldgen.compile.linking"} & set(sys.modules)
+assert not {"worldgen.compile.fast_backend", "worldgen.compile.linking"} & set(sys.modules)
 """
 NO_JIT = {"NUMBA_DISABLE_JIT": "1"}
 
@@ -43,4 +43,4 @@ def test_an_unknown_numba_gives_the_same_results_through_its_public_api(tmp_path
     names = "sponge", "life", "forest_fire"
     variables = {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_DISABLE_JIT": "0"}
     result = python("-c", AS_UNKNOWN_NUMBA, *names, cwd=ROOT, variables=variables)
-    assert lines_of(result) == ["worldgen.compile.public", *map(scenes.result_of, names)]
+    assert lines_of(result) == ["worldgen.compile.fallback_backend", *map(scenes.result_of, names)]

@@ -8,7 +8,7 @@ from game.automata.automaton import parse_size
 from game.automata.colours import SCHEMES
 from game.automata.factory import is_warm, warm_up_for
 from game.automata.families.turing import PRESETS
-from game.automata.kernels.headings import STYLES
+from game.automata.kernels.walk_styles import STYLES
 from game.automata.patterns.lookup import find_pattern
 from game.console.console import Console
 from game.console.parsing.arguments import (

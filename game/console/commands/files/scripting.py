@@ -6,9 +6,9 @@ from copy import copy
 from pathlib import Path
 
 from game.console.console import Console
+from game.console.copy_player_changes import copy_changes
 from game.console.parsing.file_arguments import InFile
 from game.console.parsing.tree import Pausable
-from game.console.player_changes import copy_changes
 from game.console.registry import command
 from game.console.scripts.limits import checked_call
 from game.console.scripts.running import replies, run_lines

@@ -9,9 +9,9 @@ from game.console.parsing.file_arguments import OutFile
 from game.console.parsing.places import BLOCK, BOX, FILTER, POSITION
 from game.console.parsing.tree import Reply
 from game.console.registry import command
-from game.console.test_export.dirty_cells import PLANES, ClearDirty, MarkDirty
-from game.console.test_export.rule_limits import LIMITS, AddChunks, SetUsed, StopRule
-from game.console.test_export.scheduled_ticks import KIND_WORDS, ScheduleTick
+from game.console.test_export.book_action import KIND_WORDS, ScheduleTick
+from game.console.test_export.growth_actions import LIMITS, AddChunks, SetUsed, StopRule
+from game.console.test_export.mark_actions import PLANES, ClearDirty, MarkDirty
 from game.console.test_export.shortest_test import shortest_test
 from game.console.wording import counted
 from game.sim.coords import BlockPos, Box

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from game.automata.kernels.headings import STYLES
+from game.automata.kernels.walk_styles import STYLES
 from game.console.console import Console
 from game.console.parsing.arguments import Choice, Integer, KeyValues, Maybe, Number, Several, Word
 from game.console.parsing.places import POINT

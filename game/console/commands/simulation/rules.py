@@ -27,7 +27,7 @@ from game.console.parsing.places import BOX, FILTER
 from game.console.parsing.reader import Reader
 from game.console.parsing.tree import Reply
 from game.console.registry import command
-from game.console.test_export.imported_blocks import ImportBlocks
+from game.console.test_export.import_action import ImportBlocks
 from game.console.wording import counted
 from game.sim.actions.automata import AddTransition, RemoveTransition, ResetTransitions
 from game.sim.actions.materials import (

@@ -15,7 +15,7 @@ from game.sim.materials.reactions.matching import (
     carry_out,
     propose,
 )
-from game.sim.rules.growth import (
+from game.sim.rules.runaway_limit import (
     CELL_LIMIT,
     CHUNK_LIMIT,
     MOST_CHUNKS,

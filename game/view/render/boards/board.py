@@ -9,8 +9,8 @@ from PIL import Image
 from game.sim.panels.geometry import Face
 from game.view.client.board_geometry import middle_of, radius_of
 from game.view.engine.floating_origin import FloatingOrigin
+from game.view.engine.game_entity import OwnEntity
 from game.view.engine.meshes import SQUARE, DynamicMesh, new_texture, upload_image
-from game.view.engine.own_entity import OwnEntity
 from game.view.engine.shaders import shader
 from game.view.render.overlay_shapes import CUBE, CUBE_LIGHT
 from game.view.ui.canvas import Rect

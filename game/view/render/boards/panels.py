@@ -10,7 +10,7 @@ from game.sim.world import World
 from game.view.client.board_geometry import ViewCone, middle_of
 from game.view.client.timestep import within
 from game.view.engine.floating_origin import FloatingOrigin
-from game.view.engine.own_entity import destroy_with_children
+from game.view.engine.game_entity import destroy_with_children
 from game.view.render.boards.board import Board, Picture
 from game.view.render.boards.cell_textures import CellTextures
 from game.view.render.boards.text_images import CAPTION_SIZE, caption_image

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from game.sim.signs import Sign
 from game.view.client.board_geometry import SIGN_HEIGHT, SIGN_POST, SIGN_WIDTH, ViewCone, sign_face
 from game.view.engine.floating_origin import FloatingOrigin
-from game.view.engine.own_entity import destroy_with_children
+from game.view.engine.game_entity import destroy_with_children
 from game.view.render.boards.board import Board, Picture
 from game.view.render.boards.text_images import sign_image
 from game.view.ui.canvas import Rect

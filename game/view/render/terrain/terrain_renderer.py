@@ -8,7 +8,7 @@ from game.graphics.meshing.layout import BRIGHTEST
 from game.sim.physics.player import Vector
 from game.sim.simulation import Simulation
 from game.view.engine.floating_origin import FloatingOrigin
-from game.view.engine.own_entity import destroy_with_children
+from game.view.engine.game_entity import destroy_with_children
 from game.view.render.terrain.chunk_streamer import ChunkStreamer
 from game.view.render.terrain.draw_order import set_up_draw_order
 from game.view.render.terrain.eye_medium import medium_at

@@ -3,8 +3,8 @@
 import numpy as np
 
 from game.sim.simulation import Simulation
+from game.view.engine.game_entity import OwnEntity
 from game.view.engine.meshes import SQUARE, DynamicMesh
-from game.view.engine.own_entity import OwnEntity
 from game.view.engine.shaders import shader
 from game.view.render.boards.cell_textures import CellTextures
 from game.view.screens.panel_editor.editor import PanelEditor

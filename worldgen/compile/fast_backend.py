@@ -10,9 +10,9 @@ from typing import Any
 from numba import njit, typeof
 from numba.core.caching import IndexDataCacheFile
 
+from worldgen.compile.fallback_backend import KERNEL_OPTIONS, cached, make_intrinsic
 from worldgen.compile.linking import make_linkable as make_inner
-from worldgen.compile.public import KERNEL_OPTIONS, cached, make_intrinsic
-from worldgen.compile.stamp import stamp_of
+from worldgen.compile.source_hash import stamp_of
 
 __all__ = ["make_direct", "make_inner", "make_intrinsic", "make_kernel"]
 

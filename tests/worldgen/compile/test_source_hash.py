@@ -9,7 +9,7 @@ import pytest
 
 from tests.cli.helpers import python
 from worldgen.compile.decorators import backend
-from worldgen.compile.stamp import stamp_of
+from worldgen.compile.source_hash import stamp_of
 
 KERNEL = """
 from worldgen.compile import kernel
@@ -129,7 +129,9 @@ def test_old_code_is_not_run_from_behind_a_new_index(tmp_path):
     assert project.ask().startswith("2 ")
 
 
-@pytest.mark.skipif(backend.__name__ != "worldgen.compile.internals", reason="needs a tested numba")
+@pytest.mark.skipif(
+    backend.__name__ != "worldgen.compile.fast_backend", reason="needs a tested numba"
+)
 @pytest.mark.parametrize("suffix", [".nbi", ".nbc"])
 def test_an_emptied_cache_file_is_written_again(tmp_path, suffix):
     project = Project(tmp_path)
@@ -138,7 +140,9 @@ def test_an_emptied_cache_file_is_written_again(tmp_path, suffix):
     assert [project.ask(), project.ask()] == ["1 False", "1 True"]
 
 
-@pytest.mark.skipif(backend.__name__ != "worldgen.compile.internals", reason="needs a tested numba")
+@pytest.mark.skipif(
+    backend.__name__ != "worldgen.compile.fast_backend", reason="needs a tested numba"
+)
 def test_a_cache_that_names_a_class_which_has_moved_is_written_again(tmp_path):
     project = Project(tmp_path)
     project.ask()

@@ -9,7 +9,7 @@ from game.errors import RefusalError
 from game.sim.actions.action import Action
 from game.sim.actions.materials import check_rule_number
 from game.sim.coords import Box
-from game.sim.rules.growth import CELL_LIMIT, CHUNK_LIMIT, MOST_CHUNKS
+from game.sim.rules.runaway_limit import CELL_LIMIT, CHUNK_LIMIT, MOST_CHUNKS
 from game.sim.state import State
 from game.sim.world import World
 

@@ -1,6 +1,6 @@
 """The backend for a numba that we have not tested. It uses only what numba documents.
 
-The results are the same as with `internals`, but compiling and running take longer.
+The results are the same as with `fast_backend`, but compiling and running take longer.
 """
 
 import threading
@@ -13,7 +13,7 @@ from numba import config, njit, types
 from numba.extending import intrinsic, overload_method, register_jitable
 from platformdirs import user_cache_path
 
-from worldgen.compile.stamp import stamp_of
+from worldgen.compile.source_hash import stamp_of
 
 KERNEL_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 

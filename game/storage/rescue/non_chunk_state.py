@@ -24,7 +24,7 @@ from game.sim.state import State
 from game.sim.world import World
 from game.storage.backups import Backup
 from game.storage.errors import DamageError, decoding
-from game.storage.records.parts import (
+from game.storage.records.non_chunk_state import (
     ARRAYS,
     Parts,
     array_name,

@@ -23,7 +23,7 @@ from game.sim.simulation import Clock, Simulation
 from game.sim.state import State
 from game.sim.world import World
 from game.storage.errors import WorldFileError
-from game.storage.records.tree import MOST_BYTES, MOST_JSON_BYTES, Revision, Tree
+from game.storage.records.checksum_tree import MOST_BYTES, MOST_JSON_BYTES, Revision, Tree
 from game.storage.schematics.block_states import kept_state
 
 STATE, ARRAYS = "/state/", "/arrays/"

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 
-from worldgen.import_time import IMPORTED_AT
+from worldgen.imported_at import IMPORTED_AT
 
 _OUR_ROOT = Path(__file__).parents[2]
 _OUR_PACKAGES = ("game", "worldgen")
