@@ -6,11 +6,11 @@ from game.sim.grid.reports import (
     ABSORBED,
     BLASTED,
     CHANGED,
+    CHANGED_LEVEL,
     DISPLACED,
     DRIFTED,
     FELL,
     FLOWED,
-    FOLLOWED,
     HANDLED,
     HARDENED,
     LEFT,
@@ -43,7 +43,7 @@ def cause_of(report: KernelReport, chemistry: Chemistry) -> str | None:
     taken, depth = divmod(report.b, 256)
     return {
         FLOWED: f"{'lava fell on it' if block == 'stone' else 'flowed'} from {report.agent}",
-        FOLLOWED: "dried up" if block == "air" else "followed the liquid around it",
+        CHANGED_LEVEL: "dried up" if block == "air" else "followed the liquid around it",
         HANDLED: f"changed by the block at {report.agent}",
         HARDENED: "lava met water",
         UPROOTED: "the plant there lost its support",

@@ -1,4 +1,4 @@
-"""Things that happened which a window may want to show. They decide nothing."""
+"""Events for the window to show, such as a blast. They have no effect on the simulation."""
 
 from collections import deque
 from collections.abc import Iterable

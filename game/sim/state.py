@@ -1,4 +1,4 @@
-"""Everything that decides the future, and the tick that moves it on."""
+"""The whole state of a simulation but its player, and the order in which a tick changes it."""
 
 import hashlib
 import json

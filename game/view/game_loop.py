@@ -158,7 +158,8 @@ class GameLoop:
 
     def _act_on_window_key(self, key: Key) -> bool:
         """Act on the keys that work over every screen, unless they could be typing."""
-        if key.repeat or not (key.name[1:].isdigit() or self.screens.top is self._gameplay):
+        is_function_key = key.name[1:].isdigit()
+        if key.repeat or not (is_function_key or self.screens.top is self._gameplay):
             return False
         match action_of(key, self.client.settings.keys):
             case "screenshot":

@@ -18,7 +18,7 @@ from typing import TypeVar
 
 from game.view.warm_up_groups import FOR_PLAY, KernelGroup, material_kernels
 
-# Play starts on sand, so materials are begun as soon as the kernels that they call are done.
+# The first click may be on sand, so materials are compiled right after the kernels that they call.
 _FIRST_LAUNCH_ORDER = (*FOR_PLAY[:3], material_kernels, *FOR_PLAY[3:])
 
 Result = TypeVar("Result")

@@ -1,10 +1,18 @@
 """How water and lava spread.
 
-When a cell's scheduled tick is due, it takes the level that its neighbours give it (`follow`), then
-fills the cell below if it can (`fall`), and otherwise flows sideways (`spread`).
+When a cell's scheduled tick is due, `ticking/loop.py` calls these stages in turn:
 
-The block updates of each write run before the next stage, so the stages are separate tasks. Each
-carries the block that the cell held, even if a sponge has taken it meanwhile.
+1. `follow`: the cell takes the level that its neighbours give it.
+2. `fall`: it fills the cell below, if it can.
+3. `overflows`: if it did, it goes on only if three sources are beside it.
+4. `spread`: it flows sideways, towards the nearest hole.
+
+A stage returns True if the next is to run at once. But the block updates of a write must run before
+the next stage. So a stage that writes returns False, and pushes the next stage and then the write
+onto the stack of tasks, which runs the last one first. That task carries the block that the cell
+held, even if a sponge takes it meanwhile.
+
+The levels of a liquid have consecutive ids, so `rules.source + level` is the id of a level.
 """
 
 from typing import Any
@@ -14,7 +22,7 @@ from game.sim.blocks.flags import AMOUNT, FLOWS, LAVA, SOLID, SOURCE, WATER, YIE
 from game.sim.grid.arrays import BlockGrid
 from game.sim.grid.cells import AIR, beside, block_at, flags_at, flags_of
 from game.sim.grid.directions import DOWN, SIDES, UP
-from game.sim.grid.reports import FLOWED, FOLLOWED, HARDENED
+from game.sim.grid.reports import CHANGED_LEVEL, FLOWED, HARDENED
 from game.sim.grid.tasks import FALL, OVERFLOW, WRITE, push
 from worldgen.compile import inline
 
@@ -24,7 +32,7 @@ _LAVA_THAT_ACCEPTS = 4  # ninths of a block
 
 @inline
 def follow(grid: BlockGrid, cell: int) -> bool:
-    """Make a cell what its neighbours want. True if it was that already, and may fall at once."""
+    """Give a cell the level that its neighbours decide. True if it had that level already."""
     block = block_at(grid, cell)
     flags = flags_of(grid, block)
     new = block if flags & SOURCE else wanted(grid, cell, flags & (WATER | LAVA))
@@ -32,13 +40,13 @@ def follow(grid: BlockGrid, cell: int) -> bool:
         return True
     if new != AIR:
         push(grid, FALL, cell, new, 0)
-    push(grid, WRITE + FOLLOWED, cell, new, 0)
+    push(grid, WRITE + CHANGED_LEVEL, cell, new, 0)
     return False
 
 
 @inline
 def fall(grid: BlockGrid, cell: int, block: int) -> bool:
-    """Fill the cell below if it accepts. True if it does not, and the liquid spreads at once."""
+    """Fill the cell below if it accepts. True if the liquid goes sideways instead."""
     flags = flags_of(grid, block)
     liquid, below = flags & (WATER | LAVA), beside(grid, cell, DOWN)
     beneath = flags_at(grid, below)
@@ -59,6 +67,7 @@ def overflows(grid: BlockGrid, cell: int, block: int) -> bool:
 
 @inline
 def spread(grid: BlockGrid, cell: int, block: int) -> None:
+    """Fill the side neighbours that accept, and from which a hole is nearest."""
     flags = flags_of(grid, block)
     liquid = flags & (WATER | LAVA)
     rules = _rules(grid, liquid)

@@ -37,17 +37,18 @@ def best_sides(grid: BlockGrid, cell: int, liquid: int, sight: int, open_sides: 
 
 @inline
 def _floor_is_whole(grid: BlockGrid, cell: int, sight: int) -> bool:
-    """Whether no hole is in sight even through walls, which is far quicker to see than a way."""
+    """Whether there is no hole within `sight` steps, walls or not. It saves most searches."""
     z, hollows = cell & 31, 0
     across = -sight if z < sight else sight if z + sight > 31 else 0  # into the next chunk
     for dx in range(-sight, sight + 1):
         span = sight - abs(dx)
         # The row as 64 bits, with the cell below in the middle of them.
-        row = _hollow_row(grid, offset(grid, cell, dx, -1, 0)) << 31 - z
+        row = _hollow_row(grid, offset(grid, cell, dx, -1, 0)) << (31 - z)
         if across:
             beyond = _hollow_row(grid, offset(grid, cell, dx, -1, across))
-            row |= beyond >> z + 1 if across < 0 else beyond << 63 - z
-        hollows |= row >> 31 - span & (2 << 2 * span) - 1
+            row |= beyond >> (z + 1) if across < 0 else beyond << (63 - z)
+        within_span = (1 << (2 * span + 1)) - 1
+        hollows |= (row >> (31 - span)) & within_span
     return hollows == 0
 
 

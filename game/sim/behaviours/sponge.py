@@ -6,11 +6,15 @@
         for each neighbour, in the order down, up, north, south, west, east:
             if it is wet: dry it, and add it to the back of the queue, one deeper
 
-`search_step` is the body of the inner loop. The tick loop calls it again and again, and between two
-calls it loads chunks and sends out the block updates of the cell that was dried.
+`search_on` runs that loop until it has dried a cell or finished with one. The tick loop then loads
+chunks, sends out block updates, and calls it again. `SEARCHER` in `grid/arrays.py` lists what a
+search remembers between calls.
 
-At most two searches are under way. That of a sponge just placed lets each cell's updates go out at
-once. One of those may set off another sponge, whose updates wait until its search has ended.
+The game rule `sponge_model` changes little: `legacy` and `java` have other limits, and `cube` tries
+every cell of a cube in place of the queue.
+
+At most two searches are under way. A sponge just placed has the FIRST, and lets each cell's updates
+go out at once. One of those may set off a SECOND, whose updates wait until it has ended.
 """
 
 from typing import Any
@@ -32,10 +36,10 @@ from game.sim.grid.cells import (
 from game.sim.grid.directions import DOWN, EAST, NORTH, SOUTH, UP, WEST
 from game.sim.grid.reports import ABSORBED, DROPPED, SOAKED, SPONGE_FILLED, SPONGE_TOOK, report
 from game.sim.grid.tasks import SEARCH, SEND_UPDATES, SHAPES_ONLY, push
-from worldgen.compile import inline, inner
+from worldgen.compile import inline
 
 STANDARD, LEGACY, JAVA, CUBE = range(4)  # as in the game rule sponge_model
-OUTER, INNER = 0, 1  # the two searches; the updates of the inner one wait
+FIRST, SECOND = 0, 1  # the two searches
 
 _ORDER = np.array([DOWN, UP, NORTH, SOUTH, WEST, EAST])
 
@@ -43,34 +47,36 @@ _ORDER = np.array([DOWN, UP, NORTH, SOUTH, WEST, EAST])
 @inline
 def start_search(grid: BlockGrid, sponge: int, is_new: bool) -> None:
     shared = grid.shared[0]
-    which = OUTER if is_new and not shared.is_handling else INNER
+    which = FIRST if is_new and not shared.is_handling else SECOND
     search = shared.searchers[which]
     search.sponge, search.is_new = sponge, is_new
     search.queue[0], search.depths[0] = sponge, 0
     search.front = search.tried = search.taken = 0
-    # Minecraft 1.17 goes one step deeper than it means to, and today's counts the sponge itself.
+    # `legacy` tests the depth only after drying a cell, and `java` counts the sponge as a cell.
     search.reach = shared.sponge_reach + (shared.sponge_model == LEGACY)
     search.capacity = shared.sponge_capacity - (shared.sponge_model == JAVA)
-    push(grid, SEARCH, sponge, which, 0)
+    push(grid, SEARCH, sponge, 0, which)
 
 
-@inner
-def search_step(grid: BlockGrid, which: int) -> None:
-    """Try the next cell and dry it if it is wet, or end the search."""
+@inline
+def search_on(grid: BlockGrid, which: int) -> None:
+    """Try cells until one is wet or the front of the queue moves on, or end the search."""
     search, is_cube = grid.shared[0].searchers[which], grid.shared[0].sponge_model == CUBE
-    if _cube_is_over(search) if is_cube else _is_over(grid, search):
-        _finish(grid, search, which)
-        return
-    cell, depth = _next_in_cube(grid, search) if is_cube else _next_neighbour(grid, search)
-    is_wet = flags_at(grid, cell) & SOAKS
-    if is_wet:
-        search.taken += 1
-        search.queue[search.taken], search.depths[search.taken] = cell, depth
-        _dry(grid, search, cell, depth)
-    if search.tried == 6 and not is_cube:
-        search.front, search.tried = search.front + 1, 0
-    push(grid, SEARCH, search.queue[min(search.front, search.taken)], which, 0)
-    if is_wet and which == OUTER:
+    front, cell, is_wet = search.front, 0, False
+    while search.front == front and not is_wet:
+        if _cube_is_over(search) if is_cube else _is_over(grid, search):
+            _finish(grid, search, which)
+            return
+        cell, depth = _next_in_cube(grid, search) if is_cube else _next_neighbour(grid, search)
+        is_wet = flags_at(grid, cell) & SOAKS != 0
+        if is_wet:
+            search.taken += 1  # The sponge is at 0, so this is also the back of the queue.
+            search.queue[search.taken], search.depths[search.taken] = cell, depth
+            _dry(grid, search, cell, depth)
+        if search.tried == 6 and not is_cube:
+            search.front, search.tried = search.front + 1, 0
+    push(grid, SEARCH, search.queue[min(search.front, search.taken)], 0, which)
+    if is_wet and which == FIRST:
         push(grid, SEND_UPDATES, cell, AIR, 0)
 
 
@@ -86,14 +92,14 @@ def _next_neighbour(grid: BlockGrid, search: Any) -> tuple[int, int]:
 def _is_over(grid: BlockGrid, search: Any) -> bool:
     if search.front > search.taken or search.depths[search.front] >= search.reach:
         return True
-    # Minecraft 1.17 counts only after all six neighbours, and so may take a few too many.
+    # `legacy` counts only after all six neighbours, and so may take a few too many.
     counts_now = search.tried == 0 or grid.shared[0].sponge_model != LEGACY
     return counts_now and search.taken >= search.capacity
 
 
 @inline
 def _next_in_cube(grid: BlockGrid, search: Any) -> tuple[int, int]:
-    """Like `_next_neighbour`, for the triple loop that knows nothing of walls."""
+    """The next cell of the cube around the sponge, behind a wall or not, and its distance."""
     reach, side = search.reach, 2 * search.reach + 1
     x = search.tried // side**2 - reach
     y = search.tried // side % side - reach
@@ -131,16 +137,16 @@ def _finish(grid: BlockGrid, search: Any, which: int) -> None:
     if put(grid, sponge, shared.wet_sponge, SOAKED, 0, search.taken):
         report(grid, SPONGE_FILLED, sponge, 0, search.taken, 0)
         push(grid, SEND_UPDATES, sponge, shared.wet_sponge, SHAPES_ONLY)
-    if which == INNER:
+    if which == SECOND:
         for index in range(search.taken, 0, -1):
             push(grid, SEND_UPDATES, search.queue[index], AIR, 0)
 
 
 @inline
 def ignores_updates(grid: BlockGrid, sponge: int) -> bool:
-    """A sponge does while it is searching, except in today's Minecraft."""
+    """Whether a sponge ignores block updates: it does during its own search, except in `java`."""
     shared = grid.shared[0]
-    return shared.searchers[OUTER].sponge == sponge and shared.sponge_model != JAVA
+    return shared.searchers[FIRST].sponge == sponge and shared.sponge_model != JAVA
 
 
 @inline

@@ -1,4 +1,4 @@
-"""The flags of a block state: yes-or-no facts, packed into one integer for the kernels."""
+"""The flags of a block state: its amount of liquid and yes-or-no facts, all in one integer."""
 
 AMOUNT = 0b1111  # of water or lava, 1 to 8
 WATER = 1 << 4  # holds water, as kelp and seagrass do too

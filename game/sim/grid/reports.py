@@ -6,7 +6,7 @@ from game.sim.grid.arrays import BlockGrid
 from worldgen.compile import inline
 
 # Why a cell was written.
-PLACED, FLOWED, FOLLOWED, HARDENED, UPROOTED, ABSORBED, SOAKED = range(7)
+PLACED, FLOWED, CHANGED_LEVEL, HARDENED, UPROOTED, ABSORBED, SOAKED = range(7)
 FELL, SLID, DRIFTED, SEEPED, LEVELLED, LEFT, DISPLACED, REACTED, BLASTED, HANDLED = range(7, 17)
 
 # What a kernel reports to Python. A change to the watched cell is CHANGED plus its cause.

@@ -10,7 +10,7 @@ RESUME, TICK = range(2)
 # The tasks of the flow come first, so that one comparison finds them. ANNOUNCE is what follows a
 # write: the new block is told that it was placed, and then its neighbours are updated.
 SCHEDULED_TICK, FALL, OVERFLOW, ANNOUNCE, SEND_UPDATES = range(2, 7)
-# One step of a sponge's search, the pushing of a gas, and one update of one block.
+# Part of a sponge's search, the pushing of a gas, and one update of one block.
 SEARCH, DISPLACE_GAS, BLOCK_UPDATE, SHAPE_UPDATE = range(7, 11)
 # Letting waiting updates run, scheduling a block tick, and going back to a Python handler.
 END_OF_HANDLER, SCHEDULE, RETURN = range(11, 14)

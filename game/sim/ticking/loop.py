@@ -15,7 +15,7 @@ from game.sim.behaviours import registry
 from game.sim.behaviours.contract import USUAL
 from game.sim.behaviours.flow import fall, follow, overflows, spread
 from game.sim.behaviours.gas_pushing import displace_gas
-from game.sim.behaviours.sponge import INNER, search_needs, search_step
+from game.sim.behaviours.sponge import SECOND, search_needs, search_on
 from game.sim.blocks.flags import LAVA, WATER
 from game.sim.grid.arrays import QUEUES, BlockGrid
 from game.sim.grid.cells import ALL_AROUND, block_at, chunks_in_reach, flags_at, has_chunks, put
@@ -135,7 +135,7 @@ def _need(grid: BlockGrid, what: int, cell: int) -> int:
     shared = grid.shared[0]
     around, tasks = chunks_in_reach(cell), shared.tasks + shared.waiting + HEADROOM
     if what == SEARCH:
-        around, tasks = search_needs(grid, cell), tasks + shared.searchers[INNER].taken
+        around, tasks = search_needs(grid, cell), tasks + shared.searchers[SECOND].taken
     elif what == DISPLACE_GAS:
         around = ALL_AROUND
     if not has_chunks(grid, cell, around):
@@ -172,14 +172,14 @@ def _perform_common(grid: BlockGrid, what: int, cell: int, block: int, detail: i
 @inner
 def _perform_rare(grid: BlockGrid, what: int, cell: int, block: int, detail: int) -> int:
     """Run any other task, and say whether to go on. Kept apart, these cost the flow nothing."""
-    if what in (BLOCK_UPDATE, SHAPE_UPDATE):
+    if what == SEARCH:
+        search_on(grid, detail)
+    elif what in (BLOCK_UPDATE, SHAPE_UPDATE):
         _update(grid, what, cell, block, detail)
     elif what >= CALL_ON_PLACE:
         return _GO_ON if call_handler(grid, what, cell, block, detail) else NEEDS_PYTHON
     elif what == END_OF_HANDLER:
         end_handler(grid)
-    elif what == SEARCH:
-        search_step(grid, block)
     elif what == DISPLACE_GAS:
         displace_gas(grid, cell, block, detail)
     elif what == SCHEDULE:

@@ -1,4 +1,4 @@
-"""Reading NBT within limits. nbtlib, which writes ours, believes any length in a file."""
+"""Reads NBT within limits. nbtlib only writes it, since it does not check a file's lengths."""
 
 import gzip
 import os

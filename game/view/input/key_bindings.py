@@ -1,6 +1,7 @@
 """Where a key becomes an action: `CONTROLS` lists the actions, and `action_of` looks a key up.
 
-`screens/gameplay_actions.py` carries each action out.
+`screens/gameplay_actions.py` carries the actions out, and hands the keys that move the player to
+`client/player_controller.py`. Screenshots, recordings and full screen are in `game_loop.py`.
 """
 
 import sys

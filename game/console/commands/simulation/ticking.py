@@ -1,4 +1,4 @@
-"""Commands that move time."""
+"""The `tick` commands, which step, freeze and rewind the simulation."""
 
 from collections.abc import Generator
 from time import perf_counter
