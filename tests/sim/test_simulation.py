@@ -263,7 +263,7 @@ def test_many_ticks_at_once_give_what_single_ticks_give(monkeypatch):
 
     skipping = play(12)
     assert skipping == play(1)
-    monkeypatch.setattr(world_module.World, "skip_lull", lambda world, most: 0)
+    monkeypatch.setattr(world_module.World, "skip_idle_ticks", lambda world, most: 0)
     assert skipping == play(1)
 
 
