@@ -29,7 +29,7 @@ def move(around: NearbyBlocks, position: Vector, size: Size, motion: Vector) -> 
     return position
 
 
-@inner
+@inline
 def _travel(around: NearbyBlocks, position: Vector, size: Size, axis: int, step: float) -> float:
     """Every collision box on the way is tried, so no speed gets a body through one.
 
@@ -38,15 +38,15 @@ def _travel(around: NearbyBlocks, position: Vector, size: Size, axis: int, step:
     if step == 0:
         return position[axis]
     low, high = corners(position, size, SKIN)
+    # `front` is how far the side that leads lies from the position.
     if step > 0:
-        front = size.height if axis == Y else size.radius
-        swept = _with(low, axis, high[axis]), _with(high, axis, position[axis] + front + step)
-        wall = _nearest_face(around, swept, axis, 1, high[axis])
-        return position[axis] + step if wall == math.inf else wall - front
-    front = 0.0 if axis == Y else size.radius
-    swept = _with(low, axis, position[axis] - front + step), _with(high, axis, low[axis])
-    wall = _nearest_face(around, swept, axis, -1, low[axis])
-    return position[axis] + step if wall == math.inf else wall + front
+        way, start, front = 1, high[axis], size.height if axis == Y else size.radius
+    else:
+        way, start, front = -1, low[axis], 0.0 if axis == Y else -size.radius
+    end = position[axis] + front + step
+    swept = _with(low, axis, min(start, end)), _with(high, axis, max(start, end))
+    wall = _nearest_face(around, swept, axis, way, start)
+    return position[axis] + step if wall == math.inf else wall - front
 
 
 @inner
@@ -55,7 +55,7 @@ def fits(around: NearbyBlocks, position: Vector, size: Size) -> bool:
     return _nearest_face(around, corners(position, size, SKIN), Y, 1, -math.inf) == math.inf
 
 
-@inner
+@inline
 def corners(position: Vector, size: Size, inset: float) -> Space:
     """The lowest and highest corners of a body, shrunk by `inset`."""
     x, y, z = position
@@ -68,7 +68,7 @@ def cell_of(point: Vector) -> Cell:
     return math.floor(point[X]), math.floor(point[Y]), math.floor(point[Z])
 
 
-@inner
+@inline
 def _nearest_face(around: NearbyBlocks, space: Space, axis: int, way: int, start: float) -> float:
     """Where a body meets the first box in a space, going one way from `start`; else infinity."""
     low, high, nearest = cell_of(space[0]), cell_of(space[1]), math.inf
