@@ -62,7 +62,12 @@ with patch.object(active_chunks, "call_python_handler", wraps=real) as python:
 
 def test_a_new_block_with_compiled_behaviour_takes_one_file_and_one_line(tmp_path):
     for folder in ("game", "worldgen", "assets", "tests/reference", "tests/sim/behaviours"):
-        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=lambda *_: ["__pycache__"])
+        shutil.copytree(
+            ROOT / folder,
+            tmp_path / folder,
+            ignore=shutil.ignore_patterns("__pycache__"),
+            copy_function=shutil.copyfile,  # The usual one needs a call that Wine lacks.
+        )
     (tmp_path / "tests/__init__.py").touch()
     (tmp_path / "game/sim/behaviours/pump.py").write_text(example("py"))
     with (tmp_path / "assets/blocks.toml").open("a") as blocks:
