@@ -172,10 +172,8 @@ class Bot:
         if self._try(line or any_of(lines.EDITS, self.dice)):
             self.hands.do(f"tick step {ticks}")
             innocent.tick(ticks)
-            # An edit that is older than the history keeps its consequences.
-            if ticks < self.sim.ticks_kept:
-                assert self.hands.do("undo")
-                assert self.sim.digest() == innocent.digest(), "The undone edit left a trace."
+            assert self.hands.do("undo")
+            assert self.sim.digest() == innocent.digest(), "The undone edit left a trace."
 
     def visit_the_gallery(self):
         self.edit_and_regret(lines.GALLERY)

@@ -32,7 +32,6 @@ SHORTHANDS = {
 
 # Those that change the world, each of which is one undo step.
 EDITS = [
-    "use {pos}",
     *["setblock {pos} {block}"] * 6,
     "setblock {pos} {block} keep",
     "setblock {pos} {block} destroy",
@@ -97,6 +96,7 @@ EDITS = [
 
 # Those that leave the world as it is.
 ASIDES = [
+    "use {pos}",  # No built-in block has a use, so this is no edit.
     *("block {pos}", "count {filter} {box}", "show {box}", "why {pos}", "sponge preview {pos}"),
     *("assert block {pos} {filter}", "assert count {filter} {box} 0", "assert settled"),
     *("select {box}", "select first {pos}", "select second", "select none"),
