@@ -1,12 +1,16 @@
 """Tidecell's public API. Names load on first use, so importing the package costs nothing."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from game.errors import RefusalError
-from game.sim.initial_builds import TERRAIN_BUILDERS
+from game.sim import provided
 
 if TYPE_CHECKING:
+    from game import mods
     from game.console import CommandError, Console
+    from game.live.window import launch
+    from game.sim.blocks.regions import Region
     from game.sim.coords import BlockPos, Direction
     from game.sim.simulation import Simulation
     from game.storage.errors import WorldFileError
@@ -20,9 +24,12 @@ __all__ = [
     "Console",
     "Direction",
     "RefusalError",
+    "Region",
     "Simulation",
     "WorldFileError",
+    "launch",
     "load",
+    "mods",
     "play",
     "save",
 ]
@@ -50,10 +57,20 @@ def __getattr__(name: str) -> Any:
             from game.storage.errors import WorldFileError
 
             return WorldFileError
+        case "Region":
+            from game.sim.blocks.regions import Region
+
+            return Region
+        case "launch":
+            from game.live.window import launch
+
+            return launch
         case "load":
             from game.storage.loading import load
 
             return load
+        case "mods":
+            return import_module("game.mods")
         case "play":
             from game.view.app import play
 
@@ -75,4 +92,11 @@ def _build_gallery(sim: "Simulation") -> None:
     build(sim)
 
 
-TERRAIN_BUILDERS["gallery"] = _build_gallery
+def _take_picture(*arguments: Any) -> Any:
+    from game.live.pictures import take_picture
+
+    return take_picture(*arguments)
+
+
+provided.TERRAIN_BUILDERS["gallery"] = _build_gallery
+provided.take_picture = _take_picture

@@ -15,6 +15,7 @@ class RefusalError(ValueError):
     """
 
     strikes_midway = False  # whether it can be raised with work half done, which is then undone
+    freezes_time = False  # whether the next tick would only fail again, as after a mod's mistake
 
     def __init__(self, message: str = "", bad_word: str = "") -> None:
         super().__init__(message)

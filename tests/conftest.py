@@ -1,5 +1,9 @@
+import sys
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+from game.modding.registry import REGISTRY
 
 # The first example of a test may compile kernels, so no example has a deadline.
 settings.register_profile(
@@ -22,3 +26,11 @@ def private_user_folders(tmp_path_factory):
             patch.setenv(variable, str(home / "data"))
         patch.setenv("XDG_CONFIG_HOME", str(home / "config"))
         yield
+
+
+@pytest.fixture(autouse=True)
+def no_mods_left_behind():
+    paths = list(sys.path)
+    yield
+    if REGISTRY.declared or REGISTRY.files:
+        REGISTRY.declared, REGISTRY.files, sys.path[:] = {}, {}, paths

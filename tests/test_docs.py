@@ -1,7 +1,7 @@
 """The manual's examples run, a page's in order in one empty folder.
 
-A `python` or `tide` block whose first line is `# NAME.py` or `# NAME.tide` is also saved under that
-name. In a `console` block, each `tidecell` or `pytest` line runs, and must print what is shown
+A block whose first line is `# NAME.py` or `# NAME.tide` is also saved under that name.
+In a `console` block, each `tidecell` or `pytest` line runs, and must print what is shown
 under it, among other things; `...` stands for any text.
 """
 
@@ -18,19 +18,20 @@ from tests.cli.helpers import ROOT, python
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
-OPENS_WINDOW = re.compile(r"\bUrsina\(|\bplay\(")
+OPENS_WINDOW = re.compile(r"\bUrsina\(|\bplay\(|\blaunch\(|\.picture\(")
 PROGRAMS = {"tidecell": ["-m", "game"], "pytest": ["-m", "pytest", "-p", "game.testing.plugin"]}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
     names = {"__name__": "example"}
     for language, text in BLOCK.findall(page.read_text("utf-8")):
         if named := re.match(r"# ([\w-]+\.(?:py|tide))\n", text):
             Path(named[1]).write_text(text, "utf-8")
         if language == "python" and OPENS_WINDOW.search(text):
-            continue  # tests/view/test_ursina_apps.py runs these, on a display of its own.
+            continue  # tests/view and tests/live run these, on a display of their own.
         if language == "python":
             exec(compile(text, page.name, "exec"), names)
         elif language == "tide":

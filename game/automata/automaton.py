@@ -3,18 +3,29 @@
 import copy
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, product
 from operator import index
-from typing import Any, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from game.automata.colours import OWN, checked_scheme, palette
 from game.automata.errors import PatternError, quoted
 from game.automata.kernels.grids import count_states, scatter
-from game.automata.rule import Rule
+from game.automata.pictures import (
+    IndexedPicture,
+    checked_picture_size,
+    enlarged,
+    fine_scale,
+    palette_of,
+)
+from game.automata.rule import Colour, Rule
 from game.errors import RefusalError
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 MOST_SIDE = 16_384
 MOST_GENERATIONS = 2**62
@@ -194,6 +205,23 @@ class Automaton(ABC, Generic[SomeRule]):
         self.clear()
         self.generation = generation
         self._write(self._everywhere, cells)
+
+    def picture(
+        self, size: tuple[int, int] | None = None, *, scale: int | None = None, colours: str = OWN
+    ) -> "Image.Image":
+        """The cells as an image, with `scale` pixels to a cell, or else stretched to a `size`."""
+        scale = fine_scale(self.width, self.height) if scale is None else _integer("A scale", scale)
+        own_size = checked_picture_size((self.width * scale, self.height * scale))
+        size = own_size if size is None else checked_picture_size(size)
+        shown = self.indexed_picture(palette(self.rule, checked_scheme(colours)), scale)
+        image = shown.image()
+        return image.resize(size).convert("RGB")  # With a palette, no colours are blended.
+
+    def indexed_picture(
+        self, colours: Sequence[Colour], scale: int | None = None
+    ) -> IndexedPicture:
+        """By default a cell is one pixel, or more if there is finer detail to show."""
+        return IndexedPicture(enlarged(self.cells, scale or 1), palette_of(colours), scale or 1)
 
     def __repr__(self) -> str:
         return f"<{self.rule} on {self.width}x{self.height}, generation {self.generation}>"

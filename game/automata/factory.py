@@ -14,6 +14,7 @@ from game.automata.families.sand import Sand, SandRule
 from game.automata.families.turing import Turing, TuringRule
 from game.automata.families.walk import Walk, WalkRule
 from game.automata.kernels.grids import count_states
+from game.automata.modded import ModAutomaton, ModRule
 from game.automata.patterns.pattern import Pattern
 from game.automata.patterns.reading import parse_pattern
 from game.automata.patterns.rle import write_rle
@@ -28,11 +29,12 @@ _AUTOMATA: dict[type[Rule], type[Automaton[Any]]] = {
     ElementaryRule: Elementary,
     LargerRule: Larger,
     LifeRule: Life,
+    ModRule: ModAutomaton,
     SandRule: Sand,
     TuringRule: Turing,
     WalkRule: Walk,
 }
-_warm: set[type[Rule]] = set()
+_warm: set[type[Rule]] = {ModRule}  # It has no kernel of its own.
 
 
 def create(

@@ -47,6 +47,11 @@ class Rule(ABC):
         """What may follow the title as `key=value`, with the present values."""
         return {}
 
+    @property
+    def is_missing(self) -> bool:
+        """Whether it is a mod's, and that mod has not been loaded."""
+        return False
+
     def state_number(self, state: int | str) -> int:
         """The number of a state that is given by its name or its number."""
         names, text = [each.name for each in self.states], str(state).lower()

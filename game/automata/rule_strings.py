@@ -17,6 +17,7 @@ from game.automata.families.life_notation import parse_counts, parse_map
 from game.automata.families.sand import SandRule
 from game.automata.families.turing import TuringRule
 from game.automata.families.walk import WalkRule
+from game.automata.modded import mod_rules
 from game.automata.rule import Rule, parse_whole
 from game.paths import ASSETS
 
@@ -63,6 +64,13 @@ def parse_bounded_rule(text: str, own: OwnRules | None = None) -> tuple[Rule, Bo
     return rule, _bounds(suffix) if colon else None
 
 
+def is_rule(text: str, own: OwnRules | None = None) -> bool:
+    try:
+        return bool(parse_rule(text, own))
+    except RuleError:
+        return False
+
+
 def format_bounded_rule(rule: Rule, bounds: Bounds | None) -> str:
     """The canonical string that `parse_bounded_rule` reads as these."""
     title, space, parameters = str(rule).partition(" ")
@@ -70,15 +78,15 @@ def format_bounded_rule(rule: Rule, bounds: Bounds | None) -> str:
 
 
 def rule_names() -> list[str]:
-    """The names of the built-in rules and families."""
-    return [*_aliases(), *_FAMILIES, *built_in_rules()]
+    """The names of the built-in rules and families, and of mods' automata."""
+    return [*_aliases(), *_FAMILIES, *built_in_rules(), *mod_rules()]
 
 
 def _by_title(title: str, own: OwnRules) -> Rule:
     lower = title.lower()
     if not title:
         raise RuleError("The rule is missing; try life, B36/S23, W30 or forest_fire.")
-    named = {**_FAMILIES, **built_in_rules(), **own}
+    named = {**_FAMILIES, **built_in_rules(), **mod_rules(), **own}
     by_key = {_key(name): name for name in (*_aliases(), *named)}
     if name := by_key.get(_key(title)):
         return named[name] if name in named else _by_title(_aliases()[name], own)

@@ -14,6 +14,7 @@ from game.automata.factory import blank, middle
 from game.automata.families.custom import CustomRule
 from game.automata.families.larger import LargerRule
 from game.automata.families.walk import WalkRule
+from game.automata.modded import ModRule
 from game.automata.patterns.pattern import Pattern
 from game.automata.patterns.rle import rle_text
 from game.automata.rule import Rule
@@ -177,6 +178,8 @@ def endless(rule: Rule, generation: int) -> RefusalError:
 
 def _speed_of_light(rule: Rule) -> int:
     """The most cells by which a pattern can spread in one generation."""
+    if isinstance(rule, ModRule):
+        raise RefusalError(f"{rule.name} is a mod's, and may reach any cell. {ASK_FOR_A_SIZE}")
     if isinstance(rule, LargerRule):
         return rule.reach
     if isinstance(rule, WalkRule):

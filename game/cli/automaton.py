@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from game.cli.opening import mod_option
 from game.cli.progress import ProgressBar
 from game.errors import RefusalError
 
@@ -55,6 +56,7 @@ def _out(context: click.Context, option: click.Parameter, path: Path | None) -> 
     metavar="SCHEME",
     help="own, black_on_white, green_on_black, colour_blind, or #rrggbb,#rrggbb...",
 )
+@mod_option
 def automaton(
     source: tuple[str, ...],
     size: Size | None,

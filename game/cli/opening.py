@@ -11,6 +11,7 @@ import click
 
 from game.cli.signals import exiting_on_signals
 from game.errors import RefusalError, unknown
+from game.modding.registry import terrain_names
 from worldgen import TERRAINS
 
 if TYPE_CHECKING:
@@ -39,17 +40,43 @@ class Wanted(NamedTuple):
         if not script.terrain or (self.world and os.path.lexists(self.world)):
             return self
         terrain, seed = script.terrain
-        if terrain not in TERRAINS:
-            raise RefusalError(f"{script.name}: {unknown('terrain', terrain, TERRAINS)}")
+        if terrain not in terrain_names():
+            raise RefusalError(f"{script.name}: {unknown('terrain', terrain, terrain_names())}")
         return Wanted(self.terrain or terrain, seed if self.seed is None else self.seed, self.world)
 
 
+class TerrainChoice(click.Choice[str]):
+    """The built-in terrains, and those of the mods, which have been loaded by now."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return click.Choice(terrain_names(), case_sensitive=False).convert(value, param, ctx)
+
+
+def _load_mods(context: click.Context, option: click.Parameter, paths: tuple[Path, ...]) -> None:
+    if paths:
+        from game.modding.loading import load
+
+        load(*paths)
+
+
+mod_option = click.option(
+    "--mod",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    multiple=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_load_mods,
+    help="A Python file to run as a mod. Give it once for each.",
+)
+
+
 def world_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command `--terrain`, `--seed` and `--world`, as its first parameter."""
+    """Give a command `--mod`, and as its first parameter `--terrain`, `--seed` and `--world`."""
 
     @click.option(
         "--terrain",
-        type=click.Choice(TERRAINS, case_sensitive=False),
+        type=TerrainChoice(TERRAINS, case_sensitive=False),
         help="The land of a new world. Without --world, it is a scratch world.",
     )
     @click.option("--seed", type=int, callback=_checked_seed, help="The seed of a new world.")
@@ -58,6 +85,7 @@ def world_options(command: Callable[..., None]) -> Callable[..., None]:
         type=click.Path(dir_okay=False, path_type=Path),
         help="A world file to open, or to make.",
     )
+    @mod_option
     @wraps(command)
     def gathered(terrain: str | None, seed: int | None, world: Path | None, **others: Any) -> None:
         command(Wanted(terrain, seed, world), **others)
@@ -80,6 +108,7 @@ def headless(wanted: Wanted) -> Iterator["Console"]:
     saver = WorldSaver(wanted.world, repairs=False)
     try:
         sim = saver.load() if saver.exists else saver.watch(_new(wanted))
+        print_messages(saver)
         if saver.path:
             with sim.history.deferring_discards():
                 yield Console(sim, ScriptFrontend(saver.path))

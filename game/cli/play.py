@@ -25,8 +25,8 @@ def _size(context: click.Context, option: click.Parameter, text: str | None) -> 
 @world_options
 @click.option(
     "--script",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A script to play at normal speed.",
+    type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path),
+    help="A script to play at normal speed, or - to follow standard input.",
 )
 @click.option("--size", metavar="WxH", callback=_size, help="The window's size, as 1280x720.")
 @click.option(
@@ -46,15 +46,17 @@ def play(
     max_fps: int | None,
 ) -> None:
     """Open the game's window."""
+    from game.console.scripts.following import FollowedInput
     from game.console.scripts.script import Script
     from game.view import app
 
-    if script:
+    is_followed = str(script) == "-"
+    if script and not is_followed:
         wanted = wanted.for_script(Script.read(script))
     with unwinding_when_terminal_closes():
         app.play(
             world_source(wanted),
-            script=script,
+            script=FollowedInput() if is_followed else script,
             size=size,
             view_distance=view_distance,
             max_fps=max_fps,

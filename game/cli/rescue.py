@@ -18,7 +18,7 @@ def rescue(file: Path, out: Path) -> None:
     has one. FILE is left as it is.
     """
     from game.storage.errors import real_path
-    from game.storage.loading import load, load_and_repair
+    from game.storage.loading import load_and_repair, load_unrepaired
     from game.storage.rescue.repair import repairer_of
     from game.storage.saving import save_copy
 
@@ -29,7 +29,7 @@ def rescue(file: Path, out: Path) -> None:
         save_copy(sim, real_path(out), may_replace=False),
         repairer_of(sim.world.land),
     )
-    load(out)
+    load_unrepaired(out)
     if repairer and repairer.file.is_damaged:
         click.echo("\n".join([f"{file} is damaged.", *losses, *repairer.report.outcome()]))
     else:

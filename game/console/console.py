@@ -6,9 +6,10 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from game.console.errors import CommandError
+from game.console.mod_commands import run_mod_command
 from game.console.parsing.context import Context
 from game.console.parsing.reader import Reader
-from game.console.parsing.tree import Pausable, Reply
+from game.console.parsing.tree import Command, Pausable, Reply
 from game.console.registry import parse, root
 from game.errors import RefusalError
 from game.memory import raise_as_refusal
@@ -54,7 +55,8 @@ class Console(Context):
             except MemoryError as error:
                 raise_as_refusal(error)
         except RefusalError as refusal:
-            raise _located(refusal, line, reader) from None
+            self.sim.stop_for(refusal)
+            raise _located(refusal, line, reader) from refusal.__cause__
 
     def _execute(self, reader: Reader) -> Pausable:
         command, sim = parse(reader), self.sim
@@ -65,9 +67,15 @@ class Console(Context):
             sim.atomic() if is_large else nullcontext(),
             sim.one_step() if command.one_step else nullcontext(),
         ):
-            result = command.run(self, *reader.values)
+            result = self._call(command, reader)
             reply = result if isinstance(result, str) else (yield from result)
         return self._with_warnings(reply, chemistry)
+
+    def _call(self, command: Command, reader: Reader) -> str | Pausable:
+        if not (declared := command.declaration):
+            return command.run(self, *reader.values)
+        is_watched = command.can_pause and self.play_line is not None
+        return run_mod_command(declared, self, reader.values, command.is_slow(reader), is_watched)
 
     def _with_warnings(self, reply: str, before: "Chemistry") -> str:
         """A reply with a line for each runaway rule that has been stopped since `before`."""
@@ -124,6 +132,7 @@ class Console(Context):
 def _located(refusal: RefusalError, line: str, reader: Reader | None) -> CommandError:
     """A refusal as an error that points at the bad word in its line."""
     error = refusal if isinstance(refusal, CommandError) else CommandError(str(refusal))
+    error.freezes_time = refusal.freezes_time
     if not error.line:
         error.line = line
         error.span = reader.span_of(refusal.bad_word) if reader else (0, len(line))

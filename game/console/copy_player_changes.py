@@ -1,7 +1,11 @@
 """Copying to one player what changed in another, since a simulation's history leaves them out."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
 from typing import TypeVar
 
+from game.console.parsing.context import Context
 from game.sim.physics.player import Player
 
 T = TypeVar("T")
@@ -23,6 +27,20 @@ def copy_changes(before: Player, after: Player, onto: Player) -> None:
     onto.hotbar = _newer(before.hotbar, after.hotbar, onto.hotbar)
     onto.selected = _newer(before.selected, after.selected, onto.selected)
     onto.tally = _newer(before.tally, after.tally, onto.tally)
+
+
+@contextmanager
+def all_or_nothing(console: Context) -> Iterator[None]:
+    """Like `sim.atomic`, but it also puts back the player, the clock and the selection."""
+    sim = console.sim
+    player, clock, selection = sim.player.copy(), copy(sim.clock), console.selection
+    try:
+        with sim.atomic():
+            yield
+    except BaseException:
+        copy_changes(sim.player.copy(), player, onto=sim.player)
+        sim.clock, console.selection = clock, selection
+        raise
 
 
 def _newer(before: T, after: T, own: T) -> T:

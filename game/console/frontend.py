@@ -25,6 +25,13 @@ class Frontend:
         """Write a PNG of the player's view before returning."""
         raise RefusalError("Nothing here can take a screenshot: use the window or tidecell run.")
 
+    def watch(self, script: Path) -> None:
+        """Start to play a script at the game's own speed. Only a `live` one is asked to."""
+        raise NotImplementedError
+
+    def stop_watching(self) -> None:
+        raise RefusalError("No script is being played.")
+
     def record(self, path: Path, seconds: float) -> None:
         """Start to record the window as a GIF, which is written when the time is up."""
         raise RefusalError("There is no window to record.")

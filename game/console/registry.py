@@ -10,11 +10,15 @@ from typing import Any, TypeVar
 from game.console.parsing.arguments import Argument
 from game.console.parsing.reader import Reader
 from game.console.parsing.tree import Command, CommandNode, Pausable
+from game.errors import RefusalError
+from game.modding.loading import declare
+from game.modding.registry import COMMAND, REGISTRY, Declaration, Declared, is_name
 
-Handler = TypeVar("Handler", bound=Callable[..., str | Pausable])
+Handler = TypeVar("Handler", bound=Callable[..., str | Pausable | None])
 
-_COMMANDS_FOLDER = Path(__file__).with_name("commands")
-_ROOT = CommandNode()
+_COMMANDS = f"{__package__}.commands."
+_BUILT_IN: list[tuple[str, Command]] = []  # each under every name that it has
+_tree: tuple[Declared | None, CommandNode] = None, CommandNode()  # and the mods that are in it
 
 
 def command(
@@ -30,22 +34,32 @@ def command(
     by a function of the same parameters; any command on a large box counts as slow. All that a
     command edits is one undo step, unless it sets `one_step` false and sees to that itself.
     """
+    if not isinstance(name, str):
+        raise RefusalError('Give the command a name, as in @mods.command("tower").')
 
-    def declare(run: Handler) -> Handler:
+    def decorate(run: Handler) -> Handler:
         declared = Command(name, arguments, run, slow, one_step)
         for spelling in (name, *aliases):
-            _ROOT.add(spelling, declared)
+            if run.__module__.startswith(_COMMANDS):
+                _BUILT_IN.append((spelling, declared))
+            else:
+                _check_for_mod(spelling, declared)
+                declare(Declaration.of(COMMAND, spelling, run, declared))
         return run
 
-    return declare
+    return decorate
 
 
-@cache
 def root() -> CommandNode:
-    """The tree, with the commands of every file under `game/console/commands`."""
-    for module in pkgutil.walk_packages([str(_COMMANDS_FOLDER)], f"{__package__}.commands."):
-        import_module(module.name)
-    return _ROOT
+    """The tree, with the commands of every file under `game/console/commands`, and of the mods."""
+    global _tree
+    if _tree[0] is not (declared := REGISTRY.declared):
+        modded = [(name, one.details) for name, one in REGISTRY.of_kind(COMMAND).items()]
+        node = CommandNode()
+        for spelling, each in (*_built_in(), *modded):
+            node.add(spelling, each)
+        _tree = declared, node
+    return _tree[1]
 
 
 def parse(reader: Reader) -> Command:
@@ -53,3 +67,23 @@ def parse(reader: Reader) -> Command:
     found = root().find(reader)
     found.read(reader)
     return found
+
+
+@cache
+def _built_in() -> list[tuple[str, Command]]:
+    for module in pkgutil.walk_packages([str(Path(__file__).with_name("commands"))], _COMMANDS):
+        import_module(module.name)
+    return _BUILT_IN
+
+
+def _check_for_mod(name: str, declared: Command) -> None:
+    words = name.split(" ")
+    if not all(map(is_name, words)):
+        raise RefusalError(f"'{name:.60}' cannot name a command. Use words in small letters.")
+    for taken, _ in _built_in():
+        if words == taken.split()[: len(words)]:
+            raise RefusalError(f"The game already has the command '{name}'. Choose another name.")
+    for argument in declared.arguments:
+        if not isinstance(argument, Argument):
+            kinds = 'such as mods.POSITION or mods.Integer("N", 1, 10)'
+            raise RefusalError(f"A command takes argument types, {kinds}, not {argument!r:.60}.")

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from math import prod
 from pathlib import Path
 
-from PIL import Image
-
 from game.automata import Automaton, Rule, write_rle
 from game.automata.automaton import Window
+from game.automata.pictures import IndexedPicture
 from game.automata.rule import Colour
 from game.automata.unbounded import Unbounded
 from game.errors import RefusalError
-from game.graphics.panel_pictures import IndexedPicture, automaton_picture, with_grid
+from game.graphics.panel_pictures import with_grid
 
 MOST_PIXELS_A_SIDE = 16_384
 MOST_GIF_PIXELS = 2**29  # in all frames together, as the encoder holds them all
@@ -87,7 +86,7 @@ class Export:
     def _picture(self, automaton: Runnable, window: Window) -> IndexedPicture:
         scale = self._scale_of(window)
         cells = automaton.reframed(window) if isinstance(automaton, Unbounded) else automaton
-        shown = automaton_picture(cells, self.colours, scale)
+        shown = cells.indexed_picture(self.colours, scale)
         return with_grid(shown) if self.grid else shown
 
     def _scale_of(self, window: Window) -> int:
@@ -138,11 +137,11 @@ def frame_interval(steps: int, wanted: int | None, pixels: int) -> int:
 
 
 def save_png(picture: IndexedPicture, path: Path) -> None:
-    _image(picture).save(path, "PNG", compress_level=3)
+    picture.image().save(path, "PNG", compress_level=3)
 
 
 def save_gif(pictures: Iterable[IndexedPicture], path: Path) -> None:
-    frames = map(_image, pictures)
+    frames = map(IndexedPicture.image, pictures)
     next(frames).save(
         path,
         "GIF",
@@ -170,9 +169,3 @@ def _around(one: Window, other: Window) -> Window:
 def _size(window: Window) -> tuple[int, int]:
     rows, columns = window
     return columns.stop - columns.start, rows.stop - rows.start
-
-
-def _image(picture: IndexedPicture) -> Image.Image:
-    image = Image.fromarray(picture.pixels)
-    image.putpalette(picture.palette.tobytes())
-    return image

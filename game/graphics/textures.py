@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
+from game.modding.registry import BLOCK, REGISTRY
 from game.paths import ASSETS
 from game.sim.blocks import Blocks, BlockType, built_in_blocks
 
@@ -22,6 +23,7 @@ class Texture(NamedTuple):
 
     file: str
     dye: str = ""
+    own: bytes = b""  # A mod's own pixels take the place of the file's.
 
 
 class FaceImages(NamedTuple):
@@ -41,6 +43,8 @@ def face_textures(block: BlockType, types: Mapping[str, BlockType]) -> list[Text
     A block uses its own files if it has any. If it is `like` another block of the same colour, it
     uses that one's. Otherwise it gets a grey texture dyed in its colour.
     """
+    if block.key and (declared := REGISTRY.get(BLOCK, block.name)) and declared.texture:
+        return [Texture("", own=declared.texture)] * 3
     if block.name in _files() and block.name in built_in_blocks().types:
         names = f"{block.name}_top", block.name, f"{block.name}_bottom"
         top, side, bottom = (name if name in _files() else "" for name in names)
@@ -54,6 +58,8 @@ def face_textures(block: BlockType, types: Mapping[str, BlockType]) -> list[Text
 @lru_cache(maxsize=4096)
 def pixels(texture: Texture) -> Pixels:
     """A texture's picture. A dyed one has the dye as its mean colour."""
+    if texture.own:
+        return np.frombuffer(texture.own, np.uint8).reshape(SIZE, SIZE, 4)
     with Image.open(TEXTURES / f"{texture.file}.png") as file:
         image = np.array(file.convert("RGBA"))
     if texture.dye:

@@ -1,6 +1,7 @@
 """Minecraft's coordinates: x east, y up, z south; integers name a block's minimum corner."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from enum import Enum
 from itertools import product
 from math import prod
@@ -71,6 +72,15 @@ def checked(position: Position) -> BlockPos:
             f"x and z to {EDGE:,} either way."
         )
     return BlockPos(x, y, z)
+
+
+def checked_point(point: Iterable[float]) -> tuple[float, float, float]:
+    """A caller's point as floats. It may lie above or below the world."""
+    with suppress(TypeError, ValueError):
+        x, y, z = map(float, point)
+        if all(abs(along) <= EDGE for along in (x, y, z)):
+            return x, y, z
+    raise RefusalError(f"A point is three numbers within {EDGE:,} of 0, not {point!r:.60}.")
 
 
 class Box(NamedTuple):

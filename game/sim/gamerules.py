@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from game.errors import RefusalError
+from game.modding.registry import REGISTRY, SPONGE_MODEL, is_name
 
 Value = bool | int | str
 
@@ -15,22 +16,34 @@ class GameRule:
     help: str
 
     @property
+    def choices(self) -> range | tuple[Value, ...]:
+        """Its own values, and those that mods have added."""
+        if self.values is SPONGE_MODELS:
+            return *SPONGE_MODELS, *REGISTRY.of_kind(SPONGE_MODEL)
+        return self.values
+
+    @property
     def allowed(self) -> str:
         """The values, for people to read."""
         if isinstance(self.values, range):
             return f"{self.values[0]} to {self.values[-1]}"
-        return " or ".join(map(spell, self.values))
+        return " or ".join(map(spell, self.choices))
 
     def checked(self, value: object) -> Value:
         """`value`, or the value that it spells, if this rule allows it."""
         text = spell(value).strip()
         if not isinstance(self.values, range):
-            for choice in self.values:
+            for choice in self.choices:
                 if text == spell(choice):
                     return choice
         elif text.isdecimal() and len(text) < 10 and int(text) in self.values:
             return int(text)
         raise RefusalError(f"{self.name} takes {self.allowed}, not '{text:.40}'.", bad_word=text)
+
+    def loaded(self, value: object) -> Value:
+        """Like `checked`, for a saved world, which may name the model of a mod that is missing."""
+        is_model = self.values is SPONGE_MODELS and isinstance(value, str) and is_name(value)
+        return str(value) if is_model else self.checked(value)
 
 
 def spell(value: object) -> str:

@@ -52,6 +52,7 @@ def paste(world: World, box: Box, new: Ids | int, only: Filter = None) -> Ids:
             replaced[in_box] = _paste_on_active(world, position, in_chunk, piece, only)
             continue
         before = world.stored(position)
+        before.check()
         if isinstance(new, int) and before.uniform is not None:
             key = (before, *(part.indices(CHUNK) for part in in_chunk))
             if key not in done:

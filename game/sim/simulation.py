@@ -1,46 +1,53 @@
 """The simulation as scripts, tests, the console and the window use it."""
 
-from collections.abc import Iterator, Mapping
+import json
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from copy import copy
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Self
 
-import worldgen
+from game.automata.pictures import checked_picture_size
 from game.errors import RefusalError
+from game.modding.pickling import ModsToSend
+from game.modding.registry import REGISTRY, terrain_names
+from game.sim import provided
 from game.sim.actions.action import Action
-from game.sim.actions.blocks import Clone, Fill, Place, SetBlock, SetGameRule, Use
+from game.sim.actions.blocks import Clone, Fill, Paste, Place, SetBlock, SetGameRule, Use
 from game.sim.actions.entities import PickUp
 from game.sim.behaviours.contract import Hook
-from game.sim.blocks import Blocks, BlockState, Ids
-from game.sim.blocks.flags import DROPS, FLOWS, WATER
+from game.sim.blocks import Blocks, BlockState, built_in_blocks
+from game.sim.blocks.flags import DROPS, FLOWS, HOLDS_LIQUID, WATER
+from game.sim.blocks.regions import Region, as_region
 from game.sim.causes import Change
 from game.sim.chunks.land import Land
-from game.sim.coords import Box, Position, checked
+from game.sim.coords import Box, Position, checked, checked_point
 from game.sim.entities import Entities
 from game.sim.events import EventLog
 from game.sim.gamerules import Value, gamerule
 from game.sim.history.history import History, OnDiscard
+from game.sim.history.reloading import missing_mods
 from game.sim.history.timeline import Progress
-from game.sim.initial_builds import TERRAIN_BUILDERS
 from game.sim.panels import Panels
+from game.sim.physics.currents import current
+from game.sim.physics.nearby_blocks import nearby_blocks, surface_at
 from game.sim.physics.player import Player
+from game.sim.provided import TERRAIN_BUILDERS
 from game.sim.signs import Sign
 from game.sim.sponge_preview import Absorbed, preview_sponge
 from game.sim.state import State
 from game.sim.world import World
 
+if TYPE_CHECKING:
+    from PIL import Image
+
+_LONGEST_PICTURE = 8192  # pixels
 _LAST_TICK = 2**62  # the kernels count in 64 bits
 
 
 class NotSettledError(RefusalError):
     """Blocks were still moving when `settle` reached its limit."""
-
-
-class Region(NamedTuple):
-    blocks: Ids  # as [x, y, z], indices into the palette
-    palette: tuple[BlockState, ...]
 
 
 @dataclass
@@ -55,11 +62,14 @@ class Simulation:
     """A world, its history and its player. Bad input raises `RefusalError` and changes nothing."""
 
     def __init__(self, terrain: str = "void", seed: int = 0) -> None:
-        if terrain not in worldgen.TERRAINS:
-            raise RefusalError.unknown("terrain", str(terrain), worldgen.TERRAINS)
+        if terrain not in terrain_names():
+            raise RefusalError.unknown("terrain", str(terrain), terrain_names())
         seed = _whole("A seed", seed, -(2**63), 2**63 - 1)
-        land = Land(terrain, seed)
-        self._begin(State(terrain, seed, World(land)), Player.at_spawn(land.terrain), Clock())
+        blocks = built_in_blocks().for_terrain(terrain)
+        land = Land.of(terrain, seed, blocks)
+        self._begin(
+            State(terrain, seed, World(land, blocks)), Player.at_spawn(land.terrain), Clock()
+        )
         if terrain in TERRAIN_BUILDERS:
             TERRAIN_BUILDERS[terrain](self)
             self.state.time = 0
@@ -74,20 +84,34 @@ class Simulation:
 
     def _begin(self, state: State, player: Player, clock: Clock) -> None:
         self.history, self.player, self.clock = History(state), player, clock
+        self.is_stopped_by_mod = False  # whether a mod's mistake is what froze time
 
     def copy(self) -> "Simulation":
         """An independent twin, history included. The two share chunks until one writes."""
         twin = object.__new__(type(self))
         twin.history, twin.player = self.history.copy(), self.player.copy()
-        twin.clock = copy(self.clock)
+        twin.clock, twin.is_stopped_by_mod = copy(self.clock), self.is_stopped_by_mod
         return twin
 
     def adopt(self, twin: "Simulation") -> None:
         """Take over the world, history and clock of a copy, which is then not to be used."""
         self.history, self.clock = twin.history, twin.clock
+        self.is_stopped_by_mod = twin.is_stopped_by_mod
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Simulation.resume, (self.state.copy(), self.player, self.clock)
+        mods = ModsToSend(self.state.used_mods) if REGISTRY.declared else None
+        return _unpickled, (mods, self.state.copy(), self.player, self.clock)
+
+    def close(self) -> None:
+        """Let go of the file that it was loaded from. It, and its copies, can still be used."""
+        if store := self.world.land.store:
+            store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def __repr__(self) -> str:
         return f"<Simulation of {self.terrain}, seed {self.seed}, at tick {self.time}>"
@@ -96,11 +120,11 @@ class Simulation:
 
     @property
     def state(self) -> State:
-        return self.history.timeline.present
+        return self.history.present
 
     @property
     def world(self) -> World:
-        return self.history.timeline.present.world
+        return self.history.present.world
 
     @property
     def terrain(self) -> str:
@@ -145,15 +169,63 @@ class Simulation:
         return self.world.settled
 
     def get(self, position: Position) -> BlockState:
-        world = self.world
-        return world.blocks.states[world.block_at(*checked(position))]
+        world, at = self.world, checked(position)
+        if world.land.modded:
+            world.check_known(Box(at, at))
+        return world.blocks.states[world.block_at(*at)]
+
+    def current(self, position: Position) -> tuple[float, float, float]:
+        """The unit vector along which water or lava runs in a cell, or zeros."""
+        return current(self.world, checked(position))
+
+    def depth(self, position: Position) -> float:
+        """How much of a cell's height is under liquid, from 0 to 1."""
+        if not self.world.flags_at(at := checked(position)) & HOLDS_LIQUID:
+            return 0.0
+        return surface_at(nearby_blocks(self.world, at, at), *at) - at.y
+
+    def data(self, position: Position) -> dict[str, Any]:
+        """A copy of what the block in a cell remembers; `{}` if nothing."""
+        return json.loads(self.state.mods.data.get(checked(position)))
+
+    @property
+    def missing_mods(self) -> list[str]:
+        """A sentence for each mod that the world uses and that has not been loaded."""
+        parts: dict[str, list[str]] = {}
+        for (kind, name), mod in missing_mods(self.state).items():
+            parts.setdefault(mod, []).append(f"the {kind} {name}")
+        return [
+            f"This world uses {mod}, which is missing. These are at rest until it is back: "
+            f"{', '.join(names)}."
+            for mod, names in parts.items()
+        ]
 
     def read(self, corner: Position, opposite: Position) -> Region:
-        return Region(self.world.read(Box.between(corner, opposite)), self.blocks.states)
+        return Region(self.world.read(self._known(corner, opposite)), self.blocks.states)
 
     def count(self, block: str, corner: Position, opposite: Position) -> int:
         """How many cells of a box hold a state, any state of a bare name, or a `#tag`."""
-        return self.world.count(block, Box.between(corner, opposite))
+        return self.world.count(block, self._known(corner, opposite))
+
+    def _known(self, corner: Position, opposite: Position) -> Box:
+        self.world.check_known(box := Box.between(corner, opposite))
+        return box
+
+    def picture(
+        self,
+        size: tuple[int, int] = (960, 540),
+        *,
+        eye: Iterable[float] | None = None,
+        look_at: Iterable[float] | None = None,
+        view_distance: int | None = None,
+    ) -> "Image.Image":
+        """What the player sees, or what is seen from another point or in another direction."""
+        size, twin = checked_picture_size(size, _LONGEST_PICTURE), self.copy()
+        if eye is not None:
+            twin.player.put_eyes_at(checked_point(eye))
+        if look_at is not None:
+            twin.player.look_at(checked_point(look_at))
+        return provided.take_picture(twin, size, view_distance)
 
     def digest(self) -> str:
         """A hash of all that decides the future, the player aside."""
@@ -161,7 +233,7 @@ class Simulation:
 
     def preview_sponge(self, position: Position) -> list[Absorbed]:
         """The cells that a sponge placed here would take, in order. Nothing changes."""
-        return preview_sponge(self.world, checked(position))
+        return preview_sponge(self.state.copy(), checked(position))
 
     @property
     def events(self) -> EventLog:
@@ -172,14 +244,23 @@ class Simulation:
 
     def apply(self, action: Action, merge: bool = False) -> Any:
         """Apply an action and return its result. With `merge` it joins the last undo step."""
-        return self.history.apply(action, merge)
+        try:
+            return self.history.apply(action, merge)
+        except RefusalError as refusal:
+            self.stop_for(refusal)
+            raise
+
+    def stop_for(self, refusal: RefusalError) -> None:
+        """Freeze time if a mod has made a mistake."""
+        if refusal.freezes_time and not self.clock.frozen:
+            self.clock.frozen = self.is_stopped_by_mod = True
 
     def set(
         self, position: Position, block: str, update: bool = True, mode: str = "replace"
     ) -> bool:
         """Write one block, with block updates if `update`, and say whether that changed it."""
         state = self.world.blocks.state(block)
-        return self.history.apply(SetBlock(checked(position), state, mode, bool(update)))
+        return self.apply(SetBlock(checked(position), state, mode, bool(update)))
 
     def fill(
         self,
@@ -193,6 +274,12 @@ class Simulation:
         """Write a box, or `only` some blocks in it, all before any update; count the changes."""
         box, state = Box.between(corner, opposite), self.blocks.state(block)
         return self.apply(Fill(box, state, mode, only, bool(update)))
+
+    def write(self, corner: Position, region: object, update: bool = True) -> int:
+        """The inverse of `read`, at a minimum corner. None in the palette leaves a cell alone."""
+        blocks, palette = as_region(region)
+        states = tuple(None if each is None else self.blocks.state(each) for each in palette)
+        return self.apply(Paste(checked(corner), blocks, states, (), bool(update), "write"))
 
     def clone(
         self, corner: Position, opposite: Position, to: Position, masked: bool = False
@@ -214,7 +301,7 @@ class Simulation:
     def use(self, position: Position) -> bool:
         """Right-click a block with an empty hand, and say whether it is one that can be used."""
         at = checked(position)
-        if can_be_used := self.world.handler_at(at, Hook.USE) is not None:
+        if can_be_used := self.world.has_hook(at, Hook.USE):
             self.apply(Use(at))
         return can_be_used
 
@@ -235,13 +322,20 @@ class Simulation:
 
     def tick(self, ticks: int = 1) -> None:
         ticks = _whole("The number of ticks", ticks, 0, _LAST_TICK - self.time)
-        self.history.timeline.advance(self.time + ticks)
+        self._advance(self.time + ticks)
+
+    def _advance(self, time: int, until_settled: bool = False) -> None:
+        try:
+            self.history.timeline.advance(time, None, until_settled)
+        except RefusalError as refusal:
+            self.stop_for(refusal)
+            raise
 
     def settle(self, limit: int = 100_000) -> int:
         """Tick until blocks rest and return how many ticks that took; at `limit`, go back."""
         limit, start = _whole("The limit", limit, 0, _LAST_TICK), self.time
         with self.atomic():
-            self.history.timeline.advance(start + limit, until_settled=True)
+            self._advance(start + limit, until_settled=True)
             if not self.settled:
                 raise NotSettledError(f"Blocks are still moving after {limit} ticks.")
         return self.time - start
@@ -303,6 +397,10 @@ class Simulation:
     def check_sound(self) -> None:
         """Raise `RefusalError` if a failure left work half done that cannot be taken back."""
         self.history.timeline.recover()
+
+
+def _unpickled(mods: None, state: State, player: Player, clock: Clock) -> Simulation:
+    return Simulation.resume(state, player, clock)
 
 
 def _whole(what: str, value: object, least: int, most: int) -> int:

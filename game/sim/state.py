@@ -2,25 +2,30 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any, Self
 
 import numpy as np
 
 from game.memory import require_memory
+from game.modding.registry import AUTOMATON, BLOCK, SPONGE_MODEL, TERRAIN, Key
 from game.sim.behaviours.contract import Hook
 from game.sim.blocks import NO_BLOCK, Ids, built_in_blocks
 from game.sim.causes import Change, cause_of
 from game.sim.coords import BlockPos, Box
 from game.sim.entities import Entities
 from game.sim.events import Event, EventLog
-from game.sim.gamerules import DEFAULTS, gamerule
+from game.sim.gamerules import DEFAULTS, SPONGE_MODELS, gamerule
 from game.sim.grid.reports import CHANGED, DROPPED, SHATTERED, SPONGE_FILLED
 from game.sim.materials.after_edits import disturb_box, push_liquid_aside
 from game.sim.materials.dirty_cells import wake_disturbed
 from game.sim.materials.saving import dump_materials, load_materials
 from game.sim.materials.tick import tick_materials
+from game.sim.mods.block_data import EMPTY
+from game.sim.mods.calls import ModCaller
+from game.sim.mods.memory import ModMemory, Trail
 from game.sim.panels import Panels
 from game.sim.paste import (
     Filter,
@@ -58,6 +63,7 @@ class State:
     entities: Entities = part(Entities)
     panels: Panels = part(Panels)
     signs: Signs = part(Signs)
+    mods: ModMemory = part(ModMemory)
 
     def __post_init__(self) -> None:
         self.events = EventLog()
@@ -66,6 +72,10 @@ class State:
         self.is_abandoned = False
         self.watched: BlockPos | None = None
         self.last_change: Change | None = None  # of the watched cell
+        self._mod_caller: ModCaller | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_mod_caller": None}
 
     @classmethod
     @cache
@@ -84,6 +94,23 @@ class State:
     def copy(self) -> Self:
         parts: dict[str, Any] = {name: each.copy() for name, each in self.parts.items()}
         return type(self)(self.terrain, self.seed, self.world.copy(), self.time, self.work, **parts)
+
+    @property
+    def used_mods(self) -> dict[Key, str]:
+        """All that it has of mods, each with the name of its mod."""
+        world = self.world
+        keys = [(BLOCK, name) for name, block in world.blocks.types.items() if block.key]
+        keys += [(AUTOMATON, name) for name in self.panels.mod_rules]
+        if (model := str(world.gamerules["sponge_model"])) not in SPONGE_MODELS:
+            keys.append((SPONGE_MODEL, model))
+        if world.land.modded:
+            keys.append((TERRAIN, world.land.name))
+        return {key: self.mods.file_of(key) for key in sorted(keys)}
+
+    @property
+    def mod_trail(self) -> Trail:
+        """A hash of what each mod has done. It changes whenever one is called."""
+        return self.mods.trail | self.panels.trail
 
     def abandon(self) -> None:
         """Give up a state in which work was left half done, and free most of its memory."""
@@ -132,6 +159,8 @@ class State:
         """Write one block, and say whether that changed it. `cause` is for `why`."""
         self._prepare()
         old = self.world.write(position, block, update)
+        if not update and self.mods.data.size and not self._are_one_block(old, block):
+            self.mods.data.put(position, EMPTY)
         if old != block and self.written is not None:
             self.written.append(Box(position, position))
         if self.world.is_disturbed:
@@ -142,16 +171,25 @@ class State:
         return old != block
 
     def paste(
-        self, box: Box, new: Ids | int, cause: str, update: bool = True, only: Filter = None
+        self,
+        box: Box,
+        new: Ids | int,
+        cause: str,
+        update: bool = True,
+        only: Filter = None,
+        data: Mapping[BlockPos, str] | None = None,
     ) -> int:
         """Write a box, all before any block update, and return how many cells changed.
 
-        `new` is one id, or ids as [x, y, z] with NO_BLOCK for a cell to leave alone.
+        `new` is one id, or ids as [x, y, z] with NO_BLOCK for a cell to leave alone. `data`
+        is what the mods' blocks among them are to remember.
         """
-        self._prepare()
+        caller = self._prepare()
         with forgetting_land_if_refused(self.world, box):
             replaced = paste(self.world, box, new, only)
             changed = replaced != NO_BLOCK
+            if self.mods.data.size or data:
+                caller.removed = self._replace_data(box, replaced, data or {})
             self.work += box.volume // _PASTED_PER_WORK
             if self.written is not None:
                 self.written.append(box)
@@ -163,11 +201,29 @@ class State:
                 if self.written is not None:
                     require_memory(memory_for_updates(self.world, box, changed), TooMuchMotionError)
                 tell_removed(self.world, box, replaced)
+            caller.removed = {}
+            if update:
                 announce(self.world, box, changed)
                 disturb_box(self.world, box, changed)
                 push_liquid_aside(self.world, box, replaced, new)
         self._follow_up(cause)
         return int(np.count_nonzero(changed))
+
+    def _replace_data(
+        self, box: Box, replaced: Ids, new: Mapping[BlockPos, str]
+    ) -> dict[BlockPos, str]:
+        """Take and return the data of the blocks that a paste has removed, and store the new."""
+        data, removed = self.mods.data, dict.fromkeys(new, EMPTY)
+        for at in data.within(box):
+            old = replaced.item(*(a - low for a, low in zip(at, box.low)))
+            if old != NO_BLOCK and not self._are_one_block(old, self.world.block_at(*at)):
+                removed[at] = data.put(at, EMPTY)
+        for at, text in new.items():
+            data.put(at, text)
+        return removed
+
+    def _are_one_block(self, block: int, other: int) -> bool:
+        return self.world.blocks.type_by_id[block] is self.world.blocks.type_by_id[other]
 
     def use(self, position: BlockPos) -> None:
         """Call the `on_use` of the block in a cell, if it has one."""
@@ -175,11 +231,16 @@ class State:
         self.world.call(Hook.USE, position, self.world.block_at(*position))
         self._follow_up("")
 
-    def _prepare(self) -> None:
+    def _prepare(self) -> ModCaller:
+        if not (caller := self._mod_caller):
+            caller = self._mod_caller = ModCaller(self)
+            self.world.call_mods_through(caller.call)
+        caller.calls = 0
         self.world.tidy()
         if self.watched:
             active = self.world.active
             active.shared.watched = active.cell(self.world.stored, *self.watched)
+        return caller
 
     def _follow_up(self, cause: str) -> None:
         """Wake what the kernels disturbed, and act on what they reported."""
@@ -208,19 +269,23 @@ class State:
             "seed": self.seed,
             "time": self.time,
             "gamerules": dict(world.gamerules),
-            "types": [asdict(block) for block in sorted(own_types, key=lambda block: block.name)],
+            "types": [block.dump() for block in sorted(own_types, key=lambda block: block.name)],
             **dump_materials(world),
         }
-        arrays: Arrays = {"bookings": world.scheduled_ticks(), "awake": world.awake()}
+        ticks = self.mods.with_resting(world.scheduled_ticks())
+        arrays: Arrays = {"bookings": ticks, "awake": world.awake()}
+        self.mods.forget_draws_before(self.time)
         for name, each in self.parts.items():
-            data[name], own = each.dump()
+            own_data, own = each.dump()
+            if own_data is not None or own:
+                data[name] = own_data
             arrays |= {f"{name}/{key}": array for key, array in own.items()}
         return data, arrays
 
     @classmethod
     def load(cls, data: dict[str, Any], arrays: Arrays, world: World) -> Self:
         """The state that `dump` described, around a world that has its land, blocks and chunks."""
-        gamerules = {name: gamerule(name).checked(at) for name, at in data["gamerules"].items()}
+        gamerules = {name: gamerule(name).loaded(at) for name, at in data["gamerules"].items()}
         chunks = dict(world.edited_chunks())
         chemistry, awake, growth = load_materials(data, arrays["awake"], world)
         parts = chemistry.blocks, DEFAULTS | gamerules, chunks, arrays["bookings"]
@@ -230,7 +295,9 @@ class State:
             for name, kind in cls._part_kinds().items()
             if name in data
         }
-        return cls(data["terrain"], data["seed"], world, data["time"], **loaded)
+        state = cls(data["terrain"], data["seed"], world, data["time"], **loaded)
+        state.mods.resume_at(state.time)
+        return state
 
     def digest(self) -> str:
         data, arrays = self.dump()

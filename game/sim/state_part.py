@@ -44,7 +44,10 @@ class Part(Protocol):
         """About how much memory a copy can come to take."""
 
     def dump(self) -> tuple[Any, Arrays]:
-        """All that decides its future, as data that JSON can hold and as named arrays."""
+        """All that decides its future, as data that JSON can hold and as named arrays.
+
+        With None and no array the part is not saved, and a loaded world gets a new one.
+        """
 
     @classmethod
     def load(cls, data: Any, arrays: Arrays) -> Self:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.behaviours.contract import Handler, Hook
+from game.sim.behaviours.contract import Hook
 from game.sim.behaviours.registry import behaviours_of
 from game.sim.blocks import NO_BLOCK, Blocks, BlockState, Ids, built_in_blocks
 from game.sim.blocks.table import BlockTable, table_of
@@ -20,7 +20,13 @@ from game.sim.grid.reports import PLACED
 from game.sim.grid.tasks import PUT, TICK, WRITE
 from game.sim.rules.reactions import Chemistry, Reaction, built_in_chemistry
 from game.sim.rules.runaway_limit import NO_GROWTH, Growth
-from game.sim.ticking.active_chunks import ActiveChunks, Awake, KernelReport, ScheduledTicks
+from game.sim.ticking.active_chunks import (
+    ActiveChunks,
+    Awake,
+    CallMod,
+    KernelReport,
+    ScheduledTicks,
+)
 
 _FEW_ACTIVE = 384  # chunks that may stay active however few of them are busy
 _NONE_AWAKE = np.empty((0, 4 + ROWS), np.int32)
@@ -59,11 +65,18 @@ class World:
         self._revision = 0  # how many chunks have been stored
         self._revisions: dict[ChunkPos, int] = {}  # when each last was, the latest last
         self._changed: set[ChunkPos] = set()
+        self._call_mod: CallMod | None = None
+        self.hooks_called = 0  # by `call`
 
     def copy(self) -> "World":
         self._commit()
         self._edited_is_shared = True
         return World(*self._parts(self._edited))
+
+    def changed_to(self, land: Land, blocks: Blocks, scheduled_ticks: ScheduledTicks) -> "World":
+        """A copy with another land, registry and list of scheduled ticks."""
+        edited, materials = dict(self.edited_chunks()), (self.chemistry, self.awake(), self.growth)
+        return World(land, blocks, self.gamerules, edited, scheduled_ticks, *materials)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return World, self._parts(dict(self.edited_chunks()))
@@ -91,8 +104,9 @@ class World:
         return self.table.flags.item(self.block_at(*position))
 
     def flags_of(self, name: str) -> int:
-        """The flags of a block's first state."""
-        return self.table.flags.item(self.first_id(name))
+        """The flags of a block's first state. A mod's block need not have been used yet."""
+        blocks = self.blocks.including([block := self.blocks.type_of(name)])
+        return table_of(blocks).flags.item(blocks.ids[block.states[0]])
 
     def first_id(self, name: str) -> int:
         return self.blocks.ids[self.blocks.types[name].states[0]]
@@ -105,6 +119,11 @@ class World:
         if not box.is_in_world:
             ids[ids == NO_BLOCK] = 0
         return ids
+
+    def check_known(self, box: Box) -> None:
+        """Refuse a box with land in it that a mod's terrain cannot make."""
+        for position, _, _ in box.chunks() if self.land.modded else ():
+            self.stored(position).check()
 
     def count(self, block: str, box: Box) -> int:
         """How many cells of a box fit a name, a state or a tag."""
@@ -222,12 +241,19 @@ class World:
         active.run(self.stored, WRITE + PLACED if update else PUT, cell, block)
         return old
 
-    def handler_at(self, position: BlockPos, hook: Hook) -> Handler | None:
-        return behaviours_of(self.blocks).handler(self.block_at(*position), hook)
+    def has_hook(self, position: BlockPos, hook: Hook) -> bool:
+        block = self.block_at(*position)
+        is_mods = f"on_{hook.name.lower()}" in self.blocks.type_by_id[block].hooks
+        return is_mods or behaviours_of(self.blocks).handler(block, hook) is not None
+
+    def call_mods_through(self, call_mod: CallMod) -> None:
+        self._call_mod = call_mod
+        if self._active:
+            self._active.call_mod = call_mod
 
     def call(self, hook: Hook, position: BlockPos, block: int) -> None:
         """Run one hook of a block's behaviour, and all that follows from it."""
-        active = self.active
+        active, self.hooks_called = self.active, self.hooks_called + 1
         active.run(self.stored, int(hook), active.cell(self.stored, *position), block)
 
     def tick(self) -> int:
@@ -267,7 +293,7 @@ class World:
     @property
     def active(self) -> ActiveChunks:
         if self._active is None:
-            active = ActiveChunks()
+            active = ActiveChunks(self._call_mod)
             active.set_rules(self.chemistry, self.gamerules)
             active.schedule(self.stored, self._parked)
             active.wake(self.stored, self._parked_awake)

@@ -19,7 +19,8 @@ from game.storage.backup_policy import BackupPolicy
 from game.storage.backups import is_backup
 from game.storage.catalogue import forget_old_scratch_worlds, unused_scratch_world
 from game.storage.errors import DamageError, WorldFileError, accessing, real_path
-from game.storage.loading import load, load_and_repair
+from game.storage.loading import load_and_repair, load_unrepaired
+from game.storage.records.features import version_for
 from game.storage.rescue.repair import Repairer, repairer_of
 from game.storage.rescue.report import Report
 from game.storage.saving import SaveSnapshot, save_over_damage, save_snapshot, write_new
@@ -73,7 +74,7 @@ class WorldSaver:
 
     def load(self) -> Simulation:
         path = self._target
-        sim = load_and_repair(path) if self._repairs else load(path)
+        sim = load_and_repair(path) if self._repairs else load_unrepaired(path)
         self._repairer = repairer_of(sim.world.land)
         if (self._repairs or is_backup(path)) and (why := _why_read_only(path)):
             self.read_only = f"Cannot save {path}: {why}."
@@ -84,6 +85,8 @@ class WorldSaver:
                 self._autosave = self._thread.submit(self.prepare(sim))
                 wait([self._autosave])
             self._thread.submit(self._check)
+        for sentence in sim.missing_mods:
+            self._tell(sentence)
         return self.watch(sim)
 
     def watch(self, sim: Simulation) -> Simulation:
@@ -163,6 +166,8 @@ class WorldSaver:
                 snapshot = ahead
                 self._tell("So that nothing is lost, the world is saved as before the rewind.")
             is_new = not self._file
+            if self.path and self._file and self._file.version < version_for(snapshot.state):
+                self._backups.before_upgrade(self._file)
             self._write_target(snapshot)
             self._last_written = number
             if not future:

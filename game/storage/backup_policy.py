@@ -30,6 +30,12 @@ class BackupPolicy:
                 with self._telling():
                     self._backups.add(DAILY, file.copy_to)
 
+    def before_upgrade(self, file: WorldFile) -> None:
+        """Keep a file that older releases can still open."""
+        with self._telling():
+            file.verify()
+            self._backups.add("upgrade", file.copy_to)
+
     def on_leaving(self, file: WorldFile) -> None:
         with self._telling():
             if not self._backups.is_newest(file.read_snapshot().root):

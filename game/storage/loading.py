@@ -1,6 +1,7 @@
 """Loading: everything but the chunks is read at once, and they as they are needed."""
 
 import os
+import warnings
 from functools import partial
 from pathlib import Path
 
@@ -21,9 +22,16 @@ def load(path: str | os.PathLike[str]) -> Simulation:
     """The simulation in a world file, or `WorldFileError`.
 
     No other process can open the file until the simulation and its copies are dropped. Damage to a
-    chunk of a large world raises `WorldFileError` when that chunk is first needed.
+    chunk of a large world raises `WorldFileError` when that chunk is first needed. A warning names
+    any mod that the world uses and that has not been imported.
     """
-    path = real_path(path)
+    sim = load_unrepaired(real_path(path))
+    for sentence in sim.missing_mods:
+        warnings.warn(sentence, stacklevel=2)
+    return sim
+
+
+def load_unrepaired(path: Path) -> Simulation:
     with holding(path) as file, file.saving, accessing("open", path):
         return _load(Repairer(file), CheckedChunks)
 

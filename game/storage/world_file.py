@@ -19,12 +19,21 @@ from game.storage.errors import (
     WorldFileError,
     accessing,
     damaged,
+    decoding,
     in_use,
 )
 from game.storage.locks import lock, shuts_out_sqlite, unlock
 from game.storage.records import database
 from game.storage.records.checksum_tree import Revision, Tree, checksum_of
-from game.storage.records.database import PAGE_BYTES, READING, WRITING, WRITING_WITHOUT_LOCKS, Rows
+from game.storage.records.database import (
+    FEATURES,
+    PAGE_BYTES,
+    READING,
+    WRITING,
+    WRITING_WITHOUT_LOCKS,
+    Rows,
+)
+from game.storage.records.features import check_known
 
 Stamp = tuple[int, ...]  # It changes whenever anything writes the file.
 
@@ -94,10 +103,20 @@ class WorldFile:
             database.recover(path, self._writing)
             database.check_size(path, self.read(0, PAGE_BYTES), self.size)
             self._open_reader()
+            self._check_features()
+
+    def _check_features(self) -> None:
+        with suppress(DamageError), decoding(self.path), self._rows() as rows:
+            if self.version > 1 and (tree := Tree(rows, rows.root())).checksum(FEATURES):
+                check_known(tree.json(FEATURES), self.path)
 
     @property
     def size(self) -> int:
         return os.fstat(self._handle.fileno()).st_size
+
+    @property
+    def version(self) -> int:
+        return database.version_of(self.read(0, PAGE_BYTES))
 
     def read_snapshot(self) -> Tree:
         """The world as it is saved now, which can be read whatever is saved later."""
@@ -118,9 +137,15 @@ class WorldFile:
         with self._rows() as rows:
             return rows.fetch(name, checksum)
 
+    def copy_records(self, into: dict[str, Spilled]) -> None:
+        with self._rows() as rows:
+            into.update((name, Spilled(stored)) for name, stored in rows.all() if name not in into)
+
     def read(self, start: int, size: int) -> bytes:
         """Bytes of the file itself. On Windows only the handle with the lock can read them all."""
         with self._reading:
+            if self._handle.closed:
+                raise WorldFileError(f"{self.path} is damaged, and has been closed. Load it again.")
             self._handle.seek(start)
             return self._handle.read(size)
 
@@ -217,7 +242,7 @@ class WorldFile:
 class ReadSnapshot:
     """The records of one save: those still in the file, and copies of those since overwritten.
 
-    It holds the file for as long as it lives.
+    It holds the file for as long as it lives, or until `let_go`.
     """
 
     def __init__(self, file: WorldFile) -> None:
@@ -226,7 +251,17 @@ class ReadSnapshot:
         with _holding:
             file.holders += 1
         file.read_snapshots.add(self)
-        weakref.finalize(self, file.release).atexit = False
+        self._release = weakref.finalize(self, file.release)
+        self._release.atexit = False
+
+    def let_go(self) -> None:
+        """Copy the records to the swap file, and hold the file no longer. Damage stays damage."""
+        with self.file.saving:
+            if self._release.alive:
+                with suppress(DamageError):
+                    self.file.copy_records(self.old_records)
+                self.file.read_snapshots.discard(self)
+                self._release()
 
     def fetch(self, name: str, checksum: str) -> bytes:
         with suppress(WorldFileError):

@@ -11,12 +11,14 @@ from PIL import Image
 from game.console.frontend import Frontend
 from game.errors import RefusalError
 from game.sim.simulation import Simulation
+from game.view.client.command_runner import CommandRunner
 from game.view.engine.screen_recorder import ScreenRecorder
 from game.view.worlds.world_source import WorldSource
 
 
 class WindowFrontend(Frontend):
     live = autosaves = True
+    commands: CommandRunner
 
     def __init__(
         self,
@@ -48,6 +50,12 @@ class WindowFrontend(Frontend):
         """Release any command that is still waiting for a picture."""
         while not self._requests.empty():
             self._requests.get()[1].set_exception(RefusalError("The window has closed."))
+
+    def watch(self, script: Path) -> None:
+        self.commands.play(script)
+
+    def stop_watching(self) -> None:
+        self.commands.stop_script()
 
     def record(self, path: Path, seconds: float) -> None:
         self._recorder.record(path, seconds)

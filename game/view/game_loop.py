@@ -24,7 +24,7 @@ from game.view.render.billboards import Billboards
 from game.view.render.overlays import Overlays
 from game.view.render.world_renderer import WorldRenderer
 from game.view.screens.gameplay_actions import Gameplay
-from game.view.screens.notice import announce_source, show_save_messages
+from game.view.screens.notice import announce_source, show_mod_errors, show_save_messages
 from game.view.screens.panel_editor.editor import PanelEditor
 from game.view.screens.panel_editor.picture import PanelEditorPicture
 from game.view.screens.screen import ScreenStack
@@ -56,13 +56,14 @@ class GameLoop:
         self._recorder = ScreenRecorder(self._window.output)
         self._frontend = WindowFrontend(source, self._recorder, self._photograph)
         self.client = client = Client(sim, source, self._frontend, pending_kernels)
+        self._frontend.commands = client.commands
         self._gameplay = Gameplay(client)
         self.screens = ScreenStack(self._gameplay)
         self._renderer = WorldRenderer(client.settings, world)
         self._particles = Billboards(self._renderer.terrain, "particles")
         self._overlays = Overlays(self._renderer.terrain.root)
         self._editor_picture = PanelEditorPicture(interface)
-        self._has_begun = self._has_said_ready = False
+        self.has_begun = False
         self._land_deadline = time.monotonic() + LONGEST_LAND_WAIT
         self._seconds = 0.0
         self._frames, self._counted_from = 0, time.monotonic()
@@ -72,7 +73,7 @@ class GameLoop:
 
     def update(self, seconds: float) -> None:
         """Act on the player's input, and move the world on by the length of a frame."""
-        if not self._has_begun:
+        if not self.has_begun:
             is_enough = self._renderer.terrain.progress >= ENOUGH_LAND
             if is_enough or time.monotonic() > self._land_deadline:
                 self._begin()
@@ -81,11 +82,12 @@ class GameLoop:
         self._take_input(seconds)
         self._frontend.take_screenshots()
         self.client.advance(seconds)
+        show_mod_errors(self.screens)
         show_save_messages(self.screens)
 
     def draw(self) -> None:
         """Bring the scene and the interface up to date, for Ursina to draw."""
-        if not self._has_begun:
+        if not self.has_begun:
             self._draw_loading()
             return
         client, editor = self.client, self._panel_editor()
@@ -107,15 +109,12 @@ class GameLoop:
         """Record the frame that has just been drawn, and wait until the next is due."""
         for reply in self._recorder.after_frame():
             self.client.messages.reply(reply)
-        if self._has_begun and not self._has_said_ready:
-            self._has_said_ready = True
-            echo("ready")
-        max_fps = self.client.settings.max_fps if self._has_begun else LAND_WAIT_FPS
+        max_fps = self.client.settings.max_fps if self.has_begun else LAND_WAIT_FPS
         self._window.wait_for_next_frame(max_fps)
 
     def close(self) -> None:
         """Save the world, and remove everything of it from the scene."""
-        self.client.commands.cancel()
+        self.client.commands.close()
         try:
             self.client.source.close(self.client.sim)
         finally:
@@ -129,7 +128,7 @@ class GameLoop:
             gc.unfreeze()
 
     def _begin(self) -> None:
-        self._has_begun = True
+        self.has_begun = True
         announce_source(self.screens)
         show_save_messages(self.screens)
         gc.freeze()  # numba's many objects would make every full collection a visible hitch.

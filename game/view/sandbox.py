@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ursina import Entity, application
 
 from game.errors import RefusalError
+from game.view.client.messages import echo
 from game.view.engine.floating_origin import FloatingOrigin
 from game.view.engine.game_entity import destroy_with_children
 from game.view.engine.startup import configure_for_any_app
@@ -26,7 +27,9 @@ from game.view.worlds.saved_world import GivenWorld
 from game.view.worlds.world_source import WorldSource
 
 if TYPE_CHECKING:
+    from game.console.scripts.following import FollowedInput
     from game.sim.simulation import Simulation
+    from game.view.client.client import Client
     from game.view.game_loop import GameLoop
 
 LOADING_FPS = 5  # Drawing the loading screen more often would take time from the compiler.
@@ -47,7 +50,7 @@ class Sandbox(Entity):  # type: ignore[misc]
         self,
         sim: "Simulation | WorldSource",
         *,
-        script: Path | None = None,
+        script: "Path | FollowedInput | None" = None,
         view_distance: int | None = None,
         max_fps: int | None = None,
         on_quit: Callable[[Any], object] = sys.exit,
@@ -57,7 +60,10 @@ class Sandbox(Entity):  # type: ignore[misc]
         self._source = sim if isinstance(sim, WorldSource) else GivenWorld(sim)
         self._options = checked_options(view_distance=view_distance, max_fps=max_fps)
         self._script, self.on_quit = script, on_quit
+        self.is_silent = False  # whether it leaves "ready" unsaid
+        self.on_world_drawn: Callable[[], None] | None = None  # The frame is done with `sim`.
         self._loader: WorldLoader | None = None
+        self._is_ready = False
         self._game: GameLoop | None = None
         self._cleanup = ExitStack()
         if attributes.get("enabled", True):
@@ -73,6 +79,16 @@ class Sandbox(Entity):  # type: ignore[misc]
         if isinstance(self._source, GivenWorld):
             return self._source.sim
         raise AttributeError("The world has not been opened yet.")
+
+    @property
+    def is_playable(self) -> bool:
+        """Whether a frame of the world has been drawn."""
+        return self._is_ready
+
+    @property
+    def client(self) -> "Client":
+        assert self._game
+        return self._game.client
 
     # Ursina calls these.
 
@@ -174,6 +190,7 @@ class Sandbox(Entity):  # type: ignore[misc]
         from game.view.game_loop import GameLoop  # It loads numba, and the window should not wait.
 
         self._close_game()
+        self._is_ready = False
         self._game = game = GameLoop(
             sim, source, self.world, self._interface, self._devices, self._warm_up.pending
         )
@@ -201,11 +218,17 @@ class Sandbox(Entity):  # type: ignore[misc]
             canvas = self._interface.new_canvas()
             self._loader.paint(canvas)
             self._interface.display(canvas)
+        if self.on_world_drawn:
+            self.on_world_drawn()
 
     def _end_frame(self) -> None:
         if self._loader:
             self._loader.wait(1 / LOADING_FPS)
         elif self._game:
+            if self._game.has_begun and not self._is_ready:
+                self._is_ready = True
+                if not self.is_silent:
+                    echo("ready")
             self._game.end_frame()
         if self._window.is_destroyed:
             self.on_quit(None)

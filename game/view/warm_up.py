@@ -4,7 +4,6 @@ Numba compiles holding the GIL. So this process only ever loads kernels from the
 when one is missing, child processes running this module fill the cache first.
 """
 
-import os
 import pickle
 import subprocess
 import sys
@@ -13,9 +12,9 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path
 from typing import TypeVar
 
+from game.child_python import start_module
 from game.view.warm_up_groups import FOR_PLAY, KernelGroup, material_kernels
 
 # The first click may be on sand, so materials are compiled right after the kernels that they call.
@@ -92,13 +91,8 @@ class WarmUp:
             self._threads.submit(self._keep_a_child_busy, waiting)
 
     def _keep_a_child_busy(self, waiting: Iterator[KernelGroup]) -> None:
-        # -P keeps a `game` folder in the working directory from standing in for this package.
-        command = [sys.executable, "-P", "-m", __name__]
-        paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
-        env = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
-        pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
         try:
-            with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=quiet, env=env) as child:
+            with start_module(__name__, stderr=subprocess.DEVNULL) as child:
                 self._children.append(child)
                 for group in waiting:
                     self._have_compiled(group, child)

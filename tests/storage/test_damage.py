@@ -161,7 +161,7 @@ def test_a_chunk_is_never_regenerated_or_taken_for_another(path, harm):
 
 def newer(path):
     save(Simulation(), path)
-    run_sql(path, "PRAGMA user_version = 2")
+    run_sql(path, "PRAGMA user_version = 3")
 
 
 def with_trigger(path):

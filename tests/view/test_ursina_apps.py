@@ -207,3 +207,12 @@ app.win.save_screenshot("a.png")
     with Image.open(tmp_path / "a.png") as image:
         red, green, *_ = image.getpixel((image.width // 2, image.height * 2 // 5))
     assert red > 150 > 30 > green
+
+
+def test_the_manual_s_raft_floats_down_its_channel(display, tmp_path):
+    report = "def update():\n    print('raft', raft.x, raft.y, raft.z)\n\napp.run()"
+    program = (ROOT / "docs/examples/raft.py").read_text("utf-8").replace("app.run()", report)
+    with started(display, tmp_path, program) as game:
+        game.until(lambda: game.lines[-1].startswith("raft -"))
+        _, y, z = map(float, game.lines[-1].split()[1:])
+        assert -1 < y < -0.3 and z == 4.5

@@ -12,6 +12,7 @@ from game.automata.errors import RuleError, quoted
 from game.automata.families.movers import MOST_MOVERS, Movers
 from game.automata.kernels.ant import RIGHT, advance
 from game.automata.kernels.grids import random_words
+from game.automata.pictures import Pixels, arrow, draw_shape
 from game.automata.rule import BLACK, WHITE, CellState, Rule, gradient, parse_whole
 
 MOST_TURNS = 64
@@ -60,6 +61,11 @@ class Ants(Movers[AntRule]):
     def _advance(self, generations: int) -> None:
         turns = np.array([_QUARTERS.index(turn) for turn in self.rule.turns], np.uint8)
         advance(self._grid, self._movers, turns, self._wraps, generations)
+
+    def _draw_movers(self, pixels: Pixels, scale: int, radius: int, colour: int) -> None:
+        for heading in range(4):
+            centres = (self._movers[self._movers[:, 2] == heading, :2] + 0.5) * scale
+            draw_shape(pixels, centres, np.rot90(arrow(radius * 3 // 2 + 1), -heading), colour)
 
     def _new_movers(self) -> NDArray[np.int64]:
         """The first ant is at the centre; any others are scattered over the middle of the grid."""

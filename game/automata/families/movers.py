@@ -1,7 +1,7 @@
 """The base class of ants and walkers, which move over the cells and survive a change of rule."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from game.automata.automaton import Arrays, Automaton, SomeRule, Window, aligned_copy
 from game.automata.errors import PatternError
-from game.automata.rule import Rule
+from game.automata.pictures import IndexedPicture, Pixels, enlarged, fine_scale, palette_of
+from game.automata.rule import RED, Colour, Rule
 
 MOST_MOVERS = 10_000
 
@@ -53,6 +54,18 @@ class Movers(Automaton[SomeRule]):
         if not (self._inside(movers).all() and (abs(movers[:, 2:]) <= 3).all()):
             raise PatternError(f"The saved movers of a {self.rule.title} grid are damaged.")
         self._movers[...] = movers
+
+    def indexed_picture(
+        self, colours: Sequence[Colour], scale: int | None = None
+    ) -> IndexedPicture:
+        scale = scale or fine_scale(self.width, self.height)
+        pixels, are_few = enlarged(self.cells, scale).copy(), len(self._movers) < 100
+        radius = max(scale, min(pixels.shape) // 80, 2) if are_few else max(scale // 2, 1)
+        self._draw_movers(pixels, scale, radius, len(colours))
+        return IndexedPicture(pixels, palette_of([*colours, RED]), scale)
+
+    @abstractmethod
+    def _draw_movers(self, pixels: Pixels, scale: int, radius: int, colour: int) -> None: ...
 
     def _allocate(self) -> None:
         super()._allocate()

@@ -11,6 +11,7 @@ from game.automata.errors import RuleError, quoted
 from game.automata.families.movers import MOST_MOVERS, Movers
 from game.automata.kernels.walk import FADE_EVERY, FRESH, WalkSettings, advance
 from game.automata.kernels.walk_styles import JITTER, STYLES
+from game.automata.pictures import Pixels, ball, draw_shape
 from game.automata.rule import (
     WHITE,
     CellState,
@@ -92,6 +93,9 @@ class Walk(Movers[WalkRule]):
         )
         stop = self.generation + generations
         advance(self._grid, self._movers, settings, self.seed, self.generation, stop)
+
+    def _draw_movers(self, pixels: Pixels, scale: int, radius: int, colour: int) -> None:
+        draw_shape(pixels, self._movers[:, :2] * scale, ball(radius), colour)
 
     def _new_movers(self) -> NDArray[np.float64]:
         centre = self.width // 2 + 0.5, self.height // 2 + 0.5

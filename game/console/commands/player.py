@@ -11,7 +11,6 @@ from game.console.parsing.tree import Reply
 from game.console.registry import command
 from game.console.wording import decimal
 from game.sim.physics.player import TOOLS, Vector
-from game.sim.physics.trigonometry import atan2, hypot
 
 _PLAYER = Maybe(Choice("@s", "@p", "@a", usage="@s"))
 _BUCKETS = {"water_bucket": "water", "lava_bucket": "lava"}
@@ -62,9 +61,8 @@ def tp(
     player = console.sim.player
     player.teleport(to)
     if facing:
-        x, y, z = (there - here for there, here in zip(facing, player.eyes))
-        angles = atan2(-x, z), atan2(-y, hypot(x, z))
-    if angles:
+        player.look_at(facing)
+    elif angles:
         player.face(*angles)
     return Reply(f"Teleported to {' '.join(map(decimal, to))}.", position=list(to))
 

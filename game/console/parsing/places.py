@@ -136,7 +136,9 @@ class BlockArgument(Word[str]):
 
     def suggest(self, reader: Reader) -> Iterable[str]:
         blocks = reader.context.sim.blocks
-        return blocks.states if "[" in reader.partial else sorted(blocks.types)
+        if "[" not in reader.partial:
+            return sorted(blocks.offered)
+        return blocks.including(blocks.offered.values()).states
 
 
 class Filter(BlockArgument):

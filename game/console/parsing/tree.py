@@ -9,6 +9,7 @@ from typing import Any
 from game.console.parsing.arguments import Argument, Choice, Word
 from game.console.parsing.reader import Reader
 from game.errors import RefusalError, unknown
+from game.modding.registry import COMMAND, REGISTRY, Declaration
 from game.sim.coords import Box
 
 # A command that takes game time is a generator. It yields wherever a window that is playing a
@@ -36,7 +37,7 @@ class Command:
 
     name: str
     arguments: tuple[Argument[Any], ...]
-    run: Callable[..., str | Pausable]
+    run: Callable[..., Any]
     slow: bool | Callable[..., bool]
     one_step: bool
 
@@ -60,7 +61,12 @@ class Command:
 
     @property
     def topic(self) -> str:
-        return self.run.__module__.rpartition(".")[2]
+        return "mods" if self.declaration else self.run.__module__.rpartition(".")[2]
+
+    @property
+    def declaration(self) -> Declaration | None:
+        """How a mod declared it, unless it is built in."""
+        return REGISTRY.get(COMMAND, self.name)
 
     def read(self, reader: Reader) -> None:
         """Turn the rest of the line into `reader.values`."""

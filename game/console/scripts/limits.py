@@ -66,7 +66,7 @@ class _CallCounter:
             match [word[0] for word in Reader(self._context, text).matches]:
                 case [keyword] if keyword.lower() in ("undo", "redo"):
                     self._uses_undo = True
-                case [keyword, name] if keyword.lower() == "script":
+                case [keyword, name, *_] if keyword.lower() == "script":
                     # A missing file is refused at its own line, unless an earlier one writes it.
                     with suppress(RefusalError):
                         folders = script.folder, self._context.folder

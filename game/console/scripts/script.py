@@ -1,7 +1,7 @@
 """A script's text, and the lines in it. It is data: nothing in it is evaluated as Python."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -71,17 +71,7 @@ class Script:
         return (asked[1].lower(), int(asked[2] or 0)) if asked else None
 
     def lines(self) -> Iterator[ScriptLine]:
-        """The commands. As in Minecraft, one that ends in a backslash goes on in the next line."""
-        parts: list[str] = []
-        for number, match in enumerate(re.finditer(r"(?m)^.*", self.text), 1):
-            text = match[0].strip()
-            if parts or text.lstrip("\ufeff")[:1] not in ("", "#"):
-                parts.append(text.removesuffix("\\"))
-                if not text.endswith("\\"):
-                    yield ScriptLine(number - len(parts) + 1, "".join(parts))
-                    parts = []
-        if parts:
-            yield ScriptLine(self.length - len(parts) + 1, "".join(parts))
+        return commands_in(match[0] for match in re.finditer(r"(?m)^.*", self.text))
 
     @property
     def calls_and_undos(self) -> list[str]:
@@ -95,6 +85,20 @@ class Script:
         if not error.file:
             error.file, error.number = self.name, line.number
         return error
+
+
+def commands_in(lines: Iterable[str]) -> Iterator[ScriptLine]:
+    """The commands. As in Minecraft, one that ends in a backslash goes on in the next line."""
+    parts, number = list[str](), 0
+    for number, line in enumerate(lines, 1):
+        text = line.strip()
+        if parts or text.lstrip("\ufeff")[:1] not in ("", "#"):
+            parts.append(text.removesuffix("\\"))
+            if not text.endswith("\\"):
+                yield ScriptLine(number - len(parts) + 1, "".join(parts))
+                parts = []
+    if parts:
+        yield ScriptLine(number - len(parts) + 1, "".join(parts))
 
 
 def _not_text(what: str) -> RefusalError:

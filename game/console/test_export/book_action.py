@@ -22,7 +22,7 @@ class ScheduleTick(Action):
 
     def apply(self, state: State) -> None:
         world, kind = state.world, self.kind
-        if kind == BLOCK_TICK and world.handler_at(self.position, Hook.TICK):
+        if kind == BLOCK_TICK and world.has_hook(self.position, Hook.TICK):
             keys = behaviours_of(world.blocks).keys
             kind = block_kind(keys.item(world.block_at(*self.position)), 0)
         world.active.schedule(world.stored, np.array([[*self.position, kind, self.wait]], np.int32))

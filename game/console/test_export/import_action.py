@@ -39,6 +39,7 @@ def import_lines(blocks: Blocks, wanted: Blocks) -> Iterator[str]:
 
 
 def _is_foreign(state: BlockState, blocks: Blocks) -> bool:
-    block = blocks.types[state.name]
+    if (block := blocks.types[state.name]).key:
+        return False
     is_usual = state in block.states or state.properties.keys() <= set(block.extras)
     return FOREIGN in block.tags or not is_usual or bool(invalid_properties(state, blocks))

@@ -18,7 +18,7 @@ def rule_lines(world: World, wanted: World) -> Iterator[str]:
         if value != world.gamerules[name]:
             yield f"gamerule {name} {spell(value)}"
     for name, block in wanted.blocks.types.items():
-        if name not in world.blocks.types and FOREIGN not in block.tags:
+        if name not in world.blocks.types and FOREIGN not in block.tags and not block.key:
             yield AddMaterial(name, block.kind, block.color, block.density, block.tags).line()
     yield from import_lines(world.blocks, wanted.blocks)
     yield from _reaction_lines(world.chemistry.reactions, wanted.chemistry.reactions)

@@ -4,10 +4,13 @@ from collections.abc import Iterator
 
 from game.console.test_export.book_action import ScheduleTick
 from game.console.test_export.differences import differences
+from game.sim.actions.blocks import SetData
 from game.sim.actions.entities import Kill, SummonPebble
 from game.sim.coords import BlockPos, Box
 from game.sim.entities import Entities
 from game.sim.entities.rows import PEBBLE
+from game.sim.mods.block_data import EMPTY
+from game.sim.state import State
 from game.sim.world import World
 
 
@@ -22,6 +25,14 @@ def scheduled_tick_lines(world: World, wanted: World, within: Box) -> Iterator[s
     for x, y, z, kind, wait in wanted.scheduled_ticks().tolist():
         if within.holds((x, y, z)) and (x, y, z, kind) not in scheduled:
             yield ScheduleTick(BlockPos(x, y, z), kind, wait).line()
+
+
+def data_lines(state: State, wanted: State, within: Box) -> Iterator[str]:
+    """The lines that make mods' blocks remember what they do in another state."""
+    texts = dict.fromkeys((at for at, _ in state.mods.data), EMPTY) | dict(wanted.mods.data)
+    for at, text in texts.items():
+        if within.holds(at) and text != state.mods.data.get(at):
+            yield SetData(at, text).line()
 
 
 def pebble_lines(entities: Entities, wanted: Entities) -> list[str]:

@@ -15,7 +15,12 @@ from game.console.test_export.growth_actions import growth_lines
 from game.console.test_export.mark_actions import dirty_cell_lines
 from game.console.test_export.replay import Replay
 from game.console.test_export.rules import rule_lines
-from game.console.test_export.setup import block_lines, pebble_lines, scheduled_tick_lines
+from game.console.test_export.setup import (
+    block_lines,
+    data_lines,
+    pebble_lines,
+    scheduled_tick_lines,
+)
 from game.console.wording import decimal
 from game.errors import RefusalError
 from game.sim.actions.drawing import Extrude, Paint
@@ -48,6 +53,10 @@ class ScriptWriter:
     ) -> None:
         self.sim = Simulation(like.terrain, like.seed)
         self.lines = [f"# terrain: {like.terrain}, seed {like.seed}"]
+        if mods := sorted(set(like.state.used_mods.values())):
+            self.lines.append(
+                f"# It needs {', '.join(mods)}: give --mod, or import it in conftest.py."
+            )
         self.assertions = 0  # how many have been written
         self._console = Console(self.sim)
         self._events = EventReader()
@@ -123,6 +132,10 @@ class ScriptWriter:
             boxes = [piece.box for piece in group]
             pinned = boxes if len(boxes) <= _MOST_PINNED else boxes[:1]
             self.write(*(self._assertion(f"block {box.low} {block}") for box in pinned))
+        remembered = [
+            (at, text) for at, text in self.sim.state.mods.data if self._watched.holds(at)
+        ]
+        self.write(*(self._assertion(f"data {at} {text}") for at, text in remembered[:_MOST_ROWS]))
         if self.sim.settled:
             self.write(self._assertion("settled"))
 
@@ -137,6 +150,7 @@ class ScriptWriter:
         sim, world, within = self.sim, after.world, self._within
         self.write(*rule_lines(sim.world, world))
         self.write(*block_lines(before, world, within))
+        self.write(*data_lines(sim.state, after, within))
         self.write(*scheduled_tick_lines(sim.world, world, within))
         self.write(*dirty_cell_lines(sim.world, world, within))
         self.write(*pebble_lines(sim.entities, after.entities))

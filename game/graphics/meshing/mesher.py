@@ -93,19 +93,17 @@ class Mesher:
                 stale |= self._stale_after(position, before)
         return stale
 
-    def set_appearances(self, appearances: AppearanceTable) -> set[ChunkPos]:
-        """Use a new appearance table, and return the chunks whose meshes may now be stale."""
+    def set_appearances(self, appearances: AppearanceTable) -> bool:
+        """Use a new appearance table, and say whether any block now looks different."""
         old = self._padded.appearances
         # Chunks from before a rewind may hold ids that the new table lacks, so keep the old rows.
         self._padded = self._padded._replace(
             appearances=np.concatenate([appearances, old[len(appearances) :]])
         )
         if np.array_equal(self._padded.appearances[: len(old)], old):
-            return set()
+            return False
         self._columns.clear()
-        around = list(product((-1, 0, 1), (-1, 0, 1), range(LAYERS.start - 1, LAYERS.stop + 1)))
-        columns = {position[::2] for position in self._edited}
-        return {(x + dx, y, z + dz) for x, z in columns for dx, dz, y in around}
+        return True
 
     def _chunk(self, position: ChunkPos) -> Chunk:
         edited = self._edited.get(position)

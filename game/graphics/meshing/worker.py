@@ -119,8 +119,11 @@ class MeshWorker:
                 {},
                 None,
             )
-        stale = set() if appearances is None else self._mesher.set_appearances(appearances)
-        stale |= self._mesher.edit(changes, self._has_mesh_around)
+        looks_differ = appearances is not None and self._mesher.set_appearances(appearances)
+        stale = self._mesher.edit(changes, self._has_mesh_around)
+        if looks_differ:
+            with self._lock:
+                stale = set(self._near)
         held = [position for position in stale if position in self._near]
         held.sort(key=lambda position: math.dist(position, self.eye))
         self._stale |= dict.fromkeys(held)

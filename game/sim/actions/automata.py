@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from game.automata import CustomRule, RuleError, parse_rule
+from game.automata import CustomRule
 from game.automata.families.custom import built_in_rules
+from game.automata.rule_strings import is_rule
 from game.errors import RefusalError
 from game.sim.actions.action import Action
 from game.sim.panels.collection import Panels
@@ -22,7 +23,7 @@ class AddAutomaton(Action):
         rule, own = CustomRule.define(self.name, self.states), state.panels.own_rules
         if len(own) >= MOST_AUTOMATA:
             raise RefusalError(f"A world holds at most {MOST_AUTOMATA} automata.")
-        if rule.name == SLICE or _is_taken(rule.name, own):
+        if rule.name == SLICE or is_rule(rule.name, own):
             raise RefusalError(
                 f"'{self.name}' already means a rule; choose another name.", bad_word=self.name
             )
@@ -88,13 +89,6 @@ def _named(panels: Panels, name: str) -> CustomRule:
     if name.lower() not in panels.automata:
         raise RefusalError.unknown("automaton", name, panels.automata)
     return panels.automata[name.lower()]
-
-
-def _is_taken(name: str, own: dict[str, CustomRule]) -> bool:
-    try:
-        return bool(parse_rule(name, own))
-    except RuleError:
-        return False
 
 
 def redefine(panels: Panels, rule: CustomRule) -> None:

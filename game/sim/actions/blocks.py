@@ -1,5 +1,6 @@
 """The actions that write blocks and game rules."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from math import prod
 from typing import ClassVar
@@ -14,7 +15,10 @@ from game.sim.blocks.flags import DROPS, EMPTY
 from game.sim.chunks.packed_ids import PackedIds
 from game.sim.coords import BlockPos, Box, Direction
 from game.sim.gamerules import Value, spell
+from game.sim.mods.block_data import EMPTY as NO_DATA
 from game.sim.state import State
+
+Data = Mapping[BlockPos, str]
 
 SET_MODES = ("replace", "keep", "destroy")
 FILL_MODES = (*SET_MODES, "hollow", "outline")
@@ -91,12 +95,14 @@ class Clone(Action):
         left_out = state.world.table.having(EMPTY) & self.masked
         if self.only is not None:
             left_out |= ~blocks.matching(self.only)
+        state.world.check_known(self.box)
         ids = state.world.read(self.box)
         if left_out.any():
             ids[left_out[ids]] = NO_BLOCK
+        data = _landing(state, target, ids, data_in(state, self.box))
         if self.move:
-            return _move(state, self.box, target, ids)
-        return state.paste(target, ids, _CLONED)
+            return _move(state, self.box, target, ids, data)
+        return state.paste(target, ids, _CLONED, data=data)
 
     def memory_needed(self) -> int:
         return _BYTES_A_CELL * self.box.volume * (3 if self.move else 1)
@@ -116,6 +122,9 @@ class Paste(Action):
     types: tuple[BlockType, ...] = ()  # of the palette's blocks that the world may not know
     update: bool = True
     name: str = "paste"
+    data: Data | None = (
+        None  # of mods' blocks, from the corner. With None, what stays keeps its own.
+    )
     has_command: ClassVar[bool] = False
 
     def apply(self, state: State) -> int:
@@ -123,7 +132,8 @@ class Paste(Action):
         world.set_rules(blocks=world.blocks.including(self.types, filter(None, self.palette)))
         ids = [world.blocks.ids[block] if block else NO_BLOCK for block in self.palette]
         new = np.array(ids, np.uint16)[np.asarray(self.blocks)]
-        return state.paste(box, new, f"placed by {self.name}", self.update)
+        data = None if self.data is None else _landing(state, box, new, self.data)
+        return state.paste(box, new, f"placed by {self.name}", self.update, data=data)
 
     def memory_needed(self) -> int:
         return _BYTES_A_CELL * prod(self.blocks.shape)
@@ -170,6 +180,25 @@ class Use(Action):
 
 
 @dataclass(frozen=True)
+class SetData(Action):
+    position: BlockPos
+    text: str  # as `block_data.encoded` gives it
+
+    def apply(self, state: State) -> None:
+        block = state.world.blocks.type_by_id[state.world.block_at(*self.position)]
+        if not block.key:
+            raise RefusalError(f"Only a mod's block keeps data, and {block.name} is none.")
+        state.mods.data.put(self.position, self.text)
+
+    def line(self) -> str:
+        return f"data set block {self.position} {self.text}"
+
+    @property
+    def nbytes(self) -> int:
+        return len(self.text)
+
+
+@dataclass(frozen=True)
 class SetGameRule(Action):
     name: str
     value: Value
@@ -179,6 +208,20 @@ class SetGameRule(Action):
 
     def line(self) -> str:
         return f"gamerule {self.name} {spell(self.value)}"
+
+
+def data_in(state: State, box: Box) -> Data:
+    """The data of the blocks in a box, by their places counted from its minimum corner."""
+    x, y, z = box.low
+    return {at.offset(-x, -y, -z): text for at, text in state.mods.data.within(box).items()}
+
+
+def _landing(state: State, box: Box, ids: Ids, data: Data) -> Data:
+    """What each cell of a box is to remember once these blocks, with this data, are written."""
+    types = state.world.blocks.type_by_id
+    texts = {**dict.fromkeys(data_in(state, box), NO_DATA), **data}
+    written = {at: text for at, text in texts.items() if ids[at] != NO_BLOCK and types[ids[at]].key}
+    return {box.low.offset(*at): text for at, text in written.items()}
 
 
 def _check_mode(mode: str, modes: tuple[str, ...]) -> None:
@@ -194,18 +237,18 @@ def _box_at(corner: BlockPos, shape: tuple[int, ...]) -> Box:
     return Box.between(corner, corner.offset(*(side - 1 for side in shape)))
 
 
-def _move(state: State, source: Box, target: Box, ids: Ids) -> int:
+def _move(state: State, source: Box, target: Box, ids: Ids, data: Data) -> int:
     """Write ids at the target and air where they came from; in one write if the two boxes touch."""
     taken = ids != NO_BLOCK
     gap = np.where(taken, np.uint16(0), ids)
     if any(abs(a - b) > side for a, b, side in zip(source.low, target.low, source.shape)):
-        return state.paste(source, gap, _CLONED) + state.paste(target, ids, _CLONED)
+        return state.paste(source, gap, _CLONED) + state.paste(target, ids, _CLONED, data=data)
     both = Box.between(map(min, source.low, target.low), map(max, source.high, target.high))
     new = np.full(both.shape, NO_BLOCK, np.uint16)
     for box, blocks in ((source, gap), (target, ids)):
         part = tuple(slice(a - low, b - low + 1) for a, b, low in zip(*box, both.low))
         np.copyto(new[part], blocks, where=taken)
-    return state.paste(both, new, _CLONED)
+    return state.paste(both, new, _CLONED, data=data)
 
 
 def _drop_items(state: State, box: Box, only: np.ndarray | None) -> None:

@@ -25,10 +25,11 @@ class AddRule(Action):
 
     def apply(self, state: State) -> int:
         """Add the rule last, and return its number."""
-        world = state.world
+        world, blocks = state.world, state.world.blocks
         for name in self.reaction.filters:
-            world.blocks.matching(name)
-        world.set_rules(reactions=(*world.chemistry.reactions, self.reaction))
+            blocks.matching(name)
+            blocks = blocks.for_filter(name)
+        world.set_rules(blocks, reactions=(*world.chemistry.reactions, self.reaction))
         wake_for(world, [self.reaction], self.centre)
         state.work += _WAKING_WORK
         return len(world.chemistry.reactions)
@@ -94,7 +95,7 @@ class AddMaterial(Action):
                     f"letters, digits or underscores, and no word of the rule notation.",
                     bad_word=word,
                 )
-        if any(self.name in (block.name, *block.aliases) for block in blocks.types.values()):
+        if any(self.name in (block.name, *block.aliases) for block in blocks.offered.values()):
             raise RefusalError(
                 f"There is a block called '{self.name}' already.", bad_word=self.name
             )

@@ -19,7 +19,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import Protocol, TypeVar
 
-from game.sim.blocks import BlockType, Kind, built_in_blocks
+from game.sim.blocks import MOD_KEYS, BlockType, Kind, built_in_blocks
 from game.sim.grid import tasks
 
 # The flags of a write, which add up. They are Minecraft's numbers.
@@ -99,7 +99,7 @@ class Behaviour:
     ) -> None:
         self.name, self.blocks, self.compiled = name, blocks, compiled
         # Saved ticks name their behaviour by this number, so it depends on nothing but the name.
-        self.key = zlib.crc32(name.encode()) % NO_BEHAVIOUR if key is None else key
+        self.key = zlib.crc32(name.encode()) % MOD_KEYS.start if key is None else key
         self.handlers: dict[Hook, Handler] = {}
         for other in BEHAVIOURS:
             if other.key == self.key:

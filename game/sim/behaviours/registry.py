@@ -55,9 +55,13 @@ def behaviours_of(blocks: Blocks) -> BlockBehaviours:
 
 @lru_cache(8)
 def _behaviours_of(blocks: Blocks, known: tuple[Behaviour, ...]) -> BlockBehaviours:
-    types = blocks.types.values()
+    types = [block for block in blocks.types.values() if not block.key]
     by_name = {block.name: one for one in known for block in filter(one.fits, types)}
     by_id = tuple(by_name.get(state.name) for state in blocks.states)
     keys = [one.key if one else NO_BEHAVIOUR for one in by_id]
     flags = [sum(_FLAGS.get(hook, 0) for hook in one.handlers) if one else 0 for one in by_id]
+    for number, block in enumerate(blocks.type_by_id):
+        if block.key:  # A mod's block always hears of its removal, since its data goes with it.
+            hooks = {Hook.REMOVE, *(Hook[name[3:].upper()] for name in block.hooks)}
+            keys[number], flags[number] = block.key, sum(_FLAGS.get(hook, 0) for hook in hooks)
     return BlockBehaviours(by_id, np.array(keys, np.uint16), np.array(flags, np.int64))

@@ -11,7 +11,8 @@ chunks, sends out block updates, and calls it again. `SEARCHER` in `grid/arrays.
 search remembers between calls.
 
 The game rule `sponge_model` changes little: `legacy` and `java` have other limits, and `cube` tries
-every cell of a cube in place of the queue.
+every cell of a cube in place of the queue. A mod's model is Python, which `follow_mod` asks for
+each cell in turn.
 
 At most two searches are under way. A sponge just placed has the FIRST, and lets each cell's updates
 go out at once. One of those may set off a SECOND, whose updates wait until it has ended.
@@ -35,11 +36,14 @@ from game.sim.grid.cells import (
 )
 from game.sim.grid.directions import DOWN, EAST, NORTH, SOUTH, UP, WEST
 from game.sim.grid.reports import ABSORBED, DROPPED, SOAKED, SPONGE_FILLED, SPONGE_TOOK, report
-from game.sim.grid.tasks import SEARCH, SEND_UPDATES, SHAPES_ONLY, push
+from game.sim.grid.tasks import CALL_SPONGE_MODEL, SEARCH, SEND_UPDATES, SHAPES_ONLY, push
 from worldgen.compile import inline
 
-STANDARD, LEGACY, JAVA, CUBE = range(4)  # as in the game rule sponge_model
+STANDARD, LEGACY, JAVA, CUBE, MODDED = range(5)  # as in the game rule sponge_model
 FIRST, SECOND = 0, 1  # the two searches
+DEEPEST = 255  # A depth is kept in one byte.
+# A mod is asked with the search's number plus either of these. It answers with a depth or the end.
+IS_BEGINNING, END_OF_SEARCH = 2, 256
 
 _ORDER = np.array([DOWN, UP, NORTH, SOUTH, WEST, EAST])
 
@@ -77,6 +81,25 @@ def search_on(grid: BlockGrid, which: int) -> None:
             search.front, search.tried = search.front + 1, 0
     push(grid, SEARCH, search.queue[min(search.front, search.taken)], 0, which)
     if is_wet and which == FIRST:
+        push(grid, SEND_UPDATES, cell, AIR, 0)
+
+
+@inline
+def follow_mod(grid: BlockGrid, which: int, cell: int, answer: int) -> None:
+    """Act on the last answer of a mod's model, of which there is none at first, and ask again."""
+    search = grid.shared[0].searchers[which]
+    if answer == END_OF_SEARCH:
+        _finish(grid, search, which)
+        return
+    if answer:
+        search.taken = search.front = search.taken + 1
+        search.queue[search.taken] = cell
+        _dry(grid, search, cell, answer)
+    ending = END_OF_SEARCH if search.taken >= search.capacity else 0
+    push(
+        grid, CALL_SPONGE_MODEL, search.sponge, 0, which | ending | (0 if answer else IS_BEGINNING)
+    )
+    if answer and which == FIRST:
         push(grid, SEND_UPDATES, cell, AIR, 0)
 
 

@@ -1,11 +1,14 @@
 """What blocks there are, and what each of their states is."""
 
 from game.sim.blocks.registry import (
+    MOD_KEYS,
     MOST_STATES,
     NO_BLOCK,
     Blocks,
     Ids,
     built_in_blocks,
+    mod_blocks,
+    mod_key,
     nearest_concrete,
 )
 from game.sim.blocks.states import (
@@ -24,6 +27,7 @@ __all__ = [
     "FOREIGN",
     "FROM_VERSION",
     "FULL",
+    "MOD_KEYS",
     "MOST_STATES",
     "NO_BLOCK",
     "BlockState",
@@ -32,6 +36,8 @@ __all__ = [
     "Ids",
     "Kind",
     "built_in_blocks",
+    "mod_blocks",
+    "mod_key",
     "nearest_concrete",
     "split_state",
 ]

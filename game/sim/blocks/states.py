@@ -1,9 +1,11 @@
 """Kinds of block, their types and their states, and how a state is spelled."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
 from enum import IntEnum
+from itertools import product
+from typing import Any
 
 from game.errors import RefusalError
 from game.sim.blocks.minecraft_properties import Properties, properties_of
@@ -12,6 +14,8 @@ FULL = 64  # the amount of finite liquid that fills a cell
 FOREIGN = "foreign"  # the tag of every stand-in for a block of Minecraft's
 FROM_VERSION = "data_version_"  # begins the tag that tells which Minecraft a stand-in came from
 DATA_VERSION = 3955  # Minecraft 1.21.1, whose names the built-in blocks have
+MOD_HOOKS = "on_place", "on_remove", "on_tick", "on_update", "on_use"
+MOST_MOD_STATES = 4096  # of one block
 
 
 class Kind(IntEnum):
@@ -44,6 +48,7 @@ _LOOK = {
     **dict.fromkeys([Kind.PLANT, Kind.KELP, Kind.SEAGRASS], "cross"),
     **dict.fromkeys([Kind.WATER, Kind.LAVA, Kind.LIQUID], "liquid"),
 }
+_OF_MODS = "key", "hooks", "properties"
 _SPELLING = re.compile(r"(?:minecraft:)?([\w.:/-]+)\s*(?:\[([^\[\]]*)\])?", re.ASCII)
 _ASSIGNMENT = re.compile(r"\s*(\w+)\s*=\s*([\w-]+)\s*", re.ASCII)
 
@@ -67,6 +72,11 @@ class BlockState(str):
         return split_state(self)[1]
 
 
+def is_value(text: object) -> bool:
+    """Whether a mod may give a property this value."""
+    return isinstance(text, str) and bool(re.fullmatch("[a-z0-9_-]{1,40}", text))
+
+
 def split_state(text: str) -> tuple[str, dict[str, str]]:
     """The name and properties in a state as people type it, whether or not the block exists."""
     spelled = _SPELLING.fullmatch(text.strip().lower()) if isinstance(text, str) else None
@@ -83,7 +93,7 @@ def split_state(text: str) -> tuple[str, dict[str, str]]:
 
 @dataclass(frozen=True)
 class BlockType:
-    """One entry of `assets/blocks.toml`, a player's material, or a stand-in for a foreign block."""
+    """An entry of `assets/blocks.toml`, a player's material, a mod's block or a stand-in."""
 
     name: str
     color: str
@@ -96,6 +106,10 @@ class BlockType:
     aliases: tuple[str, ...] = ()
     minecraft: str = ""
     extras: tuple[str, ...] = ()
+    # Only a mod's block has these. Its code is looked up by its name, and is never part of a world.
+    key: int = 0  # by which scheduled ticks name it
+    hooks: tuple[str, ...] = ()
+    properties: tuple[tuple[str, ...], ...] = ()  # each a name and its values, the default first
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "look", self.look or _LOOK.get(self.kind, "cube"))
@@ -104,9 +118,14 @@ class BlockType:
     def states(self) -> list[BlockState]:
         """The states that the simulation itself can write."""
         if self.kind not in _PROPERTY:
-            return [BlockState(self.name)]
+            choices = [[(key, value) for value in values] for key, *values in self.properties]
+            return [BlockState.of(self.name, dict(chosen)) for chosen in product(*choices)]
         key, values, _ = _PROPERTY[self.kind]
         return [BlockState.of(self.name, {key: value}) for value in values]
+
+    def dump(self) -> dict[str, Any]:
+        """Its fields as a world file has them."""
+        return {k: v for k, v in asdict(self).items() if self.key or k not in _OF_MODS}
 
     @property
     def data_version(self) -> int:
@@ -117,25 +136,39 @@ class BlockType:
     @property
     def minecraft_properties(self) -> Properties | None:
         """What the block has in Minecraft, or None if that is not known."""
-        return properties_of(self.minecraft or self.name, self.data_version)
+        return None if self.key else properties_of(self.minecraft or self.name, self.data_version)
 
     def check_extras(self, properties: Mapping[str, str]) -> None:
         """Refuse a property or a value that the block does not have in Minecraft."""
         if self.kind in _PROPERTY or not properties or (known := self.minecraft_properties) is None:
             return
+        self._check_values(properties, known)
+
+    def _check_values(
+        self, properties: Mapping[str, str], known: Mapping[str, Sequence[str]]
+    ) -> None:
         for key, value in properties.items():
             if key not in known:
                 raise RefusalError.unknown(f"property of {self.name}", key, known)
             if value not in (values := known[key]):
-                is_range = len(values) > 2 and values[0].isdigit()
-                listed = f"{', '.join(values[:-1])} or {values[-1]}"
-                wanted = f"from {values[0]} to {values[-1]}" if is_range else listed
                 raise RefusalError(
-                    f"The {key} of {self.name} is {wanted}, not '{value:.40}'.", bad_word=value
+                    f"The {key} of {self.name} is {_described(values)}, not '{value:.40}'.",
+                    bad_word=value,
                 )
+
+    def nearest_state(self, properties: Mapping[str, str]) -> BlockState:
+        """The state of a mod's block, with the default for each value that is not among its own."""
+        chosen = {
+            key: properties[key] if properties.get(key) in values else values[0]
+            for key, *values in self.properties
+        }
+        return BlockState.of(self.name, chosen)
 
     def state(self, properties: Mapping[str, str]) -> BlockState:
         """The state with these properties, and the default for one left out."""
+        if self.key:
+            self._check_values(properties, {key: values for key, *values in self.properties})
+            return self.nearest_state(properties)
         key, values, default = _PROPERTY.get(self.kind, ("", range(0), 0))
         known = [key] if key else self.extras
         for given in properties:
@@ -152,3 +185,10 @@ class BlockType:
                 f"The {key} of {self.name} runs from {values[0]} to {values[-1]}, not {text:.20}."
             )
         return BlockState.of(self.name, {key: value})
+
+
+def _described(values: Sequence[str]) -> str:
+    numbers = sorted(int(value) for value in values if value.isdigit())
+    if len(numbers) == len(values) > 2 and numbers[-1] - numbers[0] == len(values) - 1:
+        return f"from {numbers[0]} to {numbers[-1]}"
+    return " or ".join(filter(None, [", ".join(values[:-1]), values[-1]]))

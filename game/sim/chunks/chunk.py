@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from game.modding.errors import ModError
 from game.sim.blocks import Blocks, Ids
 from game.sim.chunks.swap_file import Spilled
 from game.sim.coords import BOTTOM, CHUNK, EDGE, TOP, ChunkPos
@@ -118,6 +119,9 @@ class Chunk:
             made = self._digest = names, hashlib.sha256(self.named(blocks)).digest()
         return made[1]
 
+    def check(self) -> None:
+        """Refuse a chunk that only stands in for land that could not be made."""
+
     def __reduce__(self) -> tuple[Callable[..., "Chunk"], tuple[Any, ...]]:
         return Chunk.of_runs, (self.runs,)
 
@@ -134,6 +138,19 @@ class Chunk:
 
     def _pack(self, runs: Runs) -> None:
         self._packed = Spilled(zlib.compress(bytes(runs), 1)) if self._spills else bytes(runs)
+
+
+class MissingChunk(Chunk):
+    """Land that a mod cannot make. It is drawn as air, but nothing may be built or flow there."""
+
+    __slots__ = ("_reason",)
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(Chunk.filled(0).runs, 0, spills=False)
+        self._reason = reason
+
+    def check(self) -> None:
+        raise ModError(self._reason)
 
 
 _unpacked: deque[weakref.ref[Chunk]] = deque()

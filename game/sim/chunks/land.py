@@ -8,8 +8,10 @@ from typing import Any, Protocol
 import numpy as np
 
 import worldgen
-from game.sim.blocks import Ids, built_in_blocks
-from game.sim.chunks.chunk import LAYERS, Chunk, beyond_edge
+from game.modding.errors import ModError
+from game.sim.blocks import Blocks, Ids, built_in_blocks
+from game.sim.chunks.chunk import LAYERS, Chunk, MissingChunk, beyond_edge
+from game.sim.chunks.mod_terrain import ModTerrain
 from game.sim.coords import ChunkPos
 
 _REMEMBERED = 3072  # chunks of one land; a view distance of 256 holds about that many
@@ -25,6 +27,9 @@ class ChunkStore(Protocol):
         """The chunk as it was first generated, if it had been seen."""
 
     def edited_positions(self) -> Iterable[ChunkPos]: ...
+
+    def close(self) -> None:
+        """Let go of the file, after copying what may still be asked for."""
 
 
 class Seen:
@@ -75,20 +80,42 @@ class Land:
     """
 
     def __init__(
-        self, name: str, seed: int, store: ChunkStore | None = None, seen: Seen | None = None
+        self,
+        name: str,
+        seed: int,
+        store: ChunkStore | None = None,
+        seen: Seen | None = None,
+        modded: ModTerrain | None = None,
     ) -> None:
-        self.name, self.seed, self.store = name, seed, store
-        self.terrain = worldgen.create(name, seed)
+        self.name, self.seed, self.store, self.modded = name, seed, store, modded
+        self.terrain = modded or worldgen.create(name, seed)
         self.seen = seen or Seen()  # what was generated, for a save to keep
         blocks = built_in_blocks()
         ids = np.array([blocks.ids[blocks.state(n)] for n in self.terrain.palette], np.uint16)
+        make = modded.chunk if modded else partial(_make, self.terrain, ids)
         # These hold no reference to the land, so that it lets go of its store when it is dropped.
-        self._generate = partial(_generate, self.terrain, ids, self.seen)
+        self._generate = partial(_generate, make, self.seen)
         self._find = lru_cache(_REMEMBERED)(partial(_find, store, self._generate))
+
+    @classmethod
+    def of(cls, name: str, seed: int, blocks: Blocks, store: ChunkStore | None = None) -> "Land":
+        """The land of a built-in terrain, or of a mod's, which may use any of these blocks."""
+        modded = None if name in worldgen.TERRAINS else ModTerrain(name, seed, blocks)
+        return cls(name, seed, store, modded=modded)
+
+    def with_blocks(self, blocks: Blocks) -> "Land":
+        """The same land for a world whose registry has grown, as a mod's terrain needs to know."""
+        if not self.modded:
+            return self
+        modded = ModTerrain(self.name, self.seed, blocks, dict(self.modded.kept))
+        return Land(self.name, self.seed, self.store, self.seen.copy(), modded)
 
     def chunk(self, position: ChunkPos) -> Chunk:
         """The chunk at a position; air above and below the world."""
-        return self._find(position) if position[1] in LAYERS else Chunk.filled(0)
+        try:
+            return self._find(position) if position[1] in LAYERS else Chunk.filled(0)
+        except ModError as error:
+            return MissingChunk(str(error))
 
     def inherited(self) -> Iterable[ChunkPos]:
         """The chunks that had been written to before the world was loaded."""
@@ -107,7 +134,7 @@ class Land:
         self._find.cache_clear()  # so that they count again when they are next asked for
 
     def __reduce__(self) -> tuple[Callable[..., "Land"], tuple[Any, ...]]:
-        return Land, (self.name, self.seed, self.store, self.seen.copy())
+        return Land, (self.name, self.seed, self.store, self.seen.copy(), self.modded)
 
 
 def _find(
@@ -116,9 +143,14 @@ def _find(
     return (store and (store.edited(position) or store.untouched(position))) or generate(position)
 
 
-def _generate(terrain: worldgen.Terrain, ids: Ids, seen: Seen, position: ChunkPos) -> Chunk:
-    made = terrain.blocks(position)
+def _generate(make: Callable[[ChunkPos], Chunk], seen: Seen, position: ChunkPos) -> Chunk:
+    chunk = make(position)
     seen.add(position)
+    return chunk
+
+
+def _make(terrain: worldgen.Terrain, ids: Ids, position: ChunkPos) -> Chunk:
+    made = terrain.blocks(position)
     if (beyond := beyond_edge(position)) is not None:
         made = np.where(beyond, 0, made)
     if isinstance(made, int):

@@ -97,8 +97,8 @@ SHARED = np.dtype(
         *_integers("lacking", "wanted_tasks", "disturbed"),
         # The scheduled ticks. `free` and `fresh` lead to unused nodes.
         *_integers("turn", "idle_ticks", "scheduled", "block_ticks", "free", "fresh"),
-        # Whether an update's handler is running, and how many handlers Python is in the middle of.
-        *_integers("is_handling", "python_handlers"),
+        # Whether an update's handler is running, and whether a Python handler awaits the next task.
+        *_integers("is_handling", "is_effect"),
         ("handler", HANDLER),
         # The ticks that were taken out to run, and whether the liquids' turn is still to come.
         *_integers("batch_size", "batch_done", "liquids_wait"),

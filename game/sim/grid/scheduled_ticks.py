@@ -20,7 +20,7 @@ BLOCK_TICK = 4
 KIND_BITS = 22
 KIND_MASK = (1 << KIND_BITS) - 1
 FIRST_PRIORITY = -(PRIORITIES // 2)
-_PRIORITY_SHIFT, _KEY_SHIFT = 3, 6
+_PRIORITY_SHIFT, KEY_SHIFT = 3, 6
 _PRIORITY_MASK = 7 << _PRIORITY_SHIFT
 _MOST_IDLE_TICKS = 32
 
@@ -32,7 +32,7 @@ def liquid_kind(flags: int) -> int:
 
 @inline
 def block_kind(behaviour: int, priority: int) -> int:
-    return behaviour << _KEY_SHIFT | (priority & 7) << _PRIORITY_SHIFT | BLOCK_TICK
+    return behaviour << KEY_SHIFT | (priority & 7) << _PRIORITY_SHIFT | BLOCK_TICK
 
 
 @inline
@@ -42,7 +42,7 @@ def is_block_kind(kind: int) -> bool:
 
 @inline
 def behaviour_of(kind: int) -> int:
-    return kind >> _KEY_SHIFT
+    return kind >> KEY_SHIFT
 
 
 @inline
@@ -56,6 +56,18 @@ def are_kinds(kinds: NDArray[np.int32]) -> bool:
         0 <= kind < len(KINDS) or (0 < kind <= KIND_MASK and queue_of(kind) != LIQUIDS)
         for kind in np.unique(kinds).tolist()
     )
+
+
+def keys_of(kinds: NDArray[np.int32]) -> NDArray[np.int32]:
+    """The key of the behaviour of each of some kinds. A liquid's comes out as 0."""
+    return kinds >> KEY_SHIFT
+
+
+def in_running_order(rows: NDArray[np.int32]) -> NDArray[np.int32]:
+    """Rows sorted as `list_scheduled` gives them. Those of one queue and tick keep their order."""
+    kinds, places = np.unique(rows[:, 3], return_inverse=True)
+    queues = np.array([queue_of(kind) for kind in kinds.tolist()])[places]
+    return rows[np.lexsort((rows[:, 4], queues))]
 
 
 @inline

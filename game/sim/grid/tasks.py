@@ -17,8 +17,8 @@ END_OF_HANDLER, SCHEDULE, RETURN = range(11, 14)
 # A write with no updates, the three stages of a write with flags, and the breaking of a block.
 PUT, SET, AFTER_STORE, AFTER_PLACE, BREAK = range(14, 19)
 CALL_ON_PLACE, CALL_ON_UPDATE, CALL_ON_SHAPE_UPDATE = range(19, 22)
-CALL_ON_TICK, CALL_ON_USE, CALL_ON_REMOVE = range(22, 25)
-WRITE = 25  # The usual write. It comes last, since its cause is added to it.
+CALL_ON_TICK, CALL_ON_USE, CALL_ON_REMOVE, CALL_SPONGE_MODEL = range(22, 26)
+WRITE = 26  # The usual write. It comes last, since its cause is added to it.
 
 SHAPES_ONLY = 6  # SEND_UPDATES has six block updates and then six shape updates; it may start here.
 SIDE_BITS, FLAG_BITS = 3, 10  # of a task's detail, where it holds a side or the flags of a write

@@ -7,9 +7,12 @@ from typing import Any, NamedTuple
 
 from game.errors import RefusalError
 from game.memory import raise_as_refusal
+from game.modding.registry import REGISTRY, Declared
 from game.sim.actions.action import Action
 from game.sim.causes import Change
 from game.sim.coords import BlockPos
+from game.sim.history.reloading import has_changed_for, with_present_mods
+from game.sim.history.replay_check import check_same, replaying
 from game.sim.history.timeline import Entry, Timeline
 from game.sim.state import State
 
@@ -40,12 +43,35 @@ class History:
         self._steps = Steps()
         self._before_rewind: State | None = None
         self._deferred: dict[str, State] | None = None  # by reason, inside `deferring_discards`
+        self._mods: Declared | None = None  # with which the timeline was played
+        self._last_before_reload = 0  # an undo step
 
     def copy(self) -> "History":
         twin = copy(self)
         twin.timeline, twin._steps = self.timeline.copy(), self._steps._replace(open=None)
         twin._deferred = None
         return twin
+
+    @property
+    def present(self) -> State:
+        if self._mods is not REGISTRY.declared:
+            self._follow_mods()
+        return self.timeline.present
+
+    def _follow_mods(self) -> None:
+        """If code that the world has used has changed, begin the history again from here.
+
+        The past must never be replayed with other code than it was played with.
+        """
+        declared, state = REGISTRY.declared, self.timeline.present
+        if has_changed_for(state, self._mods):
+            future = self.future
+            self.timeline = self.timeline.restarted(with_present_mods(state, self._mods))
+            last = self._last_before_reload = self._steps.last
+            self._steps = Steps(last + 1, self._steps.open and 0)
+            if future:
+                self._cut_off(future)
+        self._mods = declared
 
     @property
     def future(self) -> State | None:
@@ -56,6 +82,8 @@ class History:
 
     def apply(self, action: Action, merge: bool = False) -> Any:
         """Apply an action. With `merge` it joins the last undo step, as the rest of a stroke."""
+        if self._mods is not REGISTRY.declared:
+            self._follow_mods()
         if not action.undoable:
             return self.timeline.record(action, 0)
         (last, open_step, undone), future = self._steps, self._before_rewind and self.future
@@ -82,10 +110,9 @@ class History:
     @contextmanager
     def atomic(self) -> Iterator[None]:
         """Put everything back as it was if an exception escapes. Until then it costs nothing."""
-        self.timeline.recover()
+        state, moment = self.present, self.timeline.mark(at_any_cost=True)
         bookmark, steps, before_rewind = copy(self.timeline), self._steps, self._before_rewind
-        state = bookmark.state
-        time, work, logged = state.time, state.work, len(bookmark.log)
+        work, logged, mods = state.work, len(bookmark.log), self._mods
         try:
             with self.deferring_discards():
                 yield
@@ -93,8 +120,9 @@ class History:
             del bookmark.log[logged:]
             self.timeline.state = state  # so that a newer one is freed before any replay
             self.timeline, self._steps, self._before_rewind = bookmark, steps, before_rewind
-            if state.is_abandoned or (state.time, state.work) != (time, work):
-                bookmark.roll_back(error, time, bookmark.cursor)
+            self._mods = mods
+            if state.is_abandoned or (state.time, state.work) != (moment.time, work):
+                bookmark.roll_back(error, moment)
             raise_as_refusal(error)
 
     def discard(self, state: State, reason: str) -> None:
@@ -138,7 +166,12 @@ class History:
                     f"The history goes back {reach} tick{'s' * (reach != 1)}, "
                     f"to tick {timeline.oldest}."
                 )
-            timeline.go_to(present.time - ticks)
+            goal = present.time - ticks
+            later = [(one.state, one.cursor) for one in timeline.snapshots if one.state.time > goal]
+            known = later[0] if later else (present, timeline.cursor)
+            with replaying():
+                timeline.go_to(goal)
+            timeline.check_replay(*known)
             if not future and timeline.has_edits_ahead:
                 self._before_rewind = present.copy()
 
@@ -153,10 +186,10 @@ class History:
 
     def redo(self) -> list[Action]:
         """Make the last undone edit again: at its own tick, or now after a rewind past that."""
-        if not (undone := self._steps.undone):
-            raise RefusalError("There is nothing to redo.")
-        step, actions = undone[-1]
         with self.atomic():
+            if not (undone := self._steps.undone):
+                raise RefusalError("There is nothing to redo.")
+            step, actions = undone[-1]
             if self.timeline.can_replay(step) and len(self._entries_of(step)) == len(actions):
                 self._replay_with(step, is_undone=False)
             else:
@@ -168,18 +201,18 @@ class History:
 
     def why(self, position: BlockPos) -> Change | None:
         """The last change to a cell, found by replaying; None if it is older than the history."""
-        timeline = self.timeline
-        timeline.recover()
-        time, cursor, changed = timeline.state.time, timeline.cursor, timeline.state.world.changed()
+        end, timeline = self.present, self.timeline
+        cursor, changed = timeline.cursor, end.world.changed()
         for snapshot in reversed(timeline.snapshots):
             if position.chunk in changed:
-                replay = copy(timeline)
-                replay.state, replay.cursor = snapshot.state.copy(), snapshot.cursor
+                replay = timeline.branch(snapshot)
                 replay.state.watched = position
-                replay.advance(time, cursor)
+                with replaying():
+                    replay.advance(end.time, cursor)
+                check_same(replay.state.mod_trail, end.mod_trail)
                 if replay.state.last_change:
                     return replay.state.last_change
-            time, cursor, changed = snapshot.state.time, snapshot.cursor, set(snapshot.changed)
+            end, cursor, changed = snapshot.state, snapshot.cursor, set(snapshot.changed)
         return None
 
     def _step_to_undo(self) -> int:
@@ -189,6 +222,8 @@ class History:
         step = next((entry.step for _, entry in timeline.past() if entry.is_edit), forgotten)
         if not step:
             raise RefusalError("There is nothing to undo since this world was opened.")
+        if step <= self._last_before_reload:
+            raise RefusalError(f"Cannot undo the last edit, {name}: a mod has changed since then.")
         if not timeline.can_replay(step):
             raise RefusalError(
                 f"Cannot undo the last edit, {name}: the history has had to forget the world from "

@@ -16,6 +16,7 @@ _LEAST_WORK = 250_000  # between snapshots; about as much as can be replayed wit
 _MOST_WORK = 32 * _LEAST_WORK  # however many chunks change, since the log grows meanwhile
 _CHUNK_WORK, _SCHEDULED_WORK = 4000, 2  # Snapshots that cost more are taken less often.
 _PLACE_BYTES = 50  # of one chunk's place in a dict or a set
+_CHECKPOINT_THRIFT = 8
 _SPARSE = 3  # the work done since a gap is at least this many times the work in it
 
 
@@ -55,6 +56,17 @@ def take(state: State, cursor: int, step: int, logged: int) -> Snapshot:
     state.world.forget_changes()
     size = frozen.nbytes + _PLACE_BYTES * (len(frozen.world.edited_chunks()) + len(changed))
     return Snapshot(frozen, cursor, step, changed, logged, size)
+
+
+def is_checkpoint_due(state: State, last: Snapshot) -> bool:
+    """A small world always gets one. A large one only after work in proportion to the cost."""
+    size = state.world.booked + len(last.state.world.edited_chunks())
+    return _CHECKPOINT_THRIFT * (state.work - last.state.work) >= size
+
+
+def checkpoint_of(state: State, cursor: int, step: int) -> Snapshot:
+    """A snapshot that serves only for a rollback, and leaves the count of changes as it is."""
+    return Snapshot(state.copy(), cursor, step, frozenset(state.world.changed()), 0, 0)
 
 
 def thinned(snapshots: tuple[Snapshot, ...]) -> tuple[Snapshot, ...]:

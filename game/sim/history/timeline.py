@@ -8,11 +8,23 @@ from typing import Any, NamedTuple, NoReturn
 
 from game.errors import RefusalError
 from game.memory import raise_as_refusal, require_memory
+from game.modding.errors import ModError
+from game.modding.registry import REGISTRY
 from game.sim.actions.action import Action
 from game.sim.coords import Box
 from game.sim.events import EventLog
-from game.sim.history.snapshots import Snapshot, era_of, is_worth_taking, take, thinned
+from game.sim.history.replay_check import ReplayError, check_same, replaying
+from game.sim.history.snapshots import (
+    Snapshot,
+    checkpoint_of,
+    era_of,
+    is_checkpoint_due,
+    is_worth_taking,
+    take,
+    thinned,
+)
 from game.sim.history.undo_points import UndoPoint, kept_for_undo, with_points_for
+from game.sim.mods.memory import Trail
 from game.sim.state import State
 
 Progress = Callable[[int, int], None]  # told the ticks done and the ticks in all; it may raise
@@ -35,6 +47,14 @@ class Entry(NamedTuple):
         return self.step > 0 and not self.is_undone
 
 
+class Moment(NamedTuple):
+    """A point of the timeline to go back to, and what mods had done by then."""
+
+    time: int
+    cursor: int
+    trail: Trail | None  # None if there are no mods
+
+
 class RollbackError(RefusalError):
     """The world could not be put back after a failure, so what is in memory is not the world."""
 
@@ -48,17 +68,18 @@ class Timeline:
     The log is only appended to, and is otherwise replaced, so a shallow copy is a bookmark.
     """
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, cursor: int = 0, step: int = 0) -> None:
         self.state = state
-        self.snapshots: tuple[Snapshot, ...] = (take(state, 0, 0, 0),)
+        self.snapshots: tuple[Snapshot, ...] = (take(state, cursor, step, 0),)
         self.undo_points: tuple[UndoPoint, ...] = ()  # older than the snapshots
         self.log: list[Entry] = []
-        self.forgotten = 0  # entries that are no longer in the log
+        self.forgotten = cursor  # entries that are no longer in the log
         self.last_forgotten: tuple[int, str] = 0, ""  # the step and the name of an edit among them
-        self.cursor = 0  # the number of the next entry
+        self.cursor = cursor  # the number of the next entry
         self.progress: Progress | None = None
-        self._step = 0  # the last one among the entries before the cursor
-        self._owed: tuple[int, int] | None = None  # the time and cursor of an unfinished rollback
+        self._step = step  # the last one among the entries before the cursor
+        self._owed: Moment | None = None  # the goal of an unfinished rollback
+        self._checkpoint: Snapshot | None = None  # newer than the snapshots; see `mark`
         self._era = era_of(state)
 
     def copy(self) -> "Timeline":
@@ -66,6 +87,18 @@ class Timeline:
         twin = copy(self)
         twin.state, twin.log, twin.progress = self.state.copy(), list(self.log), None
         twin.state.world.note_changes(self.state.world.changed())
+        return twin
+
+    def restarted(self, state: State) -> "Timeline":
+        """A timeline with no past, which goes on from this one's present with another state."""
+        new = Timeline(state, self.cursor, self._step)
+        new.progress, new.last_forgotten = self.progress, self._last_edit(self.cursor)
+        return new
+
+    def branch(self, snapshot: Snapshot) -> "Timeline":
+        """A throwaway twin that stands at one of the snapshots."""
+        twin = copy(self)
+        twin._return_to(snapshot.state.time, snapshot.cursor)
         return twin
 
     @property
@@ -120,7 +153,7 @@ class Timeline:
         """Apply a new action. An edit ends the future, if there is one; others join it."""
         state = self.present
         require_memory(action.memory_needed())
-        state.written = []
+        before, state.written = REGISTRY.declared and self.mark(), []
         try:
             result = action.apply(state)
             logged = action.for_log()
@@ -128,7 +161,7 @@ class Timeline:
         except BaseException as error:
             if _changed_nothing(error):
                 raise
-            self.roll_back(error, state.time, self.cursor)
+            self.roll_back(error, before or Moment(state.time, self.cursor, None))
         finally:
             state.written = None
         self._insert(entry)
@@ -150,14 +183,14 @@ class Timeline:
         If a tick or an action is interrupted, the state goes back to just before it.
         """
         state = self.present
-        start = state.time
+        start, has_mods = state.time, REGISTRY.declared and self.mark()
         while True:
-            now, cursor = state.time, self.cursor
+            now, cursor, trail = state.time, self.cursor, state.mod_trail if has_mods else None
             try:
                 if not self._move_on(time, self.end if stop is None else stop, until_settled):
                     return
             except BaseException as error:
-                self.roll_back(error, now, cursor)
+                self.roll_back(error, Moment(now, cursor, trail))
             self._keep_up()
             if self.progress and state.time > now:
                 self.progress(state.time - start, time - start)
@@ -203,36 +236,106 @@ class Timeline:
     def rewrite(self, first: int, entries: list[Entry]) -> None:
         """Replace the log from entry `first` on, the future included, and replay to the present."""
         now = self.state.time
+        if REGISTRY.declared:
+            trial = copy(self)
+            trial._return_to(entries[0].time, first)
+            trial.check_replay(self.state, self.cursor)
         self.log = self.slice(self.forgotten, first) + entries
         self._return_to(entries[0].time, first)
         self._replay(now, self.end)
 
-    def roll_back(self, error: BaseException, time: int, cursor: int) -> NoReturn:
-        """Go back to a time and an entry after an error has left work half done, and raise it."""
-        self._owed = time, cursor
+    def check_replay(self, end: State, cursor: int) -> None:
+        """Replay a copy up to a state of the first time, and refuse if a mod acts differently."""
+        if self.state.mod_trail != end.mod_trail:
+            trial = copy(self)
+            trial.state = self.state.copy()
+            with replaying():
+                trial._replay(end.time, cursor)
+            check_same(trial.state.mod_trail, end.mod_trail)
+
+    def mark(self, at_any_cost: bool = False) -> Moment:
+        """The present, to roll back to.
+
+        A mod that has just failed cannot be trusted to repeat itself. So if any has run since the
+        last snapshot or checkpoint, a copy of the state is kept as the new checkpoint.
+        """
+        state, last = self.state, self._checkpoint or self.snapshots[-1]
+        trail = state.mod_trail if REGISTRY.declared else None
+        has_run = trail and trail != last.state.mod_trail
+        if has_run and (at_any_cost or is_checkpoint_due(state, last)):
+            self._checkpoint = checkpoint_of(state, self.cursor, self._step)
+        return Moment(state.time, self.cursor, trail)
+
+    def roll_back(self, error: BaseException, moment: Moment) -> NoReturn:
+        """Go back to a moment after an error has left work half done, and raise the error."""
+        self._owed = moment
         self.state.abandon()
         if isinstance(error, MemoryError):
             traceback.clear_frames(error.__traceback__)  # The replay needs what they hold.
-        self.recover()
+        if (note := self.recover()) and isinstance(error, RefusalError):
+            raise ModError(f"{error}\n{note}") from error.__cause__
         raise_as_refusal(error)
 
-    def recover(self) -> None:
-        """Finish a rollback, if one was cut short. Until it is finished, nothing else may run."""
+    def recover(self) -> str:
+        """Finish a rollback, if one was cut short. Until it is finished, nothing else may run.
+
+        If a mod kept it from reaching its goal, the result says so.
+        """
         if not self._owed:
-            return
+            return ""
         progress, self.progress = self.progress, None  # It cannot be cancelled.
         try:
-            self.go_to(*self._owed)
+            note = self._go_back(self._owed)
         except (MemoryError, RefusalError) as error:
             self.state.abandon()
             why = str(error) if isinstance(error, RefusalError) else "There is too little memory."
             raise RollbackError(
-                f"The world could not be put back to tick {self._owed[0]}. {why} "
+                f"The world could not be put back to tick {self._owed.time}. {why} "
                 "Until it can, nothing runs and nothing is saved; the last save is safe."
             ) from None
         finally:
             self.progress = progress
         self._owed = None
+        return note
+
+    def _go_back(self, moment: Moment) -> str:
+        if not self._checkpoint:
+            self._return_to(moment.time, moment.cursor)
+        start, safe = self._checkpoint or self.snapshots[-1], copy(self)
+        try:
+            if self._checkpoint:
+                self._stand_at(start)
+            with replaying():
+                self._replay(moment.time, moment.cursor)
+            if moment.trail is not None:
+                check_same(self.state.mod_trail, moment.trail)
+        except ReplayError as error:
+            vars(self).update(vars(safe))
+            self._redo_edits_only(start, moment.cursor)
+            return f"The world has gone back to tick {self.state.time}, with all edits. {error}"
+        return ""
+
+    def _stand_at(self, start: Snapshot) -> None:
+        self.state, self.cursor, self._step = start.state.copy(), start.cursor, start.step
+        if start is self._checkpoint:
+            self.state.world.note_changes(set(start.changed))
+        self._era = era_of(self.state)
+
+    def _redo_edits_only(self, start: Snapshot, cursor: int) -> None:
+        """Go back to a snapshot, and make the edits since then again with no ticks and no mods."""
+        self._stand_at(start)
+        edits = [one._replace(time=start.state.time) for one in self.slice(start.cursor, cursor)]
+        self.log = [
+            *self.slice(self.forgotten, start.cursor),
+            *edits,
+            *self.slice(cursor, self.end),
+        ]
+        self.state.mods.is_muted = True
+        for entry in edits:
+            self._repeat(entry)
+        self.state.mods.is_muted = False
+        if edits:
+            self._take_snapshot()
 
     def _starts(self) -> list[Snapshot]:
         """Every snapshot from which a replay can start, the oldest first."""
@@ -242,10 +345,9 @@ class Timeline:
         """Go back to the last snapshot that is past neither a time nor an entry."""
         count = sum(one.state.time <= time and one.cursor <= entry for one in self._starts())
         start, points = self._starts()[count - 1], self.undo_points
-        self.state, self.cursor, self._step = start.state.copy(), start.cursor, start.step
+        self._stand_at(start)
         self.snapshots = self.snapshots[: max(count - len(points), 0)] or (start,)
-        self.undo_points = points[: count - 1]
-        self._era = era_of(self.state)
+        self.undo_points, self._checkpoint = points[: count - 1], None
 
     def _replay(self, time: int, stop: int) -> None:
         state, start = self.state, self.state.time
@@ -276,7 +378,7 @@ class Timeline:
         points = with_points_for(self.undo_points, taken[: dropped + 1])
         if points:
             points = kept_for_undo(points, self._next_to_undo(points[0].snapshot), kept)
-        self.undo_points, self.snapshots = points, kept
+        self.undo_points, self.snapshots, self._checkpoint = points, kept, None
         self._forget(self._starts()[0].cursor)
 
     def _next_to_undo(self, oldest: Snapshot) -> int:
@@ -294,11 +396,16 @@ class Timeline:
         """Drop the entries before one, but keep the name of the last edit among them."""
         if first == self.forgotten:
             return
-        edits = [entry for entry in self.slice(self.forgotten, first) if entry.is_edit]
-        if edits and edits[-1].step != self.last_forgotten[0]:
-            opening = next(entry for entry in edits if entry.step == edits[-1].step)
-            self.last_forgotten = opening.step, opening.action.name_for_player()
+        self.last_forgotten = self._last_edit(first)
         self.log, self.forgotten = self.slice(first, self.end), first
+
+    def _last_edit(self, before: int) -> tuple[int, str]:
+        """The step and the name of the last edit before an entry."""
+        edits = [entry for entry in self.slice(self.forgotten, before) if entry.is_edit]
+        if not edits or edits[-1].step == self.last_forgotten[0]:
+            return self.last_forgotten
+        opening = next(entry for entry in edits if entry.step == edits[-1].step)
+        return opening.step, opening.action.name_for_player()
 
 
 def _changed_nothing(error: BaseException) -> bool:

@@ -1,14 +1,16 @@
 """The panels of one simulation, and the automata that its players have defined."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
 from game.automata import Automaton, CustomRule, Rule, parse_rule
 from game.automata.automaton import Arrays
 from game.automata.factory import blank
 from game.automata.families.custom import built_in_rules
+from game.automata.modded import ModAutomaton, ModRule
 from game.automata.rule import format_colour
 from game.errors import RefusalError
+from game.modding.registry import AUTOMATON, Key, is_name
 from game.sim.panels.geometry import PanelHit, Vector
 from game.sim.panels.panel import AutomatonPanel, Panel
 from game.sim.panels.settings import SLICE, new_panel, new_slice, settings_of
@@ -25,6 +27,7 @@ class Panels(Mapping[str, Panel]):
     def __init__(self) -> None:
         self._panels: dict[str, Panel] = {}
         self.own_rules: dict[str, CustomRule] = {}  # players' automata, and built-in ones changed
+        self._past_trail: dict[Key, int] = {}  # of the mods' automata that have been replaced
 
     def __getitem__(self, name: str) -> Panel:
         return self._panels[name]
@@ -59,6 +62,19 @@ class Panels(Mapping[str, Panel]):
         """Every automaton that is written as transitions, as it now stands, by name."""
         return built_in_rules() | self.own_rules
 
+    @property
+    def mod_rules(self) -> dict[str, ModRule]:
+        """The rules of mods that any panel runs, by name."""
+        rules = (
+            panel.automaton.rule for panel in self.values() if isinstance(panel, AutomatonPanel)
+        )
+        return {rule.name: rule for rule in rules if isinstance(rule, ModRule)}
+
+    @property
+    def trail(self) -> dict[Key, int]:
+        """For each automaton of a mod, a hash of all the generations that it has made here."""
+        return _with_trails(self._past_trail, self._panels.values())
+
     def aimed_at(self, origin: Vector, direction: Vector) -> tuple[Panel, PanelHit] | None:
         """The nearest panel that a ray with a unit direction meets, and where."""
         hits = [(panel, hit) for panel in self.values() if (hit := panel.hit(origin, direction))]
@@ -71,10 +87,13 @@ class Panels(Mapping[str, Panel]):
             raise RefusalError(f"A world holds at most {MOST_PANELS} panels.")
         if sum(width * height for width, height in sizes) > MOST_CELLS:
             raise RefusalError(f"The panels of a world hold at most {MOST_CELLS:,} cells together.")
+        if old := self._panels.get(panel.name):
+            self._past_trail = _with_trails(self._past_trail, [old])
         self._panels[panel.name] = panel
 
     def remove(self, name: str) -> None:
-        del self._panels[self.named(name).name]
+        self._past_trail = _with_trails(self._past_trail, [self.named(name)])
+        del self._panels[name]
 
     def tick(self, state: TickContext) -> None:
         for panel in self.automaton_panels():
@@ -84,7 +103,7 @@ class Panels(Mapping[str, Panel]):
     def copy(self) -> Self:
         twin = type(self)()
         twin._panels = {name: panel.copy() for name, panel in self._panels.items()}
-        twin.own_rules = dict(self.own_rules)
+        twin.own_rules, twin._past_trail = dict(self.own_rules), self._past_trail
         return twin
 
     @property
@@ -100,6 +119,8 @@ class Panels(Mapping[str, Panel]):
                 now, start = panel.automaton, panel.start
                 entry |= {"rule": str(now.rule), "generation": now.generation}
                 entry |= {"credit": panel.credit, "start_seed": start and start.seed}
+                if isinstance(now.rule, ModRule):
+                    entry["mod"] = now.rule.dump()
                 arrays |= _prefixed(f"{name}/now/", now) | _prefixed(f"{name}/start/", start)
             entries.append(entry)
         automata = {name: _dumped_rule(rule) for name, rule in sorted(self.own_rules.items())}
@@ -117,6 +138,24 @@ class Panels(Mapping[str, Panel]):
         return panels
 
 
+def _with_trails(trail: dict[Key, int], panels: Iterable[Panel]) -> dict[Key, int]:
+    for panel in panels:
+        automaton = getattr(panel, "automaton", None)
+        if isinstance(automaton, ModAutomaton) and automaton.trail:
+            key = AUTOMATON, automaton.rule.name
+            trail = trail | {key: hash((trail.get(key, 0), automaton.trail))}
+    return trail
+
+
+def rule_of(entry: Mapping[str, Any], own: Mapping[str, Rule]) -> Rule:
+    """The rule of a saved panel. A mod's is saved with it, so that the mod need not be there."""
+    if "mod" not in entry:
+        return parse_rule(entry["rule"], own)
+    if not is_name(name := entry["rule"].partition(" ")[0]):
+        raise ValueError("an impossible name of an automaton")
+    return ModRule.define(name, **entry["mod"])
+
+
 def _dumped_rule(rule: CustomRule) -> dict[str, Any]:
     states = [[name, format_colour(colour)] for name, colour in rule.states]
     return {"states": states, "transitions": list(map(str, rule.transitions))}
@@ -126,7 +165,7 @@ def _loaded(entry: Mapping[str, Any], arrays: Arrays, own: Mapping[str, Rule]) -
     name = entry["name"]
     if entry["rule"] == SLICE:
         return new_slice(name, entry["settings"])
-    panel = new_panel(name, parse_rule(entry["rule"], own), None, entry["settings"], 0)
+    panel = new_panel(name, rule_of(entry, own), None, entry["settings"], 0)
     now = panel.automaton
     _restore(now, entry["generation"], arrays, f"{name}/now/")
     if entry["start_seed"] is not None:

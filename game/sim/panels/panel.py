@@ -94,7 +94,7 @@ class AutomatonPanel(Panel):
     def caption(self) -> str:
         automaton = self.automaton
         counts = f"generation {automaton.generation:,}, population {automaton.population:,}"
-        return f"{automaton.rule}, {counts}"
+        return f"{automaton.rule}{' (its mod is missing)' * automaton.rule.is_missing}, {counts}"
 
     @property
     def palette(self) -> tuple[Colour, ...]:
@@ -103,7 +103,7 @@ class AutomatonPanel(Panel):
 
     @property
     def running(self) -> bool:
-        return self.rate > 0 and not self.paused
+        return self.rate > 0 and not (self.paused or self.automaton.rule.is_missing)
 
     @property
     def top_rate(self) -> int:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from game.errors import RefusalError
 from game.sim.coords import EDGE, BlockPos, Direction
-from game.sim.physics.trigonometry import sin_cos
+from game.sim.physics.trigonometry import atan2, hypot, sin_cos
 from worldgen.terrain import Terrain
 
 Vector = tuple[float, float, float]
@@ -95,6 +95,14 @@ class Player:
     def face(self, yaw: float, pitch: float) -> None:
         self.yaw = (yaw + 180) % 360 - 180
         self.pitch = min(max(pitch, -90.0), 90.0)
+
+    def look_at(self, point: Vector) -> None:
+        x, y, z = (there - here for there, here in zip(point, self.eyes))
+        self.face(atan2(-x, z), atan2(-y, hypot(x, z)))
+
+    def put_eyes_at(self, point: Vector) -> None:
+        x, y, z = point
+        self.teleport((x, y - POSES[self.pose].eyes, z))
 
     def teleport(self, position: Vector) -> None:
         x, y, z = map(float, position)

@@ -25,7 +25,7 @@ from game.sim.grid.scheduled_ticks import (
     list_scheduled,
     schedule_again,
 )
-from game.sim.grid.tasks import RESUME
+from game.sim.grid.tasks import CALL_SPONGE_MODEL, RESUME
 from game.sim.rules.reactions import Chemistry
 from game.sim.ticking.compiled_handlers import NeedsPythonError
 from game.sim.ticking.kernel_tables import fill_tables
@@ -44,7 +44,11 @@ from worldgen.compile import direct
 ScheduledTicks = NDArray[np.int32]  # rows of x, y, z, kind and ticks until due, in running order
 Awake = NDArray[np.int32]  # rows of a chunk's x, y and z, a plane, and then that plane's bits
 ChunkSource = Callable[[ChunkPos], Chunk]
+Task = tuple[int, int, int, int]  # what to do, a cell, a block and a detail
+CallMod = Callable[["ActiveChunks", int, int, int, int], Task]
 Result = TypeVar("Result")
+
+GO_ON: Task = RESUME, 0, 0, 0
 
 _AROUND = [(x, y, z) for y, x, z in product((-1, 0, 1), repeat=3)]
 _run, _load_chunk = direct(run), direct(load_chunk)
@@ -71,13 +75,15 @@ class ActiveChunks:
     world, so that both are freed the moment they are dropped.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, call_mod: CallMod | None = None) -> None:
+        self.call_mod = call_mod
         self.grid = empty_grid()
         self.shared = _Shared.from_buffer(self.grid.shared)
         self.slots: dict[ChunkPos, int] = {}
         self.positions: list[ChunkPos] = [(0, 0, 0)]
         self.reports: list[KernelReport] = []
         self.is_awake = False  # whether any slot has a dirty cell
+        self._asked = self.shared.handler
         self._serial = next(_serials)
         self._scratch: dict[str, NDArray[Any]] = {}
         self._view_slots()
@@ -105,7 +111,7 @@ class ActiveChunks:
             if status == NEEDS_CHUNKS:
                 self._load_wanted(source)
             elif status == NEEDS_PYTHON:
-                self._call_handler(source)
+                what, cell, block, detail = self._call_python(source)
             else:
                 self.collect_reports()
                 if status != NEEDS_ROOM:
@@ -114,10 +120,24 @@ class ActiveChunks:
                     self.shared.scheduled + self.shared.block_ticks, self.shared.wanted_tasks
                 )
 
+    def run_effect(self, source: ChunkSource, *task: int) -> None:
+        """Run a task for a Python handler, which then goes on. The loop's other work waits."""
+        self.shared.is_effect = 1
+        self.run(source, *task)
+
+    def _call_python(self, source: ChunkSource) -> Task:
+        """Make the call that the loop has asked for, and return the task that it resumes with."""
+        call = self._asked
+        hook, block = call.hook, call.block
+        if self.call_mod and (hook == CALL_SPONGE_MODEL or self._blocks.type_by_id[block].key):
+            return self.call_mod(self, hook, call.cell, block, call.detail)
+        self._call_handler(source)
+        return GO_ON
+
     def _call_handler(self, source: ChunkSource) -> None:
-        shared, call = self.shared, self.shared.handler
+        shared, call = self.shared, self._asked
         loop = LoopControls(
-            run=partial(self.run, source),
+            run=partial(self.run_effect, source),
             block_at=lambda cell: self.grid.blocks.item(cell),
             cell_at=lambda x, y, z: self.cell(source, x, y, z) if BOTTOM <= y <= TOP else 0,
             position_of=self.position,
@@ -126,9 +146,7 @@ class ActiveChunks:
             behaviours=behaviours_of(self._blocks),
         )
         shared.tasks = call.first_effect  # whatever a compiled attempt noted is thrown away
-        shared.python_handlers += 1
         call_python_handler(loop, call.hook, call.cell, call.block, call.detail)
-        shared.python_handlers -= 1
 
     def with_chunks(self, source: ChunkSource, attempt: Callable[[], Result]) -> Result:
         """Repeat a kernel, which changes nothing when it lacks chunks, until it has them all."""
@@ -168,7 +186,8 @@ class ActiveChunks:
 
     def position(self, cell: int) -> BlockPos:
         x, y, z = self.positions[cell >> SLOT_BITS]
-        return BlockPos(x << 5 | cell >> 5 & 31, y << 5 | cell >> 10 & 31, z << 5 | cell & 31)
+        at = x << 5 | cell >> 5 & 31, y << 5 | cell >> 10 & 31, z << 5 | cell & 31
+        return tuple.__new__(BlockPos, at)  # in half the time of `BlockPos(*at)`
 
     def slot(self, source: ChunkSource, position: ChunkPos) -> int:
         """The slot of a chunk, which is loaded if need be."""
@@ -271,6 +290,7 @@ class ActiveChunks:
                 self.slot(source, (x + dx, y + dy, z + dz))
 
     def _load(self, position: ChunkPos, chunk: Chunk) -> int:
+        chunk.check()
         slot = len(self.positions)
         if slot == len(self.grid.slots):
             self.grid = with_more_slots(self.grid)

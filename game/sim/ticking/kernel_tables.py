@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from game.sim.behaviours.registry import behaviours_of
+from game.sim.behaviours.sponge import MODDED
 from game.sim.blocks import Blocks
 from game.sim.blocks.table import table_of
 from game.sim.gamerules import SPONGE_MODELS
@@ -27,7 +28,8 @@ def fill_tables(grid: BlockGrid, chemistry: Chemistry, gamerules: Mapping[str, A
         shared[name] = blocks.ids[name]
     for name in ("sponge_reach", "sponge_capacity"):
         shared[name] = gamerules[name]
-    shared["sponge_model"] = SPONGE_MODELS.index(gamerules["sponge_model"])
+    model = gamerules["sponge_model"]
+    shared["sponge_model"] = SPONGE_MODELS.index(model) if model in SPONGE_MODELS else MODDED
     shared["liquids"] = [_liquid(name, blocks, gamerules) for name in ("water", "lava")]
 
 

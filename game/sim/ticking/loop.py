@@ -15,7 +15,7 @@ from game.sim.behaviours import registry
 from game.sim.behaviours.contract import USUAL
 from game.sim.behaviours.flow import fall, follow, overflows, spread
 from game.sim.behaviours.gas_pushing import displace_gas
-from game.sim.behaviours.sponge import SECOND, search_needs, search_on
+from game.sim.behaviours.sponge import MODDED, SECOND, follow_mod, search_needs, search_on
 from game.sim.blocks.flags import LAVA, WATER
 from game.sim.grid.arrays import QUEUES, BlockGrid
 from game.sim.grid.cells import ALL_AROUND, block_at, chunks_in_reach, flags_at, has_chunks, put
@@ -119,7 +119,8 @@ def _start(grid: BlockGrid, what: int, cell: int, block: int, detail: int) -> No
         shared.liquids_wait = 1
         take_due(grid, first_queue(grid), LIQUIDS)
     elif what != RESUME:
-        if shared.python_handlers:  # It is an effect of one of them, which goes on afterwards.
+        if shared.is_effect:
+            shared.is_effect = 0
             push(grid, RETURN, 0, 0, 0)
         push(grid, what, cell, block, detail)
 
@@ -172,7 +173,9 @@ def _perform_common(grid: BlockGrid, what: int, cell: int, block: int, detail: i
 @inner
 def _perform_rare(grid: BlockGrid, what: int, cell: int, block: int, detail: int) -> int:
     """Run any other task, and say whether to go on. Kept apart, these cost the flow nothing."""
-    if what == SEARCH:
+    if what == SEARCH and grid.shared[0].sponge_model == MODDED:
+        follow_mod(grid, detail, cell, block)
+    elif what == SEARCH:
         search_on(grid, detail)
     elif what in (BLOCK_UPDATE, SHAPE_UPDATE):
         _update(grid, what, cell, block, detail)

@@ -13,8 +13,9 @@ from game.storage.drafts import publish
 from game.storage.errors import NoWorldError, WorldFileError, damaged
 from game.storage.records.checksum_tree import Revision, checksum_of
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # the latest; `features.py` says which version a world is saved as
 APPLICATION_ID = b"Tide"
+FEATURES = "/state/features"  # the record that only version 2 has
 
 _MAGIC = b"SQLite format 3\0"
 # Of SQLite's header: magic, page size, page count, user version and application id.
@@ -67,6 +68,10 @@ class Rows:
             raise damaged(self.path, f"{name} does not match its checksum")
         return stored
 
+    def all(self) -> Iterator[tuple[str, bytes]]:
+        rows = self.run("SELECT name, data FROM records")
+        return ((name, stored) for name, stored in rows if isinstance(stored, bytes))
+
     def replace(self, name: str, stored: bytes | None) -> None:
         if self._keep_old and (old := self._select(name)) is not None:
             self._keep_old(name, old)
@@ -111,7 +116,12 @@ def check_header(path: Path, first_page: bytes) -> None:
 
 
 def _is_flipped(version: int) -> bool:
-    return version > _LATEST_IMAGINABLE and (version ^ FORMAT_VERSION).bit_count() == 1
+    known = range(1, FORMAT_VERSION + 1)
+    return version > _LATEST_IMAGINABLE and any((version ^ each).bit_count() == 1 for each in known)
+
+
+def version_of(header: bytes) -> int:
+    return _HEADER.unpack_from(header)[3]
 
 
 def check_size(path: Path, header: bytes, size: int) -> None:
@@ -140,6 +150,7 @@ def revising(path: Path, mode: str, keep_old: Callable[[str, bytes], None]) -> I
         yield revision
         if revision.finish() != before:
             rows.run("UPDATE head SET root = ?", [revision.root])
+            _set_version(rows, revision)
         rows.run("COMMIT")
 
 
@@ -151,6 +162,7 @@ def creating(path: Path, make_way: Callable[[], None] | None = None) -> Iterator
         revision = Revision(rows, None)
         yield revision
         rows.run("INSERT INTO head VALUES (?)", [revision.finish()])
+        _set_version(rows, revision)
         rows.run("COMMIT")
 
 
@@ -193,9 +205,12 @@ def _lay_out(rows: Rows) -> None:
     rows.run("PRAGMA secure_delete = ON")
     rows.run("BEGIN")
     rows.run(f"PRAGMA application_id = {int.from_bytes(APPLICATION_ID)}")
-    rows.run(f"PRAGMA user_version = {FORMAT_VERSION}")
     for statement in _SCHEMA:
         rows.run(statement)
+
+
+def _set_version(rows: Rows, revision: Revision) -> None:
+    rows.run(f"PRAGMA user_version = {FORMAT_VERSION if revision.checksum(FEATURES) else 1}")
 
 
 def journal_of(path: Path) -> Path:

@@ -13,7 +13,17 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from game.sim.blocks import Blocks, BlockState, BlockType, Kind, built_in_blocks, split_state
+from game.modding.registry import is_name
+from game.sim.blocks import (
+    MOD_KEYS,
+    Blocks,
+    BlockState,
+    BlockType,
+    Kind,
+    built_in_blocks,
+    split_state,
+)
+from game.sim.blocks.states import MOD_HOOKS, MOST_MOD_STATES, is_value
 from game.sim.chunks.land import ChunkStore, Land
 from game.sim.coords import checked
 from game.sim.grid.arrays import WHEEL
@@ -24,7 +34,10 @@ from game.sim.state import State
 from game.sim.world import World
 from game.storage.errors import WorldFileError
 from game.storage.records.checksum_tree import MOST_BYTES, MOST_JSON_BYTES, Revision, Tree
+from game.storage.records.database import FEATURES
+from game.storage.records.features import feature_parts, mod_files
 from game.storage.schematics.block_states import kept_state
+from worldgen import TERRAINS
 
 STATE, ARRAYS = "/state/", "/arrays/"
 Parts = dict[str, Any]  # plain data and arrays, by the names of their records
@@ -42,6 +55,7 @@ def parts_of(state: State, player: dict[str, Any], clock: dict[str, Any]) -> Par
         "/palette": blocks.states[len(built_in_blocks().states) :],
         "/player": player,
         "/clock": clock,
+        **feature_parts(state),
         **{STATE + key: part for key, part in data.items()},
         **{array_name(key): array for key, array in arrays.items()},
     }
@@ -81,12 +95,16 @@ def assemble(parts: Parts, store_for: Callable[[Blocks], ChunkStore | None]) -> 
     data = _within(STATE, parts)
     arrays = {unquote(key): array for key, array in _within(ARRAYS, parts).items()}
     blocks, generator = registry(data["types"], parts["/palette"]), parts["/generator"]
-    land = Land(generator["name"], generator["seed"], store_for(blocks))
+    files = mod_files(parts)
+    _require(generator["name"] in TERRAINS or is_name(generator["name"]), "terrain")
+    land = Land.of(generator["name"], generator["seed"], blocks, store_for(blocks))
     _require(isinstance(data["terrain"], str), "terrain")
     _require(_is_whole(data["seed"], -(2**63), 2**63 - 1), "seed")
     _require(_is_whole(data["time"], 0, 2**62), "time")
     _check_scheduled_ticks(arrays["bookings"])
     state = State.load(data, arrays, World(land, blocks))
+    state.mods.files = files
+    _require(FEATURES in parts or not state.used_mods, "use of a mod")
     return Simulation.resume(state, _player(parts["/player"]), _clock(parts["/clock"]))
 
 
@@ -134,14 +152,31 @@ def registry(entries: list[dict[str, Any]], palette: list[str]) -> Blocks:
 
 def _block_type(entry: dict[str, Any]) -> BlockType:
     keys: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in entry.items()}
-    keys["kind"] = Kind(keys["kind"])
+    keys["kind"], keys["properties"] = (
+        Kind(keys["kind"]),
+        tuple(map(tuple, keys.get("properties", ()))),
+    )
     block = BlockType(**keys)
     words = block.like, block.minecraft, *block.tags, *block.aliases, *block.extras
     _require(split_state(block.name) == (block.name, {}), "block name")
     _require(re.fullmatch("#[0-9a-fA-F]{6}", block.color) and block.look in _LOOKS, "look")
     _require(block.kind <= Kind.GAS and all(isinstance(word, str) for word in words), "block")
     _require(_is_whole(block.glow, 0, 15) and _is_whole(block.density, 0, 2**31 - 1), "block")
+    _require(
+        _is_sound_for_mod(block) if block.key else not (block.hooks or block.properties), "block"
+    )
     return block
+
+
+def _is_sound_for_mod(block: BlockType) -> bool:
+    rows = block.properties
+    return (
+        _is_whole(block.key, MOD_KEYS[0], MOD_KEYS[-1])
+        and block.kind is Kind.SOLID
+        and set(block.hooks) <= set(MOD_HOOKS)
+        and 0 < math.prod(len(row) - 1 for row in rows) <= MOST_MOD_STATES
+        and all(is_name(key) and all(map(is_value, values)) for key, *values in rows)
+    )
 
 
 def _check_scheduled_ticks(rows: NDArray[Any]) -> None:

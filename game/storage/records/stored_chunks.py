@@ -47,6 +47,9 @@ class StoredChunks:
         with decoding(self.tree.source.path):
             yield from map(position_of, chunk_names(self.tree, EDITED))
 
+    def close(self) -> None:
+        """Records in memory hold no file."""
+
     def __reduce__(self) -> tuple[Callable[..., "StoredChunks"], tuple[Any, ...]]:
         """A pickle takes the records along, since no other process may open the file."""
         tree = self.tree

@@ -13,10 +13,11 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from game.automata import parse_rule
-from game.sim.blocks import BlockType, Kind, built_in_blocks, split_state
+from game.modding.registry import BLOCK
+from game.sim.blocks import BlockType, Kind, built_in_blocks, mod_key, split_state
 from game.sim.chunks.land import Land
 from game.sim.panels import Panels
+from game.sim.panels.collection import rule_of
 from game.sim.panels.settings import new_panel
 from game.sim.physics.player import Player
 from game.sim.simulation import Clock
@@ -24,6 +25,8 @@ from game.sim.state import State
 from game.sim.world import World
 from game.storage.backups import Backup
 from game.storage.errors import DamageError, decoding
+from game.storage.records.database import FEATURES
+from game.storage.records.features import KNOWN, MOD_FILES, check_known
 from game.storage.records.non_chunk_state import (
     ARRAYS,
     Parts,
@@ -37,6 +40,7 @@ from game.storage.records.non_chunk_state import (
 )
 from game.storage.records.stored_chunks import EDITED, chunk_names, states_in
 from game.storage.rescue.repair import Repairer
+from worldgen.void_and_flat import Void
 
 _TIME, _TYPES, _RULES = "/state/time", "/state/types", "/state/rules"
 _PANELS, _ENTITIES = "/state/panels", "/state/entities"
@@ -54,6 +58,7 @@ _WORDS = {
     "/arrays/awake": "the motion of materials, which rest until they are disturbed",
     "/arrays/bookings": "the motion of water and lava, which rest until they are disturbed",
 }
+_OF_MODS = {MOD_FILES: "the names of the mods", "/state/mods": "what the mods' blocks remembered"}
 # These fit only the blocks and rules of their own tick, so an older backup's are of no use.
 _OF_ONE_TICK = {"/arrays/awake", "/arrays/bookings", "/state/growth", "/state/stopped"}
 
@@ -67,9 +72,11 @@ class _Rebuilder:
     def __init__(self, repairer: Repairer) -> None:
         self._repairer, self._tree, self._report = repairer, repairer.tree(), repairer.report
         self._found: Parts = {}
-        for name in part_names(self._tree):
+        self._names = part_names(self._tree)
+        for name in self._names:
             with suppress(DamageError), decoding(repairer.path):
                 self._found[name] = read_part(self._tree, name)
+        check_known(self._found.get(FEATURES), repairer.path)
         self._good: Parts = {}
 
     def parts(self) -> Parts:
@@ -78,8 +85,13 @@ class _Rebuilder:
         self._add_rules()
         grouped = "/generator", "/palette", "/state/terrain", "/state/seed", _TYPES, _RULES
         for name in list(self._good):
-            if not name.startswith((*grouped, _PANELS, _ENTITIES, _ENTITY_COLUMNS)):
+            if not name.startswith(
+                (*grouped, FEATURES, *_OF_MODS, _PANELS, _ENTITIES, _ENTITY_COLUMNS)
+            ):
                 self._add([name], _WORDS.get(name, f"the record {name}"))
+        for name, what in _OF_MODS.items():
+            if name in self._names:
+                self._add([name], what)
         self._add_entities()
         self._add_panels()
         return self._good
@@ -135,9 +147,9 @@ class _Rebuilder:
 
     def _begin_with(self, generator: Any) -> bool:
         def begin() -> None:
-            land = Land(generator["name"], generator["seed"])
-            state, player = State(land.name, land.seed, World(land)), Player.at_spawn(land.terrain)
-            self._good = parts_of(state, player.dump(), asdict(Clock()))
+            land = Land.of(generator["name"], generator["seed"], built_in_blocks())
+            state, player = State(land.name, land.seed, World(land)), _new_player(land)
+            self._good = parts_of(state, player.dump(), asdict(Clock())) | {FEATURES: KNOWN}
 
         if is_begun := self._works(begin) and self._loads({}):
             self._repairer.generator = generator
@@ -153,8 +165,15 @@ class _Rebuilder:
         types = {entry["name"]: entry for entry in self._good[_TYPES]}
         for name, properties in _unknown(states, {*types, *built_in_blocks().types}).items():
             old = [entry for entry in self._old.get(_TYPES, ()) if entry["name"] == name]
-            types[name] = old[0] if old else asdict(_stand_in(name, properties))
-            if not old:
+            is_mods = [BLOCK, name] in [row[:2] for row in self._found.get(MOD_FILES, ())]
+            # A mod's block gets all the rest back from its mod.
+            lost = (
+                BlockType(name, _GREY, key=mod_key(name))
+                if is_mods
+                else _stand_in(name, properties)
+            )
+            types[name] = old[0] if old else lost.dump()
+            if not (old or is_mods):
                 self._tell(f"what {name} is like", False, "Its blocks are kept, in plain grey.")
         self._take({_TYPES: list(types.values())}, [_TYPES])
         self._good["/palette"] = self._sound_states(list(states))
@@ -250,6 +269,11 @@ class _Rebuilder:
         return None
 
 
+def _new_player(land: Land) -> Player:
+    """A rescue runs no mod, so on a mod's terrain the player starts as in the void."""
+    return Player.at_spawn(Void(0) if land.modded else land.terrain)
+
+
 def _unknown(states: Iterable[str], known: set[str]) -> dict[str, set[str]]:
     """The names in some states that are not known, each with the properties that it has there."""
     unknown: dict[str, set[str]] = {}
@@ -280,7 +304,7 @@ def _of_panel(panel: str, parts: Parts) -> Parts:
 def _new_arrays(alone: dict[str, Any]) -> Parts:
     """The arrays of a new panel with the rule and settings of a saved one."""
     [entry] = alone["panels"]
-    rule = parse_rule(entry["rule"], Panels.load(alone | {"panels": []}, {}).own_rules)
+    rule = rule_of(entry, Panels.load(alone | {"panels": []}, {}).own_rules)
     arrays = new_panel(entry["name"], rule, None, entry["settings"], 0).automaton.arrays()
     times = ("now",) if entry["start_seed"] is None else ("now", "start")
     return {

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from game.sim.blocks import Blocks, built_in_blocks
-from game.sim.chunks.chunk import Chunk
+from game.sim.chunks.chunk import Chunk, MissingChunk
 from game.sim.chunks.land import Land
 from game.sim.coords import ChunkPos
 from game.storage.backups import Backup, Backups
@@ -132,7 +132,12 @@ class Repairer:
             position = position_of(name)
         stored, backup = self.from_backup(lambda tree: self._usable(tree, name)) or (None, None)
         if name.startswith(UNTOUCHED):
-            self.report.repaired(name)
+            if not stored and isinstance(self._land.chunk(position), MissingChunk):
+                self.report.lost(
+                    chunk_words(position), "Its terrain's mod is missing, so it is air."
+                )
+            else:
+                self.report.repaired(name)
             return stored or self._generated(position)
         if stored and backup:
             self.report.restored(chunk_words(position), backup)
@@ -149,25 +154,39 @@ class Repairer:
     def _untouched(self, position: ChunkPos) -> bytes:
         tree, name = self.tree(), chunk_name(UNTOUCHED, position)
         with suppress(DamageError):
-            if read_chunk(tree, name, position, built_in_blocks()):
+            if read_chunk(tree, name, position, self._registry):
                 return tree.stored(name) or self._generated(position)
         return self._generated(position)
 
     def _generated(self, position: ChunkPos) -> bytes:
-        return packed(self._land.chunk(position).named(built_in_blocks()))
+        return packed(self._land.chunk(position).named(self._registry))
 
     @cached_property
     def _land(self) -> Land:
         assert self.generator
-        return Land(str(self.generator["name"]), int(self.generator["seed"]))
+        return Land.of(str(self.generator["name"]), int(self.generator["seed"]), self._registry)
+
+    @property
+    def _registry(self) -> Blocks:
+        return self.blocks or built_in_blocks()
 
 
-class RepairedChunks(StoredChunks):
+class ChunksOfFile(StoredChunks):
+    def __init__(self, repairer: Repairer, tree: Tree, blocks: Blocks) -> None:
+        super().__init__(tree, blocks)
+        self.repairer, repairer.blocks = repairer, blocks
+
+    def close(self) -> None:
+        snapshot = self.repairer.saved.source
+        assert isinstance(snapshot, ReadSnapshot)
+        snapshot.let_go()
+
+
+class RepairedChunks(ChunksOfFile):
     """A store whose reads never meet damage."""
 
     def __init__(self, repairer: Repairer, blocks: Blocks) -> None:
-        super().__init__(repairer.tree(), blocks)
-        self.repairer, repairer.blocks = repairer, blocks
+        super().__init__(repairer, repairer.tree(), blocks)
 
     def _read(self, folder: str, position: ChunkPos) -> Chunk | None:
         with suppress(DamageError):
@@ -176,14 +195,13 @@ class RepairedChunks(StoredChunks):
         return super()._read(folder, position)
 
 
-class CheckedChunks(StoredChunks):
+class CheckedChunks(ChunksOfFile):
     """A store whose reads raise at damage. Its repairer serves only to save a copy."""
 
     def __init__(self, repairer: Repairer, blocks: Blocks) -> None:
-        super().__init__(repairer.saved, blocks)
-        self.repairer, repairer.blocks = repairer, blocks
+        super().__init__(repairer, repairer.saved, blocks)
 
 
 def repairer_of(land: Land) -> Repairer | None:
     """The repairer of the file that a land was loaded from."""
-    return land.store.repairer if isinstance(land.store, RepairedChunks | CheckedChunks) else None
+    return land.store.repairer if isinstance(land.store, ChunksOfFile) else None

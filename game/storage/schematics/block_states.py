@@ -44,14 +44,13 @@ def imported(
         keys.setdefault(name, set()).update(properties)
         if text in made_persistent:
             properties.pop(_PERSISTENT, None)
-    known = {_exported_name(block): block for block in blocks.types.values() if block.minecraft}
-    known |= {
-        _exported_name(block): block for block in blocks.types.values() if not block.minecraft
-    }
+    offered = blocks.offered.values()
+    known = {_exported_name(block): block for block in offered if block.minecraft}
+    known |= {_exported_name(block): block for block in offered if not block.minecraft}
     known |= {
         _exported_name(blocks.types[n]): blocks.types[n] for n in own_names if n in blocks.types
     }
-    taken = {name for block in blocks.types.values() for name in (block.name, *block.aliases)}
+    taken = {name for block in offered for name in (block.name, *block.aliases)}
     for name in keys.keys() - known.keys():
         block = known[name] = _stand_in(name, keys[name], data_version)
         while known[name].name in taken:  # as `grass`, a plant there but the ground here

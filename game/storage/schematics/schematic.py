@@ -1,10 +1,11 @@
 """Sponge Schematics, versions 2 and 3, as WorldEdit writes them."""
 
 import gzip
+import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import compress
 from math import prod
+from operator import index
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -16,7 +17,9 @@ from numpy.typing import NDArray
 from game.errors import RefusalError
 from game.memory import require_memory
 from game.sim.blocks import DATA_VERSION, MOST_STATES, Ids
-from game.sim.coords import MOST_BLOCKS
+from game.sim.blocks.regions import compacted
+from game.sim.coords import MOST_BLOCKS, BlockPos
+from game.sim.mods.block_data import MOST_IN_A_WORLD, parsed
 from game.storage.schematics import varints
 from game.storage.schematics.nbt import NbtError, read_nbt
 
@@ -28,6 +31,7 @@ BYTES_TO_WRITE, _BYTES_TO_READ, _BYTES_FOR_MATERIALS = 12, 4, 8
 _SIDES = "Width", "Height", "Length"  # x, y and z
 _OWN_NAMES, _MADE_PERSISTENT = "TidecellNames", "TidecellPersistent"
 _MATERIALS = "TidecellMaterials"  # the cells that hold a substitute, and what each stands for
+_DATA = "TidecellData"
 _OTHER_FORMATS = {
     ".schematic": "an MCEdit schematic (.schematic)",
     ".litematic": "a Litematica schematic (.litematic)",
@@ -49,6 +53,7 @@ class Schematic(NamedTuple):
     own_names: tuple[str, ...] = ()  # blocks of ours, such as `log`, that those names stand for
     made_persistent: tuple[str, ...] = ()  # leaves in the palette that we gave `persistent=true`
     substitutes: Mapping[str, str] = {}  # what to write for each state that Minecraft lacks
+    data: Mapping[BlockPos, str] = {}  # what mods' blocks remember, counted from the corner
     block_entities: int = 0  # these two are counted, but not read
     entities: int = 0
 
@@ -73,6 +78,9 @@ def write_schematic(path: Path, schematic: Schematic, version: int = 3) -> None:
     metadata = {key: String(" ".join(words)) for key, words in notes.items() if words}
     if schematic.substitutes:
         metadata[_MATERIALS] = _materials(schematic)
+    if schematic.data:
+        rows = [[*at, text] for at, text in sorted(schematic.data.items())]
+        metadata[_DATA] = ByteArray(np.frombuffer(json.dumps(rows).encode(), np.int8))
     if metadata:
         tags["Metadata"] = Compound(metadata)
     if version == 2:
@@ -173,6 +181,7 @@ def _schematic(root: dict[str, Any]) -> Schematic:
         else DATA_VERSION,
         _words(root.get("Metadata"), _OWN_NAMES),
         _words(root.get("Metadata"), _MADE_PERSISTENT),
+        data=_data(root.get("Metadata"), (width, height, length)),
         block_entities=_count(holder, "BlockEntities"),
         entities=_count(root, "Entities"),
     )
@@ -192,6 +201,17 @@ def _side(root: dict[str, Any], key: str) -> int:
 def _words(metadata: object, key: str) -> tuple[str, ...]:
     names = metadata.get(key) if isinstance(metadata, dict) else None
     return tuple(names.split()) if isinstance(names, str) else ()
+
+
+def _data(metadata: object, shape: tuple[int, int, int]) -> dict[BlockPos, str]:
+    if not isinstance(metadata, dict) or _DATA not in metadata:
+        return {}
+    try:
+        rows = json.loads(_tag(metadata, _DATA, bytes)[: 2 * MOST_IN_A_WORLD])
+        data = {BlockPos(*map(index, at)): parsed(text) for *at, text in rows}
+    except (ValueError, TypeError, RecursionError):
+        raise NbtError(f"is damaged: its {_DATA} cannot be read") from None
+    return {at: text for at, text in data.items() if all(0 <= a < b for a, b in zip(at, shape))}
 
 
 def _count(compound: dict[str, Any], key: str) -> int:
@@ -233,12 +253,3 @@ def _ranks(numbers: NDArray[Any], indices: NDArray[Any]) -> NDArray[Any]:
     if (unknown := indices.take(ranks, mode="clip") != numbers).any():
         raise ValueError(f"index {numbers[unknown][0]} is not in its Palette")
     return ranks
-
-
-def compacted(cells: Ids, palette: Sequence[T]) -> tuple[Ids, tuple[T, ...]]:
-    """The same cells over a palette of only what they use."""
-    is_used = np.zeros(len(palette), np.bool_)
-    is_used[cells] = True
-    if not is_used.all():
-        cells = (np.cumsum(is_used) - 1).astype(np.uint16)[cells]
-    return cells, tuple(compress(palette, is_used))

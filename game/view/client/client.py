@@ -11,6 +11,7 @@ from pathlib import Path
 from game.console.console import Console
 from game.console.frontend import Frontend
 from game.errors import RefusalError
+from game.modding.errors import ModError
 from game.paths import config_folder, data_folder
 from game.sim.events import EventReader
 from game.sim.simulation import Simulation
@@ -54,6 +55,7 @@ class Client:
         self.controller = PlayerController(sim)
         self.shows_hud, self.is_rewinding, self.is_over = True, False, False
         self._has_rewind_failed = False  # If so, it is not tried again until the key is let go.
+        self._terrain_failure = ""
         self.busy_seconds = 0.0  # how long the present long command has run
         self.next_source: WorldSource | None = None
         self.tick_times: deque[float] = deque([0.0], maxlen=20)
@@ -84,7 +86,9 @@ class Client:
         self.effects.particles.advance(min(seconds, 0.1))
         self.interaction.follow()
         self.console.target = self.interaction.hit and self.interaction.hit.block
-        self.inspector.advance(seconds, self.interaction.sponge_site)
+        with self.refusals_shown():
+            self.inspector.advance(seconds, self.interaction.sponge_site)
+        self._report_terrain_failure()
         if self.settings.hints and not self.hints.current:
             self.change_settings(lambda settings: settings.nudge("hints", 1))
             self.hints.restart()
@@ -126,6 +130,20 @@ class Client:
                 self.sim.tick()
                 self.tick_times.append(time.perf_counter() - start)
 
+    def _report_terrain_failure(self) -> None:
+        """Land is made on another thread, which only notes a mod's mistake."""
+        terrain = self.sim.world.land.modded
+        if (failure := terrain.failure if terrain else "") != self._terrain_failure:
+            self._terrain_failure = failure
+            if failure:
+                self._show_mod_error(ModError(failure))
+
+    def _show_mod_error(self, error: RefusalError) -> None:
+        self.sim.stop_for(error)
+        self._has_rewind_failed = self.is_rewinding
+        self.warn(str(error))
+        self.messages.mod_errors.append(str(error))
+
     def _freeze_and_warn(self, reason: str) -> None:
         """A tick or a rewind was refused. The player can still save, undo or try again."""
         self.sim.clock.frozen, self._has_rewind_failed = True, self.is_rewinding
@@ -136,11 +154,15 @@ class Client:
         try:
             yield
         except RefusalError as refusal:
-            (show or self.messages.flash)(str(refusal))
+            if refusal.freezes_time:
+                self._show_mod_error(refusal)
+            else:
+                (show or self.messages.flash)(str(refusal))
 
     def toggle_freeze(self) -> None:
         self.check_free()
         self.sim.clock.frozen ^= True
+        self.sim.is_stopped_by_mod = False
 
     def step(self) -> None:
         self.check_free()

@@ -1,18 +1,28 @@
-"""Runs console lines and scripts without holding up the frame."""
+"""Runs console lines, scripts and a program's calls without holding up the frame."""
 
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from game.console.console import Console
-from game.console.errors import CommandError
+from game.console.errors import CancelledError, CommandError
 from game.console.jobs import Job
 from game.console.parsing.reader import Reader
 from game.console.registry import parse
+from game.console.scripts.following import FollowedInput
 from game.console.scripts.play_in_window import Playback
 from game.errors import RefusalError
 from game.view.client.messages import Messages
+
+
+class Request(NamedTuple):
+    line: str  # or the name of a program's call
+    work: Callable[[Console], Any]
+    is_quick: bool | None  # None if the line decides
+    result: Future[Any] | None  # None if the player typed it, and is shown the reply
 
 
 class CommandRunner:
@@ -23,69 +33,109 @@ class CommandRunner:
     ) -> None:
         self.console = console
         self._messages, self._on_rule_change = messages, on_rule_change
-        self._waiting: deque[str] = deque()
-        self._changes_rule = False  # the line that is being run
-        self._job: Job | None = None
+        self._waiting: deque[Request] = deque()
+        self._running: tuple[Request, Job] | None = None
         self._script: Playback | None = None
 
     @property
     def job(self) -> Job | None:
-        return self._job or (self._script.job if self._script else None)
+        if self._running:
+            return self._running[1]
+        return self._script.job if self._script else None
 
     @property
     def is_playing_script(self) -> bool:
-        return self._script is not None
+        """Whether a script is what moves time on."""
+        return self._script is not None and not self._script.is_waiting
 
     def submit(self, line: str) -> None:
-        self._waiting.append(line)
+        self._waiting.append(Request(line, lambda console: console.run(line), None, None))
         self.poll()
+
+    def perform(
+        self, name: str, work: Callable[[Console], Any], is_quick: bool | None
+    ) -> Future[Any]:
+        """Do something for a program, in its turn. The result goes to the program alone."""
+        self._waiting.append(Request(name, work, is_quick, result := Future[Any]()))
+        self.poll()
+        return result
 
     def poll(self) -> None:
         """Collect a finished job, and start the lines that were waiting for it."""
-        if self._job and self._job.done:
-            job, self._job = self._job, None
-            self._answer(job.finish)
+        if self._running and self._running[1].done:
+            (request, job), self._running = self._running, None
+            self._answer(request, job.finish)
         while self._waiting and not self.job:
-            line = self._waiting.popleft()
-            self._changes_rule = _changes_rule(self.console, line)
-            if self.console.is_quick(line):
-                self._answer(partial(self.console.run, line))
+            request = line, work, is_quick, _ = self._waiting.popleft()
+            if self.console.is_quick(line) if is_quick is None else is_quick:
+                self._answer(request, partial(work, self.console))
             else:
-                self._job = Job(self.console, line)
+                self._running = request, Job(self.console, line, work)
 
     def cancel(self) -> None:
-        self._waiting.clear()
+        while self._waiting:
+            _tell_cancelled(self._waiting.popleft())
         if self.job:
             self.job.cancel()
 
-    def play(self, script: Path) -> None:
+    def close(self) -> None:
+        self.cancel()
+        if self._running:
+            _tell_cancelled(self._running[0])
+
+    def play(self, script: Path | FollowedInput) -> None:
+        if self._script:
+            raise RefusalError("A script is being played already. `stop script` ends it.")
         self._script = Playback(self.console, script)
+
+    def stop_script(self) -> None:
+        if not self._script:
+            raise RefusalError("No script is being played.")
+        self._script = None
 
     def advance_script(self) -> None:
         """Play the script for one tick."""
-        if not self._script or self._job:
+        if not (script := self._script) or self._running:
             return
         try:
-            for reply in self._script.advance():
+            for reply in script.advance():
                 self._messages.reply(reply)
-            if self._script.done:
-                self._script = None
         except CommandError as error:
-            self._script = None
             self._complain(error)
+        if script.done:
+            self._script = None
 
-    def _answer(self, run: Callable[[], str]) -> None:
+    def _answer(self, request: Request, run: Callable[[], Any]) -> None:
+        if request.result:
+            self._answer_program(request.result, run)
+            return
+        changes_rule = _changes_rule(self.console, request.line)
         try:
             self._messages.reply(run())
-            if self._changes_rule:
+            if changes_rule:
                 self._on_rule_change()
         except CommandError as error:
             self._complain(error)
+
+    def _answer_program(self, result: Future[Any], run: Callable[[], Any]) -> None:
+        try:
+            result.set_result(run())
+        except Exception as error:
+            result.set_exception(error)
+            if isinstance(error, RefusalError) and error.freezes_time:
+                self._messages.mod_errors.append(str(error))
 
     def _complain(self, error: CommandError) -> None:
         if error.word:
             self._messages.point_at(error.line, range(*error.span))
         self._messages.reply(str(error), "error")
+        if error.freezes_time:
+            self._messages.mod_errors.append(str(error))
+
+
+def _tell_cancelled(request: Request) -> None:
+    if request.result:
+        request.result.set_exception(CancelledError("The player cancelled that."))
 
 
 def _changes_rule(console: Console, line: str) -> bool:

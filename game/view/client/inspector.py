@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from time import perf_counter
 
+from game.errors import RefusalError
+from game.modding.registry import REGISTRY, SPONGE_MODEL, Declaration
 from game.sim.coords import BlockPos
 from game.sim.simulation import Simulation
 from game.sim.sponge_preview import Absorbed
@@ -43,6 +45,7 @@ class Inspector:
         self.last: Search | None = None
         self._placed_at = 0, 0  # the tick and the history's cursor, just after that sponge
         self._preview_age = self._preview_cost = 0.0
+        self._failed_model: Declaration | None = None
 
     def next_overlay(self) -> None:
         self.overlay = OVERLAYS[(OVERLAYS.index(self.overlay) + 1) % len(OVERLAYS)]
@@ -74,9 +77,21 @@ class Inspector:
         if sponge_site is None or self.replay:
             self.preview = None
         elif self._is_preview_due(sponge_site):
-            start = perf_counter()
-            self.preview = self.search_at(sponge_site)
-            self._preview_age, self._preview_cost = 0.0, perf_counter() - start
+            self._preview_at(sponge_site)
+
+    def _preview_at(self, site: BlockPos) -> None:
+        """A mod's model that fails is not tried again until it has been reloaded."""
+        model = REGISTRY.get(SPONGE_MODEL, str(self._sim.gamerules["sponge_model"]))
+        start, self.preview = perf_counter(), None
+        if model and model is self._failed_model:
+            return
+        try:
+            self.preview = self.search_at(site)
+        except RefusalError:
+            self._failed_model = model
+            if model:
+                raise
+        self._preview_age, self._preview_cost = 0.0, perf_counter() - start
 
     def _forget_undone_sponge(self) -> None:
         """Drop the last search once time is back before its sponge, or the sponge is gone."""

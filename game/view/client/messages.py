@@ -21,6 +21,7 @@ class Messages:
     def __init__(self) -> None:
         self.lines: deque[Line] = deque(maxlen=LINES_KEPT)
         self.toast = Line("", "note", 0)  # one short line over the hotbar, which the next replaces
+        self.mod_errors: list[str] = []  # each waits to be shown on a card
         self._held: str | None = None  # the label of what the player was last seen to hold
 
     def add(self, text: str, tone: Tone = "note", underlined: range = range(0)) -> None:

@@ -21,6 +21,7 @@ from game.view.engine.shaders import SHADERS
 
 DEFAULT_SIZE = (1280, 720)
 _MOST_OF_DISPLAY = 0.85
+_is_own_app = False
 
 # Left to itself, Panda3D would type the clipboard on Ctrl+V or AltGr+V, where we paste too, and on
 # Windows would find no file whose path was typed in another letter case.
@@ -74,6 +75,8 @@ def start(size: tuple[int, int], *, offscreen: bool = False) -> Any:
     if has_no_display and not offscreen:
         raise _no_display(offscreen)
     if app := _running_app():
+        if offscreen and _is_buffer_of_another_size(app.win, size):
+            app.closeWindow(app.win, keepCamera=True)
         if not (app.win and (offscreen or isinstance(app.win, GraphicsWindow))):
             _reopen(app, size, offscreen)
         return app
@@ -101,6 +104,12 @@ def scaled(size: tuple[int, int], zoom: float, display: tuple[int, int]) -> tupl
     return round(size[0] * zoom), round(size[1] * zoom)
 
 
+def _is_buffer_of_another_size(output: Any, size: tuple[int, int]) -> bool:
+    """Only the game's own offscreen app is ever resized."""
+    is_own = _is_own_app and output and not isinstance(output, GraphicsWindow)
+    return bool(is_own) and tuple(output.size) != tuple(size)
+
+
 def _running_app() -> Any:
     if "ursina" not in sys.modules:
         return None
@@ -110,6 +119,8 @@ def _running_app() -> Any:
 
 
 def _create(size: tuple[int, int], offscreen: bool) -> Any:
+    global _is_own_app
+    _is_own_app = True
     ConfigVariableBool("sync-video").value = False  # The game paces its own frames.
     with _own_asset_folder(), redirect_stdout(io.StringIO()):
         with warnings.catch_warnings():

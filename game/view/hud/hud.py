@@ -4,6 +4,7 @@ import time
 from statistics import fmean
 
 from game.console.wording import counted
+from game.sim.gamerules import SPONGE_MODELS
 from game.view.client.client import Client
 from game.view.client.hints import HINTS, worded
 from game.view.client.inspector import Search
@@ -171,9 +172,8 @@ def _paint_replay(canvas: Canvas, search: Search, card: Rect) -> None:
     canvas.fill(card, GLASS, 8)
     canvas.text((card.x + 14, card.y + 22), f"The sponge's search: {search.model}", TIDE)
     newest = search.cells[search.count - 1]
-    queue = (
-        "no queue: it scans a cube" if search.model == "cube" else f"{newest.waiting} in the queue"
-    )
+    queue = f"{newest.waiting} in the queue" if search.model in SPONGE_MODELS else "as a mod chose"
+    queue = "no queue: it scans a cube" if search.model == "cube" else queue
     canvas.text((card.x + 14, card.y + 46), f"Taken {search.count:,} of {len(search.cells):,}")
     canvas.text((card.x + 14, card.y + 68), f"Depth {newest.depth}, {queue}", INK, Font(14))
     depths = sorted({cell.depth for cell in search.cells})[:12]

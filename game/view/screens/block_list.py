@@ -3,7 +3,7 @@
 from functools import lru_cache, partial
 from math import ceil
 
-from game.sim.blocks import Blocks, Kind
+from game.sim.blocks import Blocks, BlockType, Kind, mod_blocks
 from game.sim.physics.player import TOOLS
 from game.view.client.client import Client
 from game.view.hud.hotbar import SLOT, paint_hotbar, paint_icon, title_of
@@ -75,13 +75,20 @@ class BlockList(Screen):
         self.close()
 
 
-@lru_cache(maxsize=1)
 def search(blocks: Blocks, text: str) -> list[str]:
     """The blocks and tools that have every word in their name, kind or tags, closest first."""
+    return _search(blocks, text, tuple(mod_blocks().values()))
+
+
+@lru_cache(maxsize=1)
+def _search(blocks: Blocks, text: str, declared: tuple[BlockType, ...]) -> list[str]:
+    """`declared` only keeps the cache from outliving a `reload`."""
     words = text.lower().replace("_", " ").replace("#", " ").split()
     about = {tool: f"{tool} tool" for tool in TOOLS} | {
-        name: " ".join([name, block.kind.name.lower(), *block.tags, *block.aliases])
-        for name, block in blocks.types.items()
+        name: " ".join(
+            [name, block.kind.name.lower(), *block.tags, *block.aliases, "mod" * bool(block.key)]
+        )
+        for name, block in sorted(blocks.offered.items(), key=lambda pair: not pair[1].key)
         if block.kind is not Kind.AIR
     }
     found = [name for name in about if all(word in about[name] for word in words)]

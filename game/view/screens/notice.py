@@ -1,4 +1,4 @@
-"""A card for what the player must not miss: lost work, or a world that cannot be saved."""
+"""A card for what the player must not miss: lost work, a world that cannot be saved, or a mod."""
 
 from collections.abc import Callable
 
@@ -35,9 +35,32 @@ class Notice(ConsoleOpener):
             canvas.button(rect, text, act)
 
 
+class ModNotice(Notice):
+    """A mod's mistake, which stays in sight while the player mends the file."""
+
+    def __init__(self, client: Client, text: str) -> None:
+        advice = "That was put back, and time is frozen. Mend the file, and then reload."
+        super().__init__(client, "A mod made a mistake", f"{text}\n{advice}")
+        self._choices = {"Reload": self._reload, "Close": self.close}
+
+    def _reload(self) -> None:
+        self.close()
+        self.client.commands.submit("reload")
+
+
+def show_mod_errors(screens: ScreenStack) -> None:
+    errors = screens.client.messages.mod_errors
+    if errors and not any(isinstance(screen, ModNotice) for screen in screens):
+        screens.push(ModNotice(screens.client, errors[-1]))
+    errors.clear()
+
+
 def announce_source(screens: ScreenStack) -> None:
     """Say at once if the world will not be saved to a file of its own."""
     client, source = screens.client, screens.client.source
+    if missing := client.sim.missing_mods:
+        advice = "Nothing is lost. To have it back, start the game with --mod FILE."
+        screens.push(Notice(client, "A mod is missing", "\n".join([*missing, advice])))
     if source.read_only:
         client.warn(source.read_only)
         text = f"{source.read_only}\nTo keep what you do here, save a copy and play on in that."

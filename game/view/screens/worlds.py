@@ -6,6 +6,7 @@ import re
 from functools import cached_property, partial
 
 from game.errors import RefusalError
+from game.modding.registry import terrain_names
 from game.storage.catalogue import SUFFIX, worlds_folder
 from game.view.client.client import Client
 from game.view.input.key_bindings import SCROLLS, Key
@@ -15,8 +16,8 @@ from game.view.ui.canvas import Canvas, Rect
 from game.view.ui.text_field import edit, paint_field
 from game.view.ui.theme import ALARM, BUTTON, DIM, GOLD, SMALL, TIDE
 from game.view.worlds.world_source import WorldSource
-from worldgen import TERRAINS
 
+_TERRAINS_A_ROW = 4
 ROW = 44
 _WIDTH = 480
 _LONGEST_NAME = 60
@@ -62,13 +63,18 @@ class Worlds(_List):
 
     def paint(self, canvas: Canvas) -> None:
         client = self.client
-        room = card(canvas, "Worlds", _WIDTH, 184 + self._height)
+        terrains = terrain_names()
+        more = (len(terrains) - 1) // _TERRAINS_A_ROW * ROW
+        room = card(canvas, "Worlds", _WIDTH, 184 + more + self._height)
         canvas.text((room.x, room.y + 10), "Start a new one", TIDE)
-        width = (room.width + 8) / len(TERRAINS)
-        for number, terrain in enumerate(TERRAINS):
-            rect = Rect(room.x + number * width, room.y + 28, width - 8, ROW - 8)
-            canvas.button(rect, terrain.title(), partial(self._start, terrain))
-        others = room._replace(y=room.y + 80)
+        width = (room.width + 8) / _TERRAINS_A_ROW
+        for number, terrain in enumerate(terrains):
+            row, column = divmod(number, _TERRAINS_A_ROW)
+            rect = Rect(room.x + column * width, room.y + 28 + row * ROW, width - 8, ROW - 8)
+            canvas.button(
+                rect, canvas.shortened(terrain.title(), width - 16), partial(self._start, terrain)
+            )
+        others = room._replace(y=room.y + 80 + more)
         self._paint_list(canvas, others, "Open another", "There is no other saved world.")
         left = Rect(room.x, room.bottom - 64, room.width / 2 - 4, ROW - 8)
         canvas.button(left, "Save as", lambda: self.open(SaveAs(client)))

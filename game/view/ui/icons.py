@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image, ImageEnhance
 
 from game.graphics.textures import SIZE, Texture, face_textures, pixels
+from game.modding.registry import BLOCK, REGISTRY, Declaration
 from game.sim.blocks import Blocks
 from game.sim.physics.player import TOOLS
 
@@ -40,10 +41,15 @@ class Icon:
         return cube.reduce(_OVERSAMPLING)
 
 
-@lru_cache(maxsize=1024)
 def icon(blocks: Blocks, held: str, size: int) -> Icon:
     """The picture of a tool or block; plain grey for a material that was undone or rewound."""
-    if block := blocks.types.get(held.partition("[")[0]):
+    return _icon(blocks, held, size, REGISTRY.get(BLOCK, held.partition("[")[0]))
+
+
+@lru_cache(maxsize=1024)
+def _icon(blocks: Blocks, held: str, size: int, declared: Declaration | None) -> Icon:
+    """`declared` only keeps the cache from outliving a `reload`."""
+    if block := blocks.offered.get(held.partition("[")[0]):
         top, side, _ = face_textures(block, blocks.types)
         return Icon(top, side, block.look in ("cross", "fire"), size)
     texture = Texture(f"tool_{held}" if held in TOOLS else "_solid")

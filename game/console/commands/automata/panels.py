@@ -294,6 +294,7 @@ def describe(panel: Panel, lead: str = "", with_place: bool = False) -> Reply:
     automaton = panel.automaton
     counts = {"generation": automaton.generation, "population": automaton.population}
     pace = f"rate {min(panel.rate, panel.top_rate):.10g}" if panel.running else "paused"
+    pace = "at rest, as its mod is missing" if automaton.rule.is_missing else pace
     pace += " (the most for its size)" * (panel.running and panel.rate > panel.top_rate)
     text = f"{lead}{panel.name}: {automaton.rule}, {where}, {automaton.edges} edges, {pace}"
     text += "".join(f", {key} {value}" for key, value in counts.items())

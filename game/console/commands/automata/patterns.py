@@ -8,6 +8,7 @@ from typing import Any
 
 from game.automata import Pattern, classic, classics, parse_pattern, read_pattern
 from game.automata.patterns.lookup import SUFFIXES
+from game.automata.pictures import IndexedPicture
 from game.console.commands.automata.panels import (
     MOST_STEPS,
     PANEL,
@@ -35,7 +36,7 @@ from game.console.registry import command
 from game.console.wording import counted
 from game.errors import RefusalError
 from game.graphics.exports import Export, fitting_scale, frame_interval, save_gif, save_png
-from game.graphics.panel_pictures import IndexedPicture, picture, with_grid
+from game.graphics.panel_pictures import picture, with_grid
 from game.sim.actions.drawing import Extrude, Paint, StampPattern, stroke
 from game.sim.blocks import BlockState
 from game.sim.coords import BOTTOM, TOP, BlockPos

@@ -1,15 +1,18 @@
 """Commands that look at blocks, and assert what is there."""
 
+import json
+
 from game.console.console import Console
 from game.console.drawing import draw
 from game.console.errors import FailedAssertError
-from game.console.parsing.arguments import Integer
+from game.console.parsing.arguments import Integer, Rest
 from game.console.parsing.places import BOX, FILTER, POSITION
 from game.console.parsing.tree import Reply
 from game.console.registry import command
 from game.console.wording import counted
 from game.errors import RefusalError
 from game.sim.coords import MOST_BLOCKS, BlockPos, Box
+from game.sim.mods.block_data import parsed
 
 MOST_SHOWN = 2**18
 
@@ -52,6 +55,15 @@ def assert_count(console: Console, wanted: str, box: Box, expected: int) -> str:
     if found != expected:
         raise _failure(console, f"expected {expected} {wanted}, found {found}")
     return f"OK: {found} {wanted}."
+
+
+@command("assert data", POSITION, Rest("JSON"))
+def assert_data(console: Console, at: BlockPos, text: str) -> str:
+    """Fail unless a mod's block remembers exactly this."""
+    expected, found = parsed(text), console.sim.state.mods.data.get(at)
+    if json.loads(expected) != json.loads(found):
+        raise _failure(console, f"expected the data {expected} at {at}, found {found}")
+    return f"OK: {found} at {at}."
 
 
 @command("assert settled")

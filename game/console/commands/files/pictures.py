@@ -1,5 +1,6 @@
 """Commands that take pictures of the window."""
 
+import threading
 from pathlib import Path
 
 from game.console.console import Console
@@ -11,7 +12,12 @@ from game.console.registry import command
 from game.console.wording import decimal
 
 
-@command("screenshot", Maybe(OutFile(".png")))
+def _is_off_main_thread(console: Console, path: Path | None) -> bool:
+    """Only the main thread can draw, so another must wait for a frame."""
+    return threading.current_thread() is not threading.main_thread()
+
+
+@command("screenshot", Maybe(OutFile(".png")), slow=_is_off_main_thread)
 def screenshot(console: Console, path: Path | None) -> str:
     """Save the player's view as a PNG, by default in the game's data folder."""
     path = path or dated_file("screenshots", ".png")

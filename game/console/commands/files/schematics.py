@@ -15,8 +15,9 @@ from game.console.parsing.tree import Reply
 from game.console.registry import command
 from game.errors import RefusalError
 from game.memory import require_memory
-from game.sim.actions.blocks import Paste
+from game.sim.actions.blocks import Paste, data_in
 from game.sim.blocks import FOREIGN, BlockState, BlockType, Ids, Kind
+from game.sim.blocks.regions import compacted
 from game.sim.coords import BlockPos, Box
 from game.storage.schematics.block_states import (
     OURS,
@@ -31,7 +32,6 @@ from game.storage.schematics.block_states import (
 from game.storage.schematics.schematic import (
     BYTES_TO_WRITE,
     Schematic,
-    compacted,
     read_schematic,
     write_schematic,
 )
@@ -58,7 +58,9 @@ def load_build(console: Console, path: Path, corner: BlockPos) -> str:
         )
     except RefusalError as refusal:
         raise RefusalError(f"{path.name} has a damaged palette: {refusal}") from None
-    paste = Paste(corner, build.blocks, palette, tuple(types.values()), name="schem load")
+    paste = Paste(
+        corner, build.blocks, palette, tuple(types.values()), name="schem load", data=build.data
+    )
     changed = console.sim.apply(paste)
     foreign = {name: block for name, block in types.items() if FOREIGN in block.tags}
     counts = _tally(build.blocks, palette, foreign)
@@ -80,7 +82,9 @@ def save_build(console: Console, path: Path, box: Box, options: dict[str, str]) 
     types = [blocks.type_of(state) for state in states]
     ours = {text: substitute(block) for text, block in zip(spelled, types) if text.startswith(OURS)}
     notes = own_names_among(types), made_persistent(states, blocks)
-    build = Schematic(cells, spelled, data_version_of(types), *notes, substitutes=ours)
+    build = Schematic(
+        cells, spelled, data_version_of(types), *notes, ours, data_in(console.sim.state, box)
+    )
     with writing(path) as draft:
         write_schematic(draft, build, int(options.get("version", 3)))
     sentences = [f"Saved {_size(build)} to {path}"]

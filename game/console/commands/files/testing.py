@@ -15,10 +15,8 @@ from game.console.test_export.mark_actions import PLANES, ClearDirty, MarkDirty
 from game.console.test_export.shortest_test import shortest_test
 from game.console.wording import counted
 from game.sim.coords import BlockPos, Box
-from game.sim.gamerules import GAMERULES
+from game.sim.grid.arrays import WHEEL
 from game.sim.rules.reactions import MOST_RULES
-
-_LONGEST_WAIT = int(GAMERULES["lava_delay"].values[-1])
 
 
 @command("export test", OutFile(".tide"), Maybe(BOX), slow=True)
@@ -37,7 +35,7 @@ def export_test(console: Console, path: Path, box: Box | None) -> str:
     return Reply(reply, file=str(path))
 
 
-@command("book", POSITION, Choice(*KIND_WORDS), Integer("TICKS", 0, _LONGEST_WAIT))
+@command("book", POSITION, Choice(*KIND_WORDS), Integer("TICKS", 0, WHEEL - 1))
 def book(console: Console, at: BlockPos, kind: str, wait: int) -> str:
     """Schedule a tick for a cell. Exported tests use it to start with liquid in mid-flow."""
     console.sim.apply(ScheduleTick(at, KIND_WORDS.index(kind), wait))

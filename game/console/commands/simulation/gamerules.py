@@ -45,7 +45,7 @@ class RuleValue(Word[Value]):
         rule = reader.values[0]
         if not isinstance(rule, GameRule):
             return ()
-        return map(spell, [rule.default] if isinstance(rule.values, range) else rule.values)
+        return map(spell, [rule.default] if isinstance(rule.values, range) else rule.choices)
 
 
 @command("gamerule", Maybe(RuleName()), Maybe(RuleValue()))

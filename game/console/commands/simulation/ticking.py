@@ -54,7 +54,7 @@ def freeze(console: Console) -> str:
 @command("tick unfreeze")
 def unfreeze(console: Console) -> str:
     """Let time run again."""
-    console.sim.clock.frozen = False
+    console.sim.clock.frozen = console.sim.is_stopped_by_mod = False
     return f"Running from tick {console.sim.time}."
 
 

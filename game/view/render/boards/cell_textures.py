@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from game.graphics.panel_pictures import IndexedPicture, picture, picture_version
+from game.automata.pictures import IndexedPicture
+from game.graphics.panel_pictures import picture, picture_version
 from game.sim.panels import Panel
 from game.sim.world import World
 from game.view.engine.meshes import new_texture, upload, upload_image

@@ -30,7 +30,7 @@ class ChunkStreamer:
     """Keeps the meshes of one terrain and seed up to date with a world's edits."""
 
     def __init__(self, camera: PlayerCamera, world: World, view_distance: int) -> None:
-        self.key = world.land.name, world.land.seed, view_distance
+        self.key = key_of(world, view_distance)
         self.visible = VisibleChunks(view_distance)
         self.nodes: dict[ChunkPos, ChunkNode] = {}
         self._camera = camera
@@ -146,6 +146,11 @@ class ChunkStreamer:
             x, y, z = position
             self._camera.place(node.path, (x * CHUNK, y * CHUNK, z * CHUNK))
         return self.nodes[position]
+
+
+def key_of(world: World, view_distance: int) -> object:
+    """What a streamer is good for. A mod's terrain becomes a new one when it is reloaded."""
+    return world.land.name, world.land.seed, world.land.modded, view_distance
 
 
 def _locate(point: Vector) -> tuple[ChunkPos, ChunkPos]:

@@ -9,7 +9,7 @@ from game.sim.physics.player import Vector
 from game.sim.simulation import Simulation
 from game.view.engine.floating_origin import FloatingOrigin
 from game.view.engine.game_entity import destroy_with_children
-from game.view.render.terrain.chunk_streamer import ChunkStreamer
+from game.view.render.terrain.chunk_streamer import ChunkStreamer, key_of
 from game.view.render.terrain.draw_order import set_up_draw_order
 from game.view.render.terrain.eye_medium import medium_at
 from game.view.render.terrain.player_camera import PlayerCamera
@@ -103,8 +103,7 @@ class TerrainRenderer:
 
     def _chunks_of(self, sim: Simulation) -> ChunkStreamer:
         """The chunk streamer. A new one starts if the terrain, seed or view distance changes."""
-        land = sim.world.land
-        if not self._chunks or self._chunks.key != (land.name, land.seed, self.view_distance):
+        if not self._chunks or self._chunks.key != key_of(sim.world, self.view_distance):
             if self._chunks:
                 self._chunks.close()
             self._chunks = ChunkStreamer(self.camera, sim.world, self.view_distance)

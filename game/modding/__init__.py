@@ -1,0 +1,1 @@
+"""What every layer needs to know about mods: what they declare, and how their code is called."""

@@ -1,0 +1,66 @@
+"""Fits a state to the mods as they are declared now: after a `reload`, or when it is opened."""
+
+from contextlib import suppress
+
+from game.automata.modded import ModRule, mod_rules
+from game.errors import RefusalError
+from game.modding.errors import ModError
+from game.modding.registry import BLOCK, REGISTRY, TERRAIN, Declared, Key
+from game.sim.blocks import Blocks, BlockType, mod_blocks
+from game.sim.panels import Panels
+from game.sim.panels.settings import with_rule
+from game.sim.state import State
+
+
+def has_changed_for(state: State, before: Declared | None) -> bool:
+    """Whether any code that a state has used is not as it was. None stands for unknown code."""
+    used = {*state.used_mods, *state.mod_trail}
+    if before is None:
+        return bool(used)
+    if terrain := REGISTRY.get(TERRAIN, state.world.land.name):  # It may have new blocks.
+        used |= {one.key for one in REGISTRY.declared.values() if one.module == terrain.module}
+    return any(before.get(key) is not REGISTRY.declared.get(key) for key in used)
+
+
+def with_present_mods(old: State, before: Declared | None) -> State:
+    """A copy of a state in which all that belongs to a missing mod is at rest."""
+    state = old.copy()
+    world, mods = state.world, state.mods
+    mods.files = mods.files | {key: one.mod for key, one in (before or {}).items()}
+    blocks = _redeclared(world.blocks, world.land.name)
+    missing = [one.key for one in blocks.types.values() if one.key and _is_missing(one)]
+    ticks = mods.put_to_rest(mods.with_resting(world.scheduled_ticks()), missing)
+    state.world = world.changed_to(world.land.with_blocks(blocks), blocks, ticks)
+    try:
+        _ = state.world.chemistry.tables
+    except RefusalError as refusal:
+        raise ModError(f"A rule of this world needs a mod's block as it was. {refusal}") from None
+    _redefine_automata(state.panels)
+    return state
+
+
+def missing_mods(state: State) -> dict[Key, str]:
+    """What a state uses and no mod has declared, with the name of the mod that it came from."""
+    return {key: mod for key, mod in state.used_mods.items() if key not in REGISTRY.declared}
+
+
+def _is_missing(block: BlockType) -> bool:
+    return REGISTRY.get(BLOCK, block.name) is None
+
+
+def _redeclared(blocks: Blocks, terrain: str) -> Blocks:
+    declared = mod_blocks()
+    again = [declared[name] for name, old in blocks.types.items() if old.key and name in declared]
+    return blocks.replacing(again).for_terrain(terrain)
+
+
+def _redefine_automata(panels: Panels) -> None:
+    """A panel keeps its cells, and those of its parameters that its function still takes."""
+    rules = mod_rules()
+    for panel in panels.automaton_panels():
+        old = panel.automaton.rule
+        if isinstance(old, ModRule) and (rule := rules.get(old.name)):
+            for key, value in old.parameters.items():
+                with suppress(RefusalError):
+                    rule = rule.with_parameters({key: value})
+            panels.put(with_rule(panel, rule, None, {}))

@@ -1,0 +1,1 @@
+"""Runs the blocks and sponge models of mods, and keeps what they remember."""
