@@ -5,11 +5,11 @@ import os
 import pickle
 import subprocess
 import sys
-from concurrent.futures import Future
+from collections import deque
 from contextlib import suppress
 from queue import SimpleQueue
-from threading import Thread
-from typing import Any, NamedTuple
+from threading import Lock, Thread
+from typing import IO, Any, NamedTuple
 
 from game.child_python import start_module
 from game.errors import RefusalError
@@ -17,6 +17,7 @@ from game.modding.pickling import ModsToSend
 from game.modding.registry import REGISTRY, Declared
 
 _PATIENCE = 20.0  # seconds for a child to end by itself, which may include a save
+_MOST_AHEAD = 512  # calls that nobody has waited for
 
 
 class Answer(NamedTuple):
@@ -34,6 +35,26 @@ class ChildEndedError(RefusalError):
     pass
 
 
+class PendingCall:
+    """A call that has been sent. It is lighter than a `Future`, as there are thousands a second."""
+
+    def __init__(self, request: bytes, talker: Thread) -> None:
+        self.request, self._talker = request, talker
+        self.answer: Answer | None = None
+        self._is_answered = Lock()
+        self._is_answered.acquire()
+
+    def settle(self, answer: Answer) -> None:
+        self.answer, self.request = answer, b""
+        self._is_answered.release()
+
+    def wait(self) -> Answer | None:
+        """The answer, or None if the child has ended without one."""
+        while not self.answer and self._talker.is_alive():
+            self._is_answered.acquire(timeout=0.1)  # On Windows nothing else interrupts a wait.
+        return self.answer
+
+
 class Child:
     """Any thread may call. One thread does the talking, so Ctrl+C never cuts a message in two."""
 
@@ -41,7 +62,8 @@ class Child:
         self.farewell: Farewell | None = None
         self._owner = os.getpid()
         self._mods: Declared = {}  # those that it has been sent
-        self._calls = SimpleQueue[tuple[bytes, Future[Answer]] | None]()
+        self._calls = SimpleQueue[PendingCall | None]()
+        self._ahead, self._ahead_lock = deque[PendingCall](), Lock()
         # In a group of its own, it does not hear the Ctrl+C that is meant for the REPL.
         group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
         self._process = start_module(
@@ -60,12 +82,39 @@ class Child:
         """False in a forked copy of the parent, which must leave the pipes alone."""
         return self._owner == os.getpid()
 
+    @property
+    def is_running(self) -> bool:
+        return self._talker.is_alive() and self._process.poll() is None
+
     def call(self, name: str, *arguments: Any, **options: Any) -> Any:
         """The result of a method of the child's `Server`, or the exception that it raised."""
-        if self._mods is not (declared := REGISTRY.declared):
-            self._ask("take_mods", (sys.path, pickle.dumps(ModsToSend(()))), {})
-            self._mods = declared
-        return self._ask(name, arguments, options)
+        self.catch_up()
+        self._share_mods()
+        return self.result(self._send(name, arguments, options))
+
+    def call_ahead(self, name: str, *arguments: Any) -> PendingCall:
+        """Send a call and do not wait. If it fails, a later call raises that."""
+        self.catch_up(_MOST_AHEAD)
+        self._share_mods()
+        self._ahead.append(pending := self._send(name, arguments, {}))
+        return pending
+
+    def catch_up(self, most_left: int = 0) -> None:
+        """Wait until few enough calls are ahead. Raise the first failure among them, once."""
+        with self._ahead_lock:
+            while self._ahead and (len(self._ahead) > most_left or self._ahead[0].answer):
+                try:
+                    self.result(self._ahead.popleft())
+                except ChildEndedError:
+                    self._ahead.clear()
+
+    def result(self, pending: PendingCall) -> Any:
+        if not (answer := pending.wait()):
+            closed = "The window has been closed." if self.farewell else ""
+            raise ChildEndedError(closed or "The game's process has ended.")
+        if answer.error:
+            raise answer.error
+        return answer.value
 
     def close(self) -> None:
         """End the child, and wait for that."""
@@ -82,56 +131,54 @@ class Child:
         self._process.kill()
         self._process.wait()
 
-    def _ask(self, name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    def _share_mods(self) -> None:
+        if self._mods is not (declared := REGISTRY.declared):
+            self.result(self._send("take_mods", (sys.path, pickle.dumps(ModsToSend(()))), {}))
+            self._mods = declared
+
+    def _send(self, name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> PendingCall:
         if not self.is_own:
             raise RefusalError("Only the process that opened the window can use it.")
         try:
             request = pickle.dumps((name, arguments, options), pickle.HIGHEST_PROTOCOL)
         except (pickle.PicklingError, TypeError, AttributeError) as error:
             raise RefusalError(f"That cannot be sent to the window: {error}.") from None
-        answer = Future[Answer]()
-        self._calls.put((request, answer))
-        while True:  # It wakes now and then, since on Windows nothing interrupts a wait.
-            with suppress(TimeoutError):
-                value, raised = answer.result(0.1 * self._talker.is_alive())
-                break
-            if not (self._talker.is_alive() or answer.done()):
-                raise self._ended()
-        if raised:
-            raise raised
-        return value
+        self._calls.put(pending := PendingCall(request, self._talker))
+        return pending
 
     def _talk(self) -> None:
+        """Send all the calls that are waiting as one list, until there is None or no child."""
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
         with answers:
-            while call := self._calls.get():
-                with suppress(OSError):  # A child that has gone may have left a farewell.
-                    requests.write(len(call[0]).to_bytes(8) + call[0])
-                    requests.flush()
-                if not (answer := self._next_answer(answers)):
-                    call[1].set_result(Answer(error=self._ended()))
-                    break
-                call[1].set_result(answer)
-            with suppress(OSError):
-                requests.write(bytes(8))  # A fork of this process may be holding the pipe open.
-                requests.flush()
+            is_open = True
+            while is_open:
+                batch = [
+                    self._calls.get(),
+                    *(self._calls.get() for _ in range(self._calls.qsize())),
+                ]
+                calls = [call for call in batch if call]
+                _write(requests, [call.request for call in calls])
+                answered = self._read(answers)
+                for call, answer in zip(calls, answered or ()):
+                    call.settle(answer)
+                is_open = None not in batch and answered is not None
+            _write(requests, [])  # A fork of this process may be holding the pipe open.
             with suppress(OSError):
                 requests.close()
-            while self._next_answer(answers):
+            while self._read(answers) is not None:
                 pass
 
-    def _next_answer(self, answers: Any) -> Answer | None:
-        try:
-            message = pickle.load(answers)
-        except (EOFError, pickle.UnpicklingError):
-            return None
-        if isinstance(message, Farewell):
+    def _read(self, answers: IO[bytes]) -> list[Answer] | None:
+        with suppress(EOFError, pickle.UnpicklingError):
+            if not isinstance(message := pickle.load(answers), Farewell):
+                return message
             self.farewell = message
-            return None
-        return message
+        return None
 
-    def _ended(self) -> ChildEndedError:
-        if self.farewell:
-            return ChildEndedError("The window has been closed.")
-        return ChildEndedError("The game's process has ended.")
+
+def _write(requests: IO[bytes], batch: list[bytes]) -> None:
+    """An empty batch asks the child to end. One that has gone may have left a farewell to read."""
+    with suppress(OSError):
+        pickle.dump(batch, requests, pickle.HIGHEST_PROTOCOL)
+        requests.flush()

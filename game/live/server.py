@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from game.console import Console
     from game.view.sandbox import Sandbox
 
-_QUICK_BLOCKS = 2**21  # A larger box is worked on as a copy, while the frames go on.
+_QUICK_BLOCKS = 2**16  # A larger box is worked on as a copy, while the frames go on.
 _GRACE = 15.0  # seconds that the child may outlive its parent, to finish a save
 
 
@@ -34,12 +34,12 @@ class Server:
         self._is_over = Event()
         # A frame holds the world only while it uses it, and not while it is being drawn. So a
         # program gets thousands of calls answered in each second, and not one for each frame.
-        self._world, self._sending = Lock(), Lock()
+        self._world, self._queue, self._sending = Lock(), Lock(), Lock()
         self._sandbox: Sandbox | None = None
 
     def take_mods(self, paths: list[str], pickled: bytes) -> None:
         sys.path += [path for path in paths if path not in sys.path]
-        with self._world:
+        with self._turn():
             pickle.loads(pickled)
 
     def draw(self, pickled_sim: bytes, size: tuple[int, int], view_distance: int | None) -> bytes:
@@ -58,16 +58,16 @@ class Server:
         ready.result()
 
     def method(self, name: str, *arguments: Any) -> Any:
-        is_quick = _volume(name, arguments) <= _QUICK_BLOCKS
+        is_quick = name == "set" or _volume(name, arguments) <= _QUICK_BLOCKS
         return self._perform(name, lambda on: getattr(on.sim, name)(*arguments), is_quick)
 
     def attribute(self, name: str) -> Any:
-        with self._world:
+        with self._turn():
             value = getattr(self._playing().sim, name)
             return value.copy() if name == "player" else value
 
     def run(self, line: str, folder: Path) -> str:
-        with self._world:
+        with self._turn():
             self._playing().client.console.folder = folder
         return self._perform(line, lambda on: on.run(line), None)
 
@@ -81,9 +81,18 @@ class Server:
             work()
 
     def _perform(self, name: str, work: Callable[["Console"], Any], is_quick: bool | None) -> Any:
-        with self._world:
+        with self._turn():
             result = self._playing().client.commands.perform(name, work, is_quick)
-        return result.result()
+        while not result.is_done:  # A long call's result is taken at once, and not a frame later.
+            time.sleep(0.002)
+            with self._turn():
+                self._playing().client.commands.poll()
+        return result.take()
+
+    def _turn(self) -> "Lock":
+        """The lock on the world, but only after a frame that is waiting for it."""
+        with self._queue:
+            return self._world
 
     def _playing(self) -> "Sandbox":
         if not self._sandbox:
@@ -121,7 +130,8 @@ class Server:
 
         sandbox.is_silent, sandbox.on_world_drawn = True, let_go
         while not self._is_over.is_set():
-            is_held = self._world.acquire()
+            with self._queue:
+                is_held = self._world.acquire()
             if not step():
                 break
             let_go()
@@ -130,19 +140,21 @@ class Server:
                 ready.set_result(None)
 
     def _listen(self) -> None:
-        while size := int.from_bytes(self._requests.read(8)):
-            request = self._requests.read(size)
-            try:
-                name, arguments, options = pickle.loads(request)
-                answer = Answer(getattr(self, name)(*arguments, **options))
-            except ChildEndedError:
-                return  # The farewell is the answer.
-            except RefusalError as refusal:
-                answer = Answer(error=refusal)
-            except Exception:
-                answer = Answer(error=RuntimeError(f"In the game:\n{traceback.format_exc()}"))
-            self._send(answer)
+        with suppress(EOFError, pickle.UnpicklingError, ChildEndedError):
+            while batch := pickle.load(self._requests):
+                self._send(list(map(self._answer, batch)))
         self._end()
+
+    def _answer(self, request: bytes) -> Answer:
+        try:
+            name, arguments, options = pickle.loads(request)
+            return Answer(getattr(self, name)(*arguments, **options))
+        except ChildEndedError:
+            raise  # The farewell is the answer.
+        except RefusalError as refusal:
+            return Answer(error=refusal)
+        except Exception:
+            return Answer(error=RuntimeError(f"In the game:\n{traceback.format_exc()}"))
 
     def _watch_parent(self, parent: int) -> None:
         """The pipe does not tell of the parent's end during a long call, or if it has forked."""
@@ -156,7 +168,7 @@ class Server:
         self._is_over.set()
         self._for_main.put(None)
 
-    def _send(self, message: Answer | Farewell) -> None:
+    def _send(self, message: list[Answer] | Farewell) -> None:
         pickled = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
         with self._sending, suppress(OSError):  # The parent may have gone.
             self._answers.write(pickled)

@@ -1,5 +1,6 @@
 """`game.launch`: a window that a program drives while the player walks about."""
 
+import builtins
 import pickle
 import time
 from collections.abc import Mapping
@@ -10,7 +11,7 @@ from typing import Any, Self
 from PIL import Image
 
 from game.errors import RefusalError
-from game.live.child import Child, ChildEndedError
+from game.live.child import Child, ChildEndedError, PendingCall
 from game.sim.blocks import BlockState
 from game.sim.blocks.regions import Region, as_region
 from game.sim.coords import Position, checked
@@ -40,11 +41,32 @@ def launch(
     return LiveWindow(child)
 
 
+class Changed:
+    """Whether a `set` changed its cell. Only a program that asks has to wait for the answer."""
+
+    def __init__(self, child: Child, pending: PendingCall) -> None:
+        self._child, self._pending = child, pending
+
+    def __bool__(self) -> bool:
+        self._child.catch_up()
+        return self._child.result(self._pending)
+
+    def __eq__(self, other: object) -> bool:
+        return bool(self) == other
+
+    def __radd__(self, number: int) -> int:
+        return number + bool(self)
+
+    def __repr__(self) -> str:
+        return repr(bool(self))
+
+
 class LiveWindow:
     """Each method does what a `Simulation`'s does. The world runs on between calls."""
 
     def __init__(self, child: Child) -> None:
         self._child = child
+        self._known_good: builtins.set[str] = set()
 
     def get(self, position: Position) -> BlockState:
         return self._sim("get", checked(position))
@@ -60,8 +82,16 @@ class LiveWindow:
 
     def set(
         self, position: Position, block: str, update: bool = True, mode: str = "replace"
-    ) -> bool:
-        return self._sim("set", checked(position), block, update, mode)
+    ) -> "bool | Changed":
+        """A block that has been set before is known to be good, so the call does not wait."""
+        # A plain tuple is pickled in a fifth of the time.
+        arguments = "set", (*checked(position),), block, update, mode
+        kind = f"{block!r} {mode!r}"
+        if kind in self._known_good and self._child.is_running:
+            return Changed(self._child, self._child.call_ahead("method", *arguments))
+        has_changed = self._sim(*arguments)
+        self._known_good.add(kind)
+        return has_changed
 
     def fill(
         self,
@@ -121,7 +151,10 @@ class LiveWindow:
             time.sleep(0.1)
 
     def close(self) -> None:
-        self._child.close()
+        try:
+            self._child.catch_up()
+        finally:
+            self._child.close()
 
     def __enter__(self) -> Self:
         return self

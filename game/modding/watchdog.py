@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from math import inf
 from types import FrameType
 from typing import Any
 from weakref import WeakValueDictionary
@@ -27,12 +28,12 @@ _raise_in_thread = ctypes.pythonapi.PyThreadState_SetAsyncExc
 
 
 class Watch:
-    """What one thread is doing. `depth` counts the calls into mods that it is inside."""
+    """How long one thread may still stay in a mod. Outside any, that is for ever."""
 
-    __slots__ = "__weakref__", "depth", "has_fired", "seconds_left"
+    __slots__ = "__weakref__", "has_fired", "seconds_left"
 
     def __init__(self) -> None:
-        self.depth, self.seconds_left, self.has_fired = 0, PATIENCE, False
+        self.seconds_left, self.has_fired = inf, False
 
     def call_off(self) -> None:
         """Take back a `TooSlow` that has not arrived yet, now that the mod has been left."""
@@ -50,28 +51,31 @@ _lock = threading.Lock()
 _looker: threading.Thread | None = None
 
 
+def own_watch() -> Watch:
+    return _own.watch or _new_watch()
+
+
 def guarded(
     place: SourceLine, call: Callable[..., Any], *arguments: Any, seconds: float = 0
 ) -> Any:
     """The result of a mod's code. Whatever goes wrong in it is raised as a `ModError`."""
-    watch = _own.watch or _new_watch()
-    outer, watch.seconds_left = watch.seconds_left, seconds or PATIENCE
+    watch = own_watch()
+    outer = watch.seconds_left
     try:
-        watch.depth += 1
         try:
+            watch.seconds_left = seconds or PATIENCE
             return call(*arguments)
         finally:
-            watch.depth -= 1
+            watch.seconds_left = outer
             if watch.has_fired:
                 watch.call_off()
-            watch.seconds_left = outer
     except BaseException as error:
         raise failure(error, place)  # noqa: B904 (`failure` sets the cause.)
 
 
 def hurry(thread: threading.Thread) -> None:
     """Stop the mod that a thread is in, if it is in one."""
-    if watch := _watches.get(thread.ident or 0):
+    if (watch := _watches.get(thread.ident or 0)) and watch.seconds_left < inf:
         watch.seconds_left = 0
 
 
@@ -96,21 +100,23 @@ def _keep_looking() -> None:
 
 
 def _look(thread: int, watch: Watch) -> bool:
-    if not watch.depth:
+    if watch.seconds_left == inf:
         return False
     weight = _weight(sys._current_frames().get(thread))
     watch.seconds_left -= _PERIOD * weight
-    if is_overdue := watch.seconds_left < 0 and watch.depth > 0:
+    if is_overdue := watch.seconds_left < 0:
         watch.has_fired = True
         _raise_in_thread(ctypes.c_ulong(thread), ctypes.py_object(TooSlow))
     return is_overdue
 
 
 def _weight(frame: FrameType | None) -> float:
-    """How much a moment counts, by the packages on the stack since the game last had control."""
+    """How much a moment counts, by the packages on the stack since the watch was set."""
     weight = 1.0
-    while frame and frame.f_code is not guarded.__code__:
+    while frame:
         package = str(frame.f_globals.get("__name__")).partition(".")[0]
+        if package == "game" and "watch" in frame.f_code.co_varnames:
+            break
         weight, frame = min(weight, _WEIGHTS.get(package, 1.0)), frame.f_back
     return weight
 

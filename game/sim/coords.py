@@ -41,15 +41,17 @@ class BlockPos(NamedTuple):
     z: int
 
     def relative(self, direction: Direction, steps: int = 1) -> "BlockPos":
-        x, y, z = direction.value
-        return self.offset(x * steps, y * steps, z * steps)
+        # Mods call this all the time. `value` and `BlockPos(...)` would each double its cost.
+        (x, y, z), (east, up, south) = self, direction._value_
+        return tuple.__new__(BlockPos, (x + east * steps, y + up * steps, z + south * steps))
 
     def offset(self, x: int, y: int, z: int) -> "BlockPos":
-        return BlockPos(self.x + x, self.y + y, self.z + z)
+        return tuple.__new__(BlockPos, (self[0] + x, self[1] + y, self[2] + z))
 
     @property
     def chunk(self) -> ChunkPos:
-        return self.x // CHUNK, self.y // CHUNK, self.z // CHUNK
+        x, y, z = self
+        return x // CHUNK, y // CHUNK, z // CHUNK
 
     def __str__(self) -> str:
         return f"{self.x} {self.y} {self.z}"

@@ -70,7 +70,9 @@ def live_window(side, seconds):
         idle = frames.take()
         calls, start = 0, time.perf_counter()
         while time.perf_counter() - start < seconds:
-            calls += window.set((calls % 40 - 20, calls // 1600, calls // 40 % 40 + 9), "bricks")
+            window.set((calls % 40 - 20, calls // 1600, calls // 40 % 40 + 9), "bricks")
+            calls += 1
+        assert window.count("bricks", (-20, 0, 9), (19, calls // 1600, 48)) == calls
         rate = calls / (time.perf_counter() - start)
         yield Figure("`window.set`, in view", rate, "calls/s", target="5,000")
         yield from frame_figures("during those calls", frames.take(), idle)

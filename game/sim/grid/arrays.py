@@ -66,7 +66,7 @@ SEARCHER = np.dtype(
 )
 HANDLER = np.dtype(
     [
-        *_integers("hook", "cell", "block", "detail"),  # what it was called with
+        *_integers("hook", "cell", "block", "detail", "x", "y", "z"),  # what it was called with
         ("first_effect", "i8"),  # where on the stack its tasks begin
         ("has_written", "i8"),  # whether any of those may change a block
     ]

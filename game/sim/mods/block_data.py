@@ -16,6 +16,7 @@ _POSITION_SIZE = 32
 _DEEPEST = 32
 _SIMPLE = frozenset([int, float, str, bool, type(None)])
 _encode = json.JSONEncoder(sort_keys=True, allow_nan=False, separators=(",", ":")).encode
+_decode = json.JSONDecoder().raw_decode
 
 
 class TooMuchDataError(RefusalError):
@@ -42,11 +43,12 @@ class BlockData:
 
     def put(self, position: BlockPos, text: str) -> str:
         """Store a text, and return the one that was there."""
-        if (old := self.get(position)) == text:
+        chunk = position.chunk
+        if (old := self._chunks.get(chunk, {}).get(position, EMPTY)) == text:
             return old
         if (size := self.size + _size(text) - _size(old)) > MOST_IN_A_WORLD:
             raise TooMuchDataError(f"Blocks hold {MOST_IN_A_WORLD >> 20} MiB of data at most.")
-        self.size, chunk = size, position.chunk
+        self.size = size
         if chunk not in self._own:
             self._chunks[chunk] = dict(self._chunks.get(chunk, ()))
             self._own.add(chunk)
@@ -67,12 +69,17 @@ class BlockData:
 def encoded(data: Mapping[str, Any]) -> str:
     """Data as its one canonical text. What would not come back the same is refused."""
     try:
-        text = _encode(_plain(data, _DEEPEST))
+        is_flat = all(type(key) is str and type(one) in _SIMPLE for key, one in data.items())
+        text = _encode(data if is_flat else _plain(data, _DEEPEST))
     except (TypeError, ValueError) as error:
         raise RefusalError(f"A block cannot keep this data: {error}.") from None
     if len(text) > MOST_IN_A_BLOCK:
         raise RefusalError(f"One block holds at most {MOST_IN_A_BLOCK >> 10} KiB of data.")
     return text
+
+
+def decoded(text: str) -> dict[str, Any]:
+    return _decode(text)[0]
 
 
 def parsed(text: str) -> str:

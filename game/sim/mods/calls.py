@@ -3,13 +3,13 @@
 import json
 import sys
 import weakref
-from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from game.errors import RefusalError
+from game.modding import watchdog
 from game.modding.errors import failure, mistake
 from game.modding.registry import BLOCK, REGISTRY, SPONGE_MODEL, Declaration, Key
-from game.modding.watchdog import guarded
 from game.sim.behaviours.contract import Hook
 from game.sim.behaviours.sponge import END_OF_SEARCH, IS_BEGINNING
 from game.sim.coords import BlockPos
@@ -18,7 +18,7 @@ from game.sim.mods.block_data import EMPTY, encoded
 from game.sim.mods.memory import ModContext
 from game.sim.mods.mod_world import HandlerWorld, OpenData, ReadOnlyWorld, RemovedBlockWorld
 from game.sim.mods.sponge_search import ModSearch
-from game.sim.ticking.active_chunks import GO_ON, ActiveChunks, Task
+from game.sim.ticking.active_chunks import GO_ON, ActiveChunks, Asked, Task
 
 DEEPEST = 512  # handlers inside one another's `world.set`
 LONGEST_CHAIN = 100_000  # handlers that follow from one write or one scheduled tick
@@ -26,10 +26,11 @@ _CALL_WORK = 100  # A call takes about as long as so many liquid updates.
 _SHALLOW, _FRAMES_A_CALL = 16, 16
 
 
-class ModHandler(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class ModHandler:
     """One hook of one block. A mistake in it as a whole is reported at its first line."""
 
-    run: Callable[..., object] | None  # None if the mod is missing, or has no such hook
+    run: Any  # None if the mod is missing, or has no such hook
     file: str
     line: int
     declared_as: Key
@@ -49,61 +50,64 @@ class ModCaller:
         self._origin: object = None
         self.removed: dict[BlockPos, str] = {}  # data that a paste has taken, for `on_remove`
 
-    def call(self, active: ActiveChunks, hook: int, cell: int, block: int, detail: int) -> Task:
+    def call(self, active: ActiveChunks, asked: Asked) -> Task:
         """Make the call that the loop has asked for, and return the task that it resumes with."""
+        hook, cell, block, detail = asked[:4]
         state = self._state()
         assert state
         state.work += _CALL_WORK
         if hook == CALL_SPONGE_MODEL:
             return self._search_on(state, active, cell, detail)
         handler = self._handlers.get(block << 5 | hook) or self._find(state, block, hook)
-        at = active.position(cell)
+        at = tuple.__new__(BlockPos, asked[4:])
         if hook == CALL_ON_REMOVE:
             world: HandlerWorld = self._after_removal(state, active, at, cell, handler)
         else:
             world = HandlerWorld(state, active, at, cell, handler.behaviour, self._open)
-        if not handler.run or state.mods.is_muted:
+        if not handler.run or (mods := state.mods).is_muted:
             return GO_ON
         if not self.calls % LONGEST_CHAIN:
             self._check_chain(state, active, handler)
         self.calls += 1
-        self._run(handler, handler.run, world, at)
+        result = (self._run_inside_another if self._depth else self._run)(handler, world, at)
+        if result is not None or world.failure:
+            _check_outcome(handler, world, result)
         if self._open and not self._depth:
             self._store_data(state, handler, world)
-        trail = state.mods.trail
-        trail[handler.declared_as] = hash((trail.get(handler.declared_as, 0), world.effects))
-        world.close()
+        trail, key = mods.trail, handler.declared_as
+        trail[key] = hash((trail.get(key, 0), world.effects))
+        world.active = None
         return world.last_task or GO_ON
 
-    def _run(
-        self, handler: ModHandler, run: Callable[..., object], world: HandlerWorld, at: BlockPos
-    ) -> None:
-        self._depth += 1
-        if self._depth == 1:
-            result = guarded(handler, run, world, at)
-        else:
-            result = self._run_inside_another(handler, run, world, at)
-        self._depth -= 1
-        if world.failure:
-            raise failure(world.failure, handler)
-        if result is not None and not isinstance(result, bool):
-            what = f"This handler returned {result!r:.60}, but a handler returns nothing."
-            raise mistake(handler, f"{what} To change a block, call world.set.")
+    def _run(self, handler: ModHandler, world: HandlerWorld, at: BlockPos) -> object:
+        """This is `guarded`, written out since it runs for every handler."""
+        watch = watchdog.own_watch()
+        outer = watch.seconds_left
+        try:
+            try:
+                self._depth, watch.seconds_left = 1, watchdog.PATIENCE
+                return handler.run(world, at)
+            finally:
+                self._depth, watch.seconds_left = 0, outer
+                if watch.has_fired:
+                    watch.call_off()
+        except BaseException as error:
+            raise failure(error, handler)  # noqa: B904 (`failure` sets the cause.)
 
-    def _run_inside_another(
-        self, handler: ModHandler, run: Callable[..., object], *arguments: object
-    ) -> object:
+    def _run_inside_another(self, handler: ModHandler, world: HandlerWorld, at: BlockPos) -> object:
         """It runs on the outermost handler's clock. Python's stack grows to hold a deep nest."""
-        if self._depth > DEEPEST:
+        if self._depth == DEEPEST:
             what = f"Handlers have set each other off {DEEPEST} deep. Does that ever end?"
             raise mistake(handler, f"{what} To go on in a later tick, use world.schedule.")
+        self._depth += 1
         room = DEEPEST * _FRAMES_A_CALL * (self._depth == _SHALLOW)
         sys.setrecursionlimit(sys.getrecursionlimit() + room)
         try:
-            return run(*arguments)
+            return handler.run(world, at)
         except BaseException as error:
             raise failure(error, handler)  # noqa: B904 (`failure` sets the cause.)
         finally:
+            self._depth -= 1
             sys.setrecursionlimit(sys.getrecursionlimit() - room)
 
     def _find(self, state: ModContext, block: int, hook: int) -> ModHandler:
@@ -168,3 +172,11 @@ class ModCaller:
     ) -> None:
         if model := REGISTRY.get(SPONGE_MODEL, str(state.world.gamerules["sponge_model"])):
             self._searches[which] = ModSearch(model, ReadOnlyWorld(state, active, at), at)
+
+
+def _check_outcome(handler: ModHandler, world: HandlerWorld, result: object) -> None:
+    if world.failure:
+        raise failure(world.failure, handler)
+    if not isinstance(result, bool):  # It may be that of `world.set`, which does no harm.
+        what = f"This handler returned {result!r:.60}, but a handler returns nothing."
+        raise mistake(handler, f"{what} To change a block, call world.set.")

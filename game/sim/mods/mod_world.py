@@ -1,6 +1,5 @@
 """The `world` that a mod is given. A sponge model can only read it; a block can also change it."""
 
-import json
 from collections.abc import Mapping
 from operator import index
 from typing import Any
@@ -16,6 +15,7 @@ from game.sim.gamerules import Value
 from game.sim.grid.arrays import SLOT_BITS, WHEEL
 from game.sim.grid.scheduled_ticks import BLOCK_TICK, KEY_SHIFT
 from game.sim.grid.tasks import FLAG_BITS, SCHEDULE, SET
+from game.sim.mods.block_data import decoded
 from game.sim.mods.memory import ModContext
 from game.sim.ticking.active_chunks import ActiveChunks, Task
 
@@ -32,11 +32,11 @@ class WorldRandom(np.random.Generator):
 class ReadOnlyWorld:
     """All that lies outside the world is air."""
 
-    __slots__ = "_active", "_at", "_random", "_state"
+    __slots__ = "_at", "_random", "_state", "active"
 
     def __init__(self, state: ModContext, active: ActiveChunks, at: BlockPos) -> None:
         self._state, self._at = state, at
-        self._active: ActiveChunks | None = active
+        self.active: ActiveChunks | None = active  # None once the mod's function has returned
         self._random: WorldRandom | None = None
 
     @property
@@ -64,27 +64,24 @@ class ReadOnlyWorld:
 
     def is_wet(self, at: Position) -> bool:
         """Whether a sponge can take what is in a cell."""
-        block = self._block_at(at)
-        return bool(self._state.world.table.flags.item(block) & SOAKS)
+        cell, active = self._cell(at), self.active or self._running()
+        return bool(active.flags[active.ids[cell]] & SOAKS)
 
     def data(self, at: Position) -> dict[str, Any]:
         """A copy of what a mod's block remembers."""
-        return json.loads(self._state.mods.data.get(checked(at)))
+        return decoded(self._state.mods.data.get(checked(at)))
 
     def set(self, at: Position, block: str) -> bool:
         raise RefusalError("A sponge model only reads the world. It yields the cells to dry.")
 
-    def close(self) -> None:
-        self._active = None
-
     def _block_at(self, at: Position) -> int:
         cell = self._cell(at)  # It may replace the grid.
-        return self._running().grid.blocks.item(cell)
+        return (self.active or self._running()).ids[cell]
 
     def _running(self) -> ActiveChunks:
-        if not self._active:
+        if not self.active:
             raise RefusalError("A `world` can be used only until the function that got it returns.")
-        return self._active
+        return self.active
 
     def _cell(self, at: Position) -> int:
         """The cell of a position, or 0 if it is outside the world."""
@@ -95,7 +92,7 @@ class ReadOnlyWorld:
             x, y, z = checked(at)  # for its message
         if not (BOTTOM <= y <= TOP and -EDGE <= x <= EDGE and -EDGE <= z <= EDGE):
             return 0
-        active, chunk = self._active or self._running(), (x >> 5, y >> 5, z >> 5)
+        active, chunk = self.active or self._running(), (x >> 5, y >> 5, z >> 5)
         slot = active.slots.get(chunk) or active.slot(self._state.world.stored, chunk)
         return slot << SLOT_BITS | (y & 31) << 10 | (x & 31) << 5 | z & 31
 
@@ -118,7 +115,7 @@ class HandlerWorld(ReadOnlyWorld):
         key: int,
         open_data: OpenData,
     ) -> None:
-        self._state, self._active, self._at, self._random = state, active, at, None
+        self._state, self.active, self._at, self._random = state, active, at, None
         self._own_cell, self._own_key, self._open = cell, key, open_data
         self.effects = 0
         self.failure: BaseException | None = None
@@ -129,7 +126,7 @@ class HandlerWorld(ReadOnlyWorld):
         world = self._state.world
         state = world.blocks.state(block)
         new, cell = world.id_of(state), self._cell(at)
-        if not cell or self._running().grid.blocks.item(cell) == new:
+        if not cell or self._running().ids[cell] == new:
             return False
         self.effects = hash((self.effects, *at, state))
         self._finish_scheduling()
@@ -140,11 +137,11 @@ class HandlerWorld(ReadOnlyWorld):
         """Ask for the `on_tick` of the block in a cell, unless it has one coming already."""
         if type(delay) is not int or not 0 < delay < WHEEL:
             delay = _checked_delay(delay)
-        cell, key = self._own_cell, self._own_key
-        if at is not self._at or self.effects:
-            cell, block = self._cell(at), self._block_at(at)
+        cell, key, place = self._own_cell, self._own_key, self._at
+        if at is not place or self.effects:
+            cell, block, place = self._cell(at), self._block_at(at), BlockPos(*at)
             key = self._state.world.blocks.type_by_id[block].key or key
-        self.effects = hash((self.effects, *at, delay))
+        self.effects = hash((self.effects, place, delay))
         if self.last_task:
             self._finish_scheduling()
         self.last_task = SCHEDULE, cell, key << KEY_SHIFT | BLOCK_TICK, delay
@@ -154,7 +151,7 @@ class HandlerWorld(ReadOnlyWorld):
         at = at if at is self._at else checked(at)
         if (data := self._open.get(at)) is None:
             self._running()
-            data = self._open[at] = json.loads(self._state.mods.data.get(at))
+            data = self._open[at] = decoded(self._state.mods.data.get(at))
         return data
 
     def _finish_scheduling(self) -> None:

@@ -31,7 +31,7 @@ class ModSearch:
     def close(self) -> None:
         """End the mod's generator now, so that its `finally` does not run at some later moment."""
         guarded(self.model, self._cells.close)
-        self._world.close()
+        self._world.active = None
 
     def _wet_cells(self) -> Any:
         cells = self.model.code(self._world, self._sponge)

@@ -1,5 +1,6 @@
 """The Python side of the grid: it runs the loop, gives it what it needs, and reads the result."""
 
+import struct
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, partial
@@ -45,13 +46,15 @@ ScheduledTicks = NDArray[np.int32]  # rows of x, y, z, kind and ticks until due,
 Awake = NDArray[np.int32]  # rows of a chunk's x, y and z, a plane, and then that plane's bits
 ChunkSource = Callable[[ChunkPos], Chunk]
 Task = tuple[int, int, int, int]  # what to do, a cell, a block and a detail
-CallMod = Callable[["ActiveChunks", int, int, int, int], Task]
+Asked = tuple[int, ...]  # for a Python handler: the hook, a cell, a block, a detail, and x, y and z
+CallMod = Callable[["ActiveChunks", Asked], Task]
 Result = TypeVar("Result")
 
 GO_ON: Task = RESUME, 0, 0, 0
 
 _AROUND = [(x, y, z) for y, x, z in product((-1, 0, 1), repeat=3)]
 _run, _load_chunk = direct(run), direct(load_chunk)
+_unpack_asked = struct.Struct("7q").unpack_from
 _serials = count()
 _EVERY_LAYER = 2**32 - 1
 # Python reads a structure's numbers sooner than a record's.
@@ -83,7 +86,7 @@ class ActiveChunks:
         self.positions: list[ChunkPos] = [(0, 0, 0)]
         self.reports: list[KernelReport] = []
         self.is_awake = False  # whether any slot has a dirty cell
-        self._asked = self.shared.handler
+        self._asked, self.flags = self.shared.handler, self.shared.flags
         self._serial = next(_serials)
         self._scratch: dict[str, NDArray[Any]] = {}
         self._view_slots()
@@ -93,7 +96,7 @@ class ActiveChunks:
             recycle(self.grid)
 
     def set_rules(self, chemistry: Chemistry, gamerules: Mapping[str, Any]) -> None:
-        self._blocks = chemistry.blocks
+        self._blocks, self._types = chemistry.blocks, chemistry.blocks.type_by_id
         fill_tables(self.grid, chemistry, gamerules)
 
     def run(
@@ -127,10 +130,9 @@ class ActiveChunks:
 
     def _call_python(self, source: ChunkSource) -> Task:
         """Make the call that the loop has asked for, and return the task that it resumes with."""
-        call = self._asked
-        hook, block = call.hook, call.block
-        if self.call_mod and (hook == CALL_SPONGE_MODEL or self._blocks.type_by_id[block].key):
-            return self.call_mod(self, hook, call.cell, block, call.detail)
+        asked = _unpack_asked(self._asked)
+        if self.call_mod and (asked[0] == CALL_SPONGE_MODEL or self._types[asked[2]].key):
+            return self.call_mod(self, asked)
         self._call_handler(source)
         return GO_ON
 
@@ -305,6 +307,7 @@ class ActiveChunks:
     def _view_slots(self) -> None:
         """The dirty bits as [slot, plane, row], and the slots' columns that are read often."""
         self.dirty = self.grid.dirty.reshape(-1, PLANES, ROWS)
+        self.ids = self.grid.blocks.data  # by cell; it gives plain integers, and sooner than numpy
         slots = self.grid.slots
         self._marked, self._writes = slots["marked"], slots["writes"]
         self._wanted, self._next_asker = slots["wanted"], slots["next_asker"]

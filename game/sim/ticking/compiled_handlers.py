@@ -12,7 +12,7 @@ from typing import NamedTuple
 from game.sim.behaviours.contract import USUAL, Handler, Hook, WorldAccess
 from game.sim.behaviours.registry import BUILT_IN
 from game.sim.grid.arrays import WHEEL, BlockGrid
-from game.sim.grid.cells import AIR, beside, block_at, flags_of
+from game.sim.grid.cells import AIR, beside, block_at, flags_of, position_of
 from game.sim.grid.scheduled_ticks import FIRST_PRIORITY, block_kind, is_block_scheduled
 from game.sim.grid.tasks import (
     BLOCK_UPDATE,
@@ -185,6 +185,7 @@ def call_handler(grid: BlockGrid, hook: int, cell: int, block: int, detail: int)
     number, side = shared.behaviours[block] << _HOOK_BITS | hook, detail & (1 << SIDE_BITS) - 1
     wanted = _dispatch(CompiledAccess(grid), number, cell, block, side)
     if wanted == _NOT_COMPILED:
+        call.x, call.y, call.z = position_of(grid, cell)
         return False
     if wanted != block:
         _require(are_valid_to_set(wanted, 0, shared.states))

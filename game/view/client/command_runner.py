@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,11 +17,23 @@ from game.errors import RefusalError
 from game.view.client.messages import Messages
 
 
+class Outcome:
+    """What came of a program's call."""
+
+    is_done, value = False, None
+    error: Exception | None = None
+
+    def take(self) -> Any:
+        if self.error:
+            raise self.error
+        return self.value
+
+
 class Request(NamedTuple):
     line: str  # or the name of a program's call
     work: Callable[[Console], Any]
     is_quick: bool | None  # None if the line decides
-    result: Future[Any] | None  # None if the player typed it, and is shown the reply
+    result: Outcome | None  # None if the player typed it, and is shown the reply
 
 
 class CommandRunner:
@@ -52,11 +63,9 @@ class CommandRunner:
         self._waiting.append(Request(line, lambda console: console.run(line), None, None))
         self.poll()
 
-    def perform(
-        self, name: str, work: Callable[[Console], Any], is_quick: bool | None
-    ) -> Future[Any]:
+    def perform(self, name: str, work: Callable[[Console], Any], is_quick: bool | None) -> Outcome:
         """Do something for a program, in its turn. The result goes to the program alone."""
-        self._waiting.append(Request(name, work, is_quick, result := Future[Any]()))
+        self._waiting.append(Request(name, work, is_quick, result := Outcome()))
         self.poll()
         return result
 
@@ -117,13 +126,14 @@ class CommandRunner:
         except CommandError as error:
             self._complain(error)
 
-    def _answer_program(self, result: Future[Any], run: Callable[[], Any]) -> None:
+    def _answer_program(self, result: Outcome, run: Callable[[], Any]) -> None:
         try:
-            result.set_result(run())
+            result.value = run()
         except Exception as error:
-            result.set_exception(error)
+            result.error = error
             if isinstance(error, RefusalError) and error.freezes_time:
                 self._messages.mod_errors.append(str(error))
+        result.is_done = True
 
     def _complain(self, error: CommandError) -> None:
         if error.word:
@@ -135,7 +145,7 @@ class CommandRunner:
 
 def _tell_cancelled(request: Request) -> None:
     if request.result:
-        request.result.set_exception(CancelledError("The player cancelled that."))
+        request.result.error, request.result.is_done = CancelledError("It was cancelled."), True
 
 
 def _changes_rule(console: Console, line: str) -> bool:

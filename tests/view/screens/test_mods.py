@@ -16,8 +16,7 @@ class Ticker:
 
 def test_a_mistake_freezes_time_and_a_click_on_reload_lets_it_go_on(player, tmp_path):
     path = load_mod(tmp_path, TICKER.format("glass"))
-    player.press("e")
-    player.type("tick")
+    player.type("etick")
     player.press("enter")
     player.wait(1)
     player.press("mouse3")
@@ -39,7 +38,7 @@ def test_a_mod_s_sponge_shows_in_the_preview_and_the_replay(player):
     player.wait(1)
     expected = player.sim.preview_sponge((0, 0, 2))
     assert player.client.inspector.preview.cells == expected and expected[-1].depth > 6
-    player.press("mouse3", "r")
+    player.press("mouse3", "v")
     assert player.client.inspector.replay.cells == expected
     assert "The sponge's search: depth_first" in player.sees()
 
