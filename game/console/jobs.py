@@ -26,10 +26,11 @@ class Job:
         self._player, self._selection = console.sim.player.copy(), console.selection
         self._cancelled = Event()
         self._reply: Future[Any] = Future()
-        self._thread = Thread(target=self._work, name="command", daemon=True)
+        self._thread: Thread | None = None
         try:
             self._twin = console.on(console.sim.copy())
             self._twin.progress, self._twin.play_line = self._report, None
+            self._thread = Thread(target=self._work, name="command", daemon=True)
             self._thread.start()
         except (MemoryError, RuntimeError):  # The latter is for a thread with no room for a stack.
             self._reply.set_exception(CommandError(_NO_ROOM, line, (0, len(line))))
@@ -41,7 +42,8 @@ class Job:
     def cancel(self) -> None:
         """Stop at the next report of progress. If there is none, the result is discarded."""
         self._cancelled.set()
-        hurry(self._thread)
+        if self._thread:
+            hurry(self._thread)
 
     def finish(self) -> Any:
         """Wait, take over the copy and return the reply; or raise what the command raised."""

@@ -166,7 +166,7 @@ class WorldSaver:
                 snapshot = ahead
                 self._tell("So that nothing is lost, the world is saved as before the rewind.")
             is_new = not self._file
-            if self.path and self._file and self._file.version < version_for(snapshot.state):
+            if self.path and self._file and self._file.version == 1 < version_for(snapshot.state):
                 self._backups.before_upgrade(self._file)
             self._write_target(snapshot)
             self._last_written = number

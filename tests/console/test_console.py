@@ -107,7 +107,7 @@ def test_completion_replaces_the_word_before_the_cursor(console):
 
 def test_hints_and_checks_while_typing(console):
     assert console.hint("/assert block 0") == "assert block X Y Z BLOCK"
-    assert console.hint("assert ") == "assert block|count|settled"
+    assert console.hint("assert ") == "assert block|count|data|settled"
     assert console.hint("asse") == ""
     assert console.check("setblock 0 0 0 wat") is None
     assert console.check("setblock 0 0 0 wat ").word == "wat"

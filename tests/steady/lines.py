@@ -97,6 +97,8 @@ EDITS = [
 # Those that leave the world as it is.
 ASIDES = [
     "use {pos}",  # No built-in block has a use, so this is no edit.
+    *("data get block {pos}", "data set block {pos} {}", "assert data {pos} {}"),
+    *("mods", "reload", "stop script"),
     *("block {pos}", "count {filter} {box}", "show {box}", "why {pos}", "sponge preview {pos}"),
     *("assert block {pos} {filter}", "assert count {filter} {box} 0", "assert settled"),
     *("select {box}", "select first {pos}", "select second", "select none"),

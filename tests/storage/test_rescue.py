@@ -267,7 +267,7 @@ def test_a_whole_world_is_copied_and_no_file_is_replaced(played, world):
         assert (result.exit_code, "exists" in result.stderr) == (2, True)
 
 
-@pytest.mark.parametrize("version", [2, 3, 99])
+@pytest.mark.parametrize("version", [3, 4, 99])
 def test_a_newer_world_and_what_is_no_world_are_refused(world, tmp_path, version):
     run_sql(world, f"PRAGMA user_version = {version}")
     (notes := tmp_path / "notes").write_text("Dear diary, " * 900)

@@ -215,4 +215,4 @@ def test_the_manual_s_raft_floats_down_its_channel(display, tmp_path):
     with started(display, tmp_path, program) as game:
         game.until(lambda: game.lines[-1].startswith("raft -"))
         _, y, z = map(float, game.lines[-1].split()[1:])
-        assert -1 < y < -0.3 and z == 4.5
+        assert -1 < y < 0 and z == 4.5

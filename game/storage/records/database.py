@@ -121,7 +121,7 @@ def _is_flipped(version: int) -> bool:
 
 
 def version_of(header: bytes) -> int:
-    return _HEADER.unpack_from(header)[3]
+    return _HEADER.unpack_from(header.ljust(_HEADER.size, b"\0"))[3]
 
 
 def check_size(path: Path, header: bytes, size: int) -> None:
