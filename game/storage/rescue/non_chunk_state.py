@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from game.modding.registry import BLOCK
+from game.modding.registry import BLOCK, Key
 from game.sim.blocks import BlockType, Kind, built_in_blocks, mod_key, split_state
 from game.sim.chunks.land import Land
 from game.sim.panels import Panels
@@ -26,7 +26,7 @@ from game.sim.world import World
 from game.storage.backups import Backup
 from game.storage.errors import DamageError, decoding
 from game.storage.records.database import FEATURES
-from game.storage.records.features import KNOWN, MOD_FILES, check_known
+from game.storage.records.features import KNOWN, MOD_FILES, check_known, mod_files
 from game.storage.records.non_chunk_state import (
     ARRAYS,
     Parts,
@@ -38,7 +38,7 @@ from game.storage.records.non_chunk_state import (
     read_parts,
     registry,
 )
-from game.storage.records.stored_chunks import EDITED, chunk_names, states_in
+from game.storage.records.stored_chunks import EDITED, UNTOUCHED, chunk_names, states_in
 from game.storage.rescue.repair import Repairer
 from worldgen.void_and_flat import Void
 
@@ -163,24 +163,25 @@ class _Rebuilder:
         self._take(self._found, ["/palette"])
         states = dict.fromkeys([*self._good["/palette"], *sorted(self._states_in_chunks())])
         types = {entry["name"]: entry for entry in self._good[_TYPES]}
+        for name in self._mod_blocks():  # Each gets all the rest back from its mod.
+            types.setdefault(name, BlockType(name, _GREY, key=mod_key(name)).dump())
         for name, properties in _unknown(states, {*types, *built_in_blocks().types}).items():
             old = [entry for entry in self._old.get(_TYPES, ()) if entry["name"] == name]
-            is_mods = [BLOCK, name] in [row[:2] for row in self._found.get(MOD_FILES, ())]
-            # A mod's block gets all the rest back from its mod.
-            lost = (
-                BlockType(name, _GREY, key=mod_key(name))
-                if is_mods
-                else _stand_in(name, properties)
-            )
-            types[name] = old[0] if old else lost.dump()
-            if not (old or is_mods):
+            types[name] = old[0] if old else _stand_in(name, properties).dump()
+            if not old:
                 self._tell(f"what {name} is like", False, "Its blocks are kept, in plain grey.")
         self._take({_TYPES: list(types.values())}, [_TYPES])
         self._good["/palette"] = self._sound_states(list(states))
 
+    def _mod_blocks(self) -> list[str]:
+        keys: list[Key] = []
+        self._works(lambda: keys.extend(mod_files(self._found)))
+        return [name for kind, name in keys if kind == BLOCK]
+
     def _states_in_chunks(self) -> set[str]:
         states = set[str]()
-        for name in chunk_names(self._tree, EDITED):
+        folders = (EDITED, UNTOUCHED) if self._mod_blocks() else (EDITED,)
+        for name in (name for folder in folders for name in chunk_names(self._tree, folder)):
             with suppress(DamageError):
                 states.update(states_in(self._tree, name))
         return states - built_in_blocks().ids.keys()
