@@ -73,7 +73,7 @@ def checked(position: Position) -> BlockPos:
             f"{x} {y} {z} is outside the world: y runs from {BOTTOM} to {TOP}, "
             f"x and z to {EDGE:,} either way."
         )
-    return BlockPos(x, y, z)
+    return tuple.__new__(BlockPos, (x, y, z))
 
 
 def checked_point(point: Iterable[float]) -> tuple[float, float, float]:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 from game.automata.pictures import checked_picture_size
 from game.errors import RefusalError
 from game.modding.pickling import ModsToSend
-from game.modding.registry import REGISTRY, terrain_names
+from game.modding.registry import REGISTRY, Declared, terrain_names
 from game.sim import provided
 from game.sim.actions.action import Action
 from game.sim.actions.blocks import Clone, Fill, Paste, Place, SetBlock, SetGameRule, Use
@@ -67,9 +67,8 @@ class Simulation:
         seed = _whole("A seed", seed, -(2**63), 2**63 - 1)
         blocks = built_in_blocks().for_terrain(terrain)
         land = Land.of(terrain, seed, blocks)
-        self._begin(
-            State(terrain, seed, World(land, blocks)), Player.at_spawn(land.terrain), Clock()
-        )
+        state, player = State(terrain, seed, World(land, blocks)), Player.at_spawn(land.terrain)
+        self._begin(state, player, Clock(), REGISTRY.declared)
         if terrain in TERRAIN_BUILDERS:
             TERRAIN_BUILDERS[terrain](self)
             self.state.time = 0
@@ -82,8 +81,10 @@ class Simulation:
         sim._begin(state, player, clock)
         return sim
 
-    def _begin(self, state: State, player: Player, clock: Clock) -> None:
-        self.history, self.player, self.clock = History(state), player, clock
+    def _begin(
+        self, state: State, player: Player, clock: Clock, mods: Declared | None = None
+    ) -> None:
+        self.history, self.player, self.clock = History(state, mods), player, clock
         self.is_stopped_by_mod = False  # whether a mod's mistake is what froze time
 
     def copy(self) -> "Simulation":
@@ -321,8 +322,8 @@ class Simulation:
     # Time
 
     def tick(self, ticks: int = 1) -> None:
-        ticks = _whole("The number of ticks", ticks, 0, _LAST_TICK - self.time)
-        self._advance(self.time + ticks)
+        time = self.history.present.time
+        self._advance(time + _whole("The number of ticks", ticks, 0, _LAST_TICK - time))
 
     def _advance(self, time: int, until_settled: bool = False) -> None:
         try:
@@ -403,7 +404,8 @@ def _unpickled(mods: None, state: State, player: Player, clock: Clock) -> Simula
     return Simulation.resume(state, player, clock)
 
 
-def _whole(what: str, value: object, least: int, most: int) -> int:
-    if not isinstance(value, Integral) or not least <= int(value) <= most:
+def _whole(what: str, value: Any, least: int, most: int) -> int:
+    is_whole = type(value) is int or isinstance(value, Integral)  # The second test is slow.
+    if not is_whole or not least <= int(value) <= most:
         raise RefusalError(f"{what} must be a whole number from {least} to {most}.")
     return int(value)

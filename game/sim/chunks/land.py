@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -90,9 +90,7 @@ class Land:
         self.name, self.seed, self.store, self.modded = name, seed, store, modded
         self.terrain = modded or worldgen.create(name, seed)
         self.seen = seen or Seen()  # what was generated, for a save to keep
-        blocks = built_in_blocks()
-        ids = np.array([blocks.ids[blocks.state(n)] for n in self.terrain.palette], np.uint16)
-        make = modded.chunk if modded else partial(_make, self.terrain, ids)
+        make = modded.chunk if modded else partial(_make, self.terrain, _ids(self.terrain.palette))
         # These hold no reference to the land, so that it lets go of its store when it is dropped.
         self._generate = partial(_generate, make, self.seen)
         self._find = lru_cache(_REMEMBERED)(partial(_find, store, self._generate))
@@ -135,6 +133,12 @@ class Land:
 
     def __reduce__(self) -> tuple[Callable[..., "Land"], tuple[Any, ...]]:
         return Land, (self.name, self.seed, self.store, self.seen.copy(), self.modded)
+
+
+@cache
+def _ids(palette: tuple[str, ...]) -> Ids:
+    blocks = built_in_blocks()
+    return np.array([blocks.ids[blocks.state(name)] for name in palette], np.uint16)
 
 
 def _find(

@@ -37,13 +37,14 @@ class Steps(NamedTuple):
 
 
 class History:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, mods: Declared | None = None) -> None:
+        """`mods` are those that the state was made with, if that is known."""
         self.timeline = Timeline(state)
         self.on_discard: OnDiscard | None = None
         self._steps = Steps()
         self._before_rewind: State | None = None
         self._deferred: dict[str, State] | None = None  # by reason, inside `deferring_discards`
-        self._mods: Declared | None = None  # with which the timeline was played
+        self._mods = mods  # with which the timeline was played
         self._last_before_reload = 0  # an undo step
 
     def copy(self) -> "History":
@@ -56,7 +57,8 @@ class History:
     def present(self) -> State:
         if self._mods is not REGISTRY.declared:
             self._follow_mods()
-        return self.timeline.present
+        timeline = self.timeline
+        return timeline.present if timeline.owed else timeline.state
 
     def _follow_mods(self) -> None:
         """If code that the world has used has changed, begin the history again from here.

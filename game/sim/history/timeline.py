@@ -78,7 +78,7 @@ class Timeline:
         self.cursor = cursor  # the number of the next entry
         self.progress: Progress | None = None
         self._step = step  # the last one among the entries before the cursor
-        self._owed: Moment | None = None  # the goal of an unfinished rollback
+        self.owed: Moment | None = None  # the goal of an unfinished rollback
         self._checkpoint: Snapshot | None = None  # newer than the snapshots; see `mark`
         self._era = era_of(state)
 
@@ -104,7 +104,7 @@ class Timeline:
     @property
     def present(self) -> State:
         """The state, which nobody outside may see while a rollback is unfinished."""
-        if self._owed:
+        if self.owed:
             self.recover()
         return self.state
 
@@ -268,7 +268,7 @@ class Timeline:
 
     def roll_back(self, error: BaseException, moment: Moment) -> NoReturn:
         """Go back to a moment after an error has left work half done, and raise the error."""
-        self._owed = moment
+        self.owed = moment
         self.state.abandon()
         if isinstance(error, MemoryError):
             traceback.clear_frames(error.__traceback__)  # The replay needs what they hold.
@@ -281,21 +281,21 @@ class Timeline:
 
         If a mod kept it from reaching its goal, the result says so.
         """
-        if not self._owed:
+        if not self.owed:
             return ""
         progress, self.progress = self.progress, None  # It cannot be cancelled.
         try:
-            note = self._go_back(self._owed)
+            note = self._go_back(self.owed)
         except (MemoryError, RefusalError) as error:
             self.state.abandon()
             why = str(error) if isinstance(error, RefusalError) else "There is too little memory."
             raise RollbackError(
-                f"The world could not be put back to tick {self._owed.time}. {why} "
+                f"The world could not be put back to tick {self.owed.time}. {why} "
                 "Until it can, nothing runs and nothing is saved; the last save is safe."
             ) from None
         finally:
             self.progress = progress
-        self._owed = None
+        self.owed = None
         return note
 
     def _go_back(self, moment: Moment) -> str:

@@ -1,7 +1,6 @@
 """The part of the state that belongs to mods."""
 
 from collections.abc import Collection
-from copy import copy
 from operator import index
 from typing import Any, Protocol, Self
 
@@ -35,7 +34,8 @@ class ModMemory:
         self._resting: tuple[ScheduledTicks, NDArray[np.intp]] | None = None
 
     def copy(self) -> Self:
-        twin = copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
         twin.data, twin.trail, twin._draws = self.data.copy(), {**self.trail}, {**self._draws}
         return twin
 
