@@ -131,7 +131,7 @@ def mod_rules() -> dict[str, ModRule]:
     return {name: one.details for name, one in REGISTRY.of_kind(AUTOMATON).items()}
 
 
-def _unpickled(mods: None, *fields: Any) -> ModRule:
+def _unpickled(mods: object, *fields: Any) -> ModRule:
     return ModRule(*fields)
 
 

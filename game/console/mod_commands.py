@@ -6,12 +6,12 @@ from inspect import isgenerator
 from typing import Any
 
 from game.console.copy_player_changes import all_or_nothing
-from game.console.errors import CommandError
+from game.console.errors import CancelledError, FailedAssertError
 from game.console.parsing.context import Context
 from game.console.parsing.tree import Pausable
 from game.errors import RefusalError
 from game.modding import watchdog
-from game.modding.errors import ModError, mistake
+from game.modding.errors import ModError, is_raised_by_mod, mistake
 from game.modding.registry import Declaration
 
 _SLOW_PATIENCE = 600.0  # seconds; the player can cancel sooner
@@ -25,9 +25,7 @@ def run_mod_command(
     with nullcontext() if is_watched else all_or_nothing(console):
         result = _call(declared, seconds, declared.code, console, *values)
         if isgenerator(result):
-            steps, ending = _to_the_end(result), list[object]()
-            while not ending:
-                ending = _call(declared, seconds, next, steps)
+            while not (ending := _call(declared, seconds, _go_on, result, is_watched)):
                 yield
             [result] = ending
         if not isinstance(result, str | None):
@@ -35,21 +33,24 @@ def run_mod_command(
     return result or ""
 
 
-def _to_the_end(steps: Generator[Any, Any, object]) -> Generator[list[object]]:
-    """Yield nothing at each pause, and at last a list of the result."""
+def _go_on(steps: Generator[Any, Any, object], may_pause: bool) -> list[object]:
+    """A list of the generator's result, or an empty one at a pause."""
     try:
-        while True:
+        next(steps)
+        while not may_pause:
             next(steps)
-            yield []
     except StopIteration as end:
-        yield [end.value]
+        return [end.value]
+    return []
 
 
 def _call(declared: Declaration, seconds: float, call: Callable[..., Any], *values: Any) -> Any:
     try:
         return watchdog.guarded(declared, call, *values, seconds=seconds)
     except ModError as error:
-        # A refusal, the mod's own or the game's, is an answer to the player and no mistake.
-        if type(cause := error.__cause__) is RefusalError or isinstance(cause, CommandError):
+        # A refusal that the mod raises itself is an answer to the player, and no mistake.
+        cause = error.__cause__
+        is_answer = isinstance(cause, RefusalError) and is_raised_by_mod(cause, declared)
+        if cause and (is_answer or isinstance(cause, CancelledError | FailedAssertError)):
             raise cause from None
         raise

@@ -5,6 +5,7 @@ import os
 import pickle
 import subprocess
 import sys
+import warnings
 from collections import deque
 from contextlib import suppress
 from queue import SimpleQueue
@@ -13,7 +14,7 @@ from typing import IO, Any, NamedTuple
 
 from game.child_python import start_module
 from game.errors import RefusalError
-from game.modding.pickling import ModsToSend
+from game.modding.pickling import PackedMod, pack_all
 from game.modding.registry import REGISTRY, Declared
 
 _PATIENCE = 20.0  # seconds for a child to end by itself, which may include a save
@@ -61,7 +62,8 @@ class Child:
     def __init__(self) -> None:
         self.farewell: Farewell | None = None
         self._owner = os.getpid()
-        self._mods: Declared = {}  # those that it has been sent
+        self._mods: Declared = {}  # as they were when it was last sent any
+        self._packed: list[PackedMod] = []
         self._calls = SimpleQueue[PendingCall | None]()
         self._ahead, self._ahead_lock = deque[PendingCall](), Lock()
         # In a group of its own, it does not hear the Ctrl+C that is meant for the REPL.
@@ -95,7 +97,8 @@ class Child:
     def call_ahead(self, name: str, *arguments: Any) -> PendingCall:
         """Send a call and do not wait. If it fails, a later call raises that."""
         self.catch_up(_MOST_AHEAD)
-        self._share_mods()
+        if self._mods is not REGISTRY.declared:
+            self._share_mods()
         self._ahead.append(pending := self._send(name, arguments, {}))
         return pending
 
@@ -132,9 +135,14 @@ class Child:
         self._process.wait()
 
     def _share_mods(self) -> None:
-        if self._mods is not (declared := REGISTRY.declared):
-            self.result(self._send("take_mods", (sys.path, pickle.dumps(ModsToSend(()))), {}))
-            self._mods = declared
+        """Send each mod that has changed, if only in a global that it uses."""
+        declared, packed = (
+            REGISTRY.declared,
+            pack_all((), lambda why: warnings.warn(str(why), stacklevel=1)),
+        )
+        if changed := [mod for mod in packed if mod not in self._packed]:
+            self.result(self._send("take_mods", (sys.path, changed), {}))
+        self._mods, self._packed = declared, packed
 
     def _send(self, name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> PendingCall:
         if not self.is_own:

@@ -16,6 +16,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from game.errors import RefusalError
 from game.live.child import Answer, ChildEndedError, Farewell
+from game.modding.pickling import PackedMod, install
 
 if TYPE_CHECKING:
     from game.console import Console
@@ -37,10 +38,11 @@ class Server:
         self._world, self._queue, self._sending = Lock(), Lock(), Lock()
         self._sandbox: Sandbox | None = None
 
-    def take_mods(self, paths: list[str], pickled: bytes) -> None:
+    def take_mods(self, paths: list[str], mods: list[PackedMod]) -> None:
         sys.path += [path for path in paths if path not in sys.path]
         with self._turn():
-            pickle.loads(pickled)
+            for mod in mods:
+                install(mod)
 
     def draw(self, pickled_sim: bytes, size: tuple[int, int], view_distance: int | None) -> bytes:
         from game.view.offscreen import photograph

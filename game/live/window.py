@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from PIL import Image
 
+from game.automata.pictures import checked_picture_size
 from game.errors import RefusalError
 from game.live.child import Child, ChildEndedError, PendingCall
 from game.sim.blocks import BlockState
@@ -30,7 +31,7 @@ def launch(
     """Open the window in a child process, on a copy of a simulation. Return when it is playable."""
     if not isinstance(sim := Simulation("flat") if sim is None else sim, Simulation):
         raise RefusalError(f"The game plays a Simulation, not {sim!r:.60}.")
-    child = Child()
+    size, child = size and checked_picture_size(size), Child()
     try:
         options = {"size": size, "view_distance": view_distance, "max_fps": max_fps}
         child.call("open_window", pickle.dumps(sim), **options)
@@ -54,8 +55,13 @@ class Changed:
     def __eq__(self, other: object) -> bool:
         return bool(self) == other
 
-    def __radd__(self, number: int) -> int:
+    def __index__(self) -> int:
+        return int(bool(self))
+
+    def __add__(self, number: int) -> int:
         return number + bool(self)
+
+    __radd__ = __add__
 
     def __repr__(self) -> str:
         return repr(bool(self))

@@ -47,6 +47,12 @@ def failure(error: BaseException, place: SourceLine) -> BaseException:
     return found
 
 
+def is_raised_by_mod(error: BaseException, place: SourceLine) -> bool:
+    """Whether the `raise` is in the user's own code."""
+    *_, (frame, _) = walk_tb(error.__traceback__)
+    return frame.f_code.co_filename == place.file or not _is_library(frame.f_code.co_filename)
+
+
 def _deepest_line(error: BaseException, own_file: str) -> tuple[str, int] | None:
     """The last line that ran of the user's own code, which may be in a file that the mod uses."""
     places = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]

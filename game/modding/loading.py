@@ -47,6 +47,11 @@ def declare(declaration: Declaration) -> None:
             _sources[declaration.module] = Path(declaration.file).read_bytes()
 
 
+def source_of(module: str) -> bytes:
+    """What an imported mod's file held when it was run."""
+    return _sources.get(module, b"")
+
+
 def _edited_imports() -> dict[str, Path]:
     edited = {}
     for one in REGISTRY.declared.values():

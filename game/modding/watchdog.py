@@ -10,7 +10,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from math import inf
 from types import FrameType
 from typing import Any
@@ -30,15 +30,39 @@ _raise_in_thread = ctypes.pythonapi.PyThreadState_SetAsyncExc
 class Watch:
     """How long one thread may still stay in a mod. Outside any, that is for ever."""
 
-    __slots__ = "__weakref__", "has_fired", "seconds_left"
+    __slots__ = "__weakref__", "has_fired", "seconds_left", "tracer"
 
     def __init__(self) -> None:
         self.seconds_left, self.has_fired = inf, False
+        self.tracer: list[Any] = []  # the thread's own, while that of `_Escape` has its place
 
     def call_off(self) -> None:
         """Take back a `TooSlow` that has not arrived yet, now that the mod has been left."""
         self.has_fired = False
+        if self.tracer:
+            sys.settrace(self.tracer.pop())
         _raise_in_thread(ctypes.c_ulong(threading.get_ident()), None)
+
+
+class _Escape(TooSlow):
+    """A bare `except:` would swallow this. So it has the mod's next line raise `TooSlow` again.
+
+    Python makes an exception in the thread that raises it, which alone can be traced from here.
+    """
+
+    def __init__(self) -> None:
+        watch, frame = own_watch(), sys._getframe().f_back
+        watch.tracer = watch.tracer or [sys.gettrace()]
+        for each in _frames_of_call(frame):
+            if _package(each) != "game":
+                each.f_trace = _raise_at_next_line
+        sys.settrace(lambda *_: None)
+
+
+def _raise_at_next_line(frame: FrameType, event: str, argument: object) -> Any:
+    if event == "line":
+        raise TooSlow
+    return _raise_at_next_line
 
 
 class _PerThread(threading.local):
@@ -90,35 +114,33 @@ def _new_watch() -> Watch:
 
 
 def _keep_looking() -> None:
-    pause = _PERIOD
     while True:
-        time.sleep(pause)
+        time.sleep(_PERIOD)
         with _lock:
-            overdue = [_look(thread, watch) for thread, watch in list(_watches.items())]
-        # A bare `except:` swallows the exception, so it is raised until one lands outside that.
-        pause = _PERIOD / 100 if any(overdue) else _PERIOD
+            for thread, watch in list(_watches.items()):
+                _look(thread, watch)
 
 
-def _look(thread: int, watch: Watch) -> bool:
+def _look(thread: int, watch: Watch) -> None:
     if watch.seconds_left == inf:
-        return False
-    weight = _weight(sys._current_frames().get(thread))
+        return
+    frames = _frames_of_call(sys._current_frames().get(thread))
+    weight = min((_WEIGHTS.get(_package(frame), 1.0) for frame in frames), default=1.0)
     watch.seconds_left -= _PERIOD * weight
-    if is_overdue := watch.seconds_left < 0:
-        watch.has_fired = True
-        _raise_in_thread(ctypes.c_ulong(thread), ctypes.py_object(TooSlow))
-    return is_overdue
+    if watch.seconds_left < 0:
+        error, watch.has_fired = _Escape if watch.has_fired else TooSlow, True
+        _raise_in_thread(ctypes.c_ulong(thread), ctypes.py_object(error))
 
 
-def _weight(frame: FrameType | None) -> float:
-    """How much a moment counts, by the packages on the stack since the watch was set."""
-    weight = 1.0
-    while frame:
-        package = str(frame.f_globals.get("__name__")).partition(".")[0]
-        if package == "game" and "watch" in frame.f_code.co_varnames:
-            break
-        weight, frame = min(weight, _WEIGHTS.get(package, 1.0)), frame.f_back
-    return weight
+def _frames_of_call(frame: FrameType | None) -> Iterator[FrameType]:
+    """A thread's frames, from the innermost to the one that set its watch."""
+    while frame and not (_package(frame) == "game" and "watch" in frame.f_code.co_varnames):
+        yield frame
+        frame = frame.f_back
+
+
+def _package(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__")).partition(".")[0]
 
 
 def _start_afresh() -> None:

@@ -42,7 +42,12 @@ class BlockPos(NamedTuple):
 
     def relative(self, direction: Direction, steps: int = 1) -> "BlockPos":
         # Mods call this all the time. `value` and `BlockPos(...)` would each double its cost.
-        (x, y, z), (east, up, south) = self, direction._value_
+        try:
+            (x, y, z), (east, up, south) = self, direction._value_
+        except AttributeError:
+            raise RefusalError(
+                f"Give a Direction, as in Direction.UP, not {direction!r}."
+            ) from None
         return tuple.__new__(BlockPos, (x + east * steps, y + up * steps, z + south * steps))
 
     def offset(self, x: int, y: int, z: int) -> "BlockPos":

@@ -195,8 +195,11 @@ class Simulation:
         parts: dict[str, list[str]] = {}
         for (kind, name), mod in missing_mods(self.state).items():
             parts.setdefault(mod, []).append(f"the {kind} {name}")
+        loaded = {one.mod for one in REGISTRY.declared.values()}
         return [
-            f"This world uses {mod}, which is missing. These are at rest until it is back: "
+            f"{mod} no longer declares these, so they are at rest: {', '.join(names)}."
+            if mod in loaded
+            else f"This world uses {mod}, which is missing. These are at rest until it is back: "
             f"{', '.join(names)}."
             for mod, names in parts.items()
         ]
@@ -400,8 +403,10 @@ class Simulation:
         self.history.timeline.recover()
 
 
-def _unpickled(mods: None, state: State, player: Player, clock: Clock) -> Simulation:
-    return Simulation.resume(state, player, clock)
+def _unpickled(mods: Declared | None, state: State, player: Player, clock: Clock) -> Simulation:
+    sim = Simulation.resume(state, player, clock)
+    sim.history.sent_with = mods or {}
+    return sim
 
 
 def _whole(what: str, value: Any, least: int, most: int) -> int:

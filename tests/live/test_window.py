@@ -114,6 +114,13 @@ def test_a_mod_declared_after_the_launch_runs_there_and_may_print(window, tmp_pa
     assert "Time runs again" in window.run("reload")
 
 
+def test_a_global_that_a_mod_uses_follows_too(window):
+    names = {"mods": mods, "__name__": "__main__"}
+    exec("@mods.command('rate')\ndef rate(console): return str(RATE)", names)
+    for names["RATE"] in (1, 2):
+        assert window.run("rate") == str(names["RATE"])
+
+
 def test_a_script_is_watched_at_normal_speed_and_a_screenshot_is_taken(
     window, tmp_path, monkeypatch
 ):

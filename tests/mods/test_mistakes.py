@@ -36,6 +36,12 @@ IN_HANDLERS = [
     ("world.data(at)[1] = 2", 6, "a key must be text"),
     ("world.data(at)['big'] = 'x' * 10**6", 6, "at most 64 KiB"),
     ("world.data((5, 5, 5))['n'] = 1", 6, "Only a mod's block keeps data"),
+    ("at.relative('up')", 8, "as in Direction.UP"),
+    (
+        "while True:\n            try: __import__('time').sleep(0.01)\n            except: pass",
+        None,
+        "endless",
+    ),
     ("while True: pass", 8, "endless loop"),
     ("while True: world.set((0, 9, 0), 'stone'); world.set((0, 9, 0), 'air')", 8, "endless loop"),
     ("while True:\n            try: world.get(at)\n            except: pass", None, "endless loop"),
@@ -106,6 +112,8 @@ OTHERS = [
         2,
         "text",
     ),
+    ("@mods.command('a')\ndef a(c):\n while True: yield", "a", None, "endless"),
+    ("@mods.command('a')\ndef a(c):\n c.sim.set((0, 0, 0), 'stoen')", "a", 4, "Unknown block"),
     ("@mods.command('a')\ndef a(c):\n while True: c.sim.tick()", "a", 4, "endless"),
     ("@mods.command('a')\ndef a(c):\n c.sim.tick(); yield\n c.nope", "a", 5, "nope"),
 ]

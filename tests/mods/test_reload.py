@@ -183,3 +183,16 @@ def test_a_mod_that_cannot_be_loaded_is_bad_input(tmp_path):
     words = ["console", "--mod", str(write_mod(tmp_path / "a.py", "1 +"))]
     result = CliRunner().invoke(main, words)
     assert result.exit_code == 2 and "a.py:2: SyntaxError" in result.output
+
+
+def test_a_panel_follows_a_new_default_and_keeps_cells_of_a_state_that_has_gone(sim, console):
+    text = (
+        "@mods.automaton('a', dict(a='red', b='tan'{}))\ndef a(cells, random, n={}): return cells"
+    )
+    path = load_mod(console.folder, text.format(", c='blue'", 1))
+    console.run("panel add p a size=8x8")
+    cells = sim.panels["p"].automaton.cells
+    write_mod(path, text.format("", 2))
+    console.run("reload")
+    automaton = sim.panels["p"].automaton
+    assert str(automaton.rule) == "a n=2" and cells.max() == 2 and (automaton.cells == cells).all()

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from game.errors import RefusalError
 from game.memory import raise_as_refusal
+from game.modding.pickling import check_not_overruled
 from game.modding.registry import REGISTRY, Declared
 from game.sim.actions.action import Action
 from game.sim.causes import Change
@@ -45,6 +46,7 @@ class History:
         self._before_rewind: State | None = None
         self._deferred: dict[str, State] | None = None  # by reason, inside `deferring_discards`
         self._mods = mods  # with which the timeline was played
+        self.sent_with: Declared = {}  # the mods that it came to a worker process with
         self._last_before_reload = 0  # an undo step
 
     def copy(self) -> "History":
@@ -66,6 +68,7 @@ class History:
         The past must never be replayed with other code than it was played with.
         """
         declared, state = REGISTRY.declared, self.timeline.present
+        check_not_overruled(self.sent_with)
         if has_changed_for(state, self._mods):
             future = self.future
             self.timeline = self.timeline.restarted(with_present_mods(state, self._mods))

@@ -1,11 +1,12 @@
 """Fits a state to the mods as they are declared now: after a `reload`, or when it is opened."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from game.automata.modded import ModRule, mod_rules
 from game.errors import RefusalError
 from game.modding.errors import ModError
-from game.modding.registry import BLOCK, REGISTRY, TERRAIN, Declared, Key
+from game.modding.registry import AUTOMATON, BLOCK, REGISTRY, TERRAIN, Declared, Key
 from game.sim.blocks import Blocks, BlockType, mod_blocks
 from game.sim.panels import Panels
 from game.sim.panels.settings import with_rule
@@ -35,7 +36,7 @@ def with_present_mods(old: State, before: Declared | None) -> State:
         _ = state.world.chemistry.tables
     except RefusalError as refusal:
         raise ModError(f"A rule of this world needs a mod's block as it was. {refusal}") from None
-    _redefine_automata(state.panels)
+    _redefine_automata(state.panels, before or {})
     return state
 
 
@@ -54,13 +55,19 @@ def _redeclared(blocks: Blocks, terrain: str) -> Blocks:
     return blocks.replacing(again).for_terrain(terrain)
 
 
-def _redefine_automata(panels: Panels) -> None:
-    """A panel keeps its cells, and those of its parameters that its function still takes."""
+def _redefine_automata(panels: Panels, before: Declared) -> None:
+    """A panel keeps every state that a cell is in, and each parameter that the player has set."""
     rules = mod_rules()
     for panel in panels.automaton_panels():
         old = panel.automaton.rule
-        if isinstance(old, ModRule) and (rule := rules.get(old.name)):
-            for key, value in old.parameters.items():
-                with suppress(RefusalError):
-                    rule = rule.with_parameters({key: value})
-            panels.put(with_rule(panel, rule, None, {}))
+        if not (isinstance(old, ModRule) and (rule := rules.get(old.name))):
+            continue
+        earlier = before.get((AUTOMATON, old.name))
+        defaults = earlier.details.parameters if earlier else {}
+        for key, value in old.parameters.items() - defaults.items():
+            with suppress(RefusalError):
+                rule = rule.with_parameters({key: value})
+        highest = max(int(one.cells.max()) for one in (panel.automaton, panel.start) if one)
+        kept = enumerate(old.states[len(rule.states) : highest + 1], len(rule.states))
+        extra = (state._replace(name=f"state{number}") for number, state in kept)
+        panels.put(with_rule(panel, replace(rule, cell_states=(*rule.states, *extra)), None, {}))

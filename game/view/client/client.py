@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
 
+from game.automata.families.life import LifeRule
+from game.automata.modded import ModRule
 from game.console.console import Console
 from game.console.frontend import Frontend
 from game.errors import RefusalError
@@ -110,7 +112,7 @@ class Client:
         needs = {
             material_kernels: self.sim.world.awake_count,
             entity_kernels: len(self.sim.entities),
-            automaton_kernels: any(rule.family != "life" for rule in rules),
+            automaton_kernels: any(not isinstance(rule, LifeRule | ModRule) for rule in rules),
         }
         return any(needed and group in pending for group, needed in needs.items())
 
