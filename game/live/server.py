@@ -1,5 +1,6 @@
 """The child's side: one thread reads the parent's calls, and the main thread draws."""
 
+import gc
 import os
 import pickle
 import sys
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from game.view.sandbox import Sandbox
 
 _QUICK_BLOCKS = 2**16  # A larger box is worked on as a copy, while the frames go on.
+_CALLS_BETWEEN_FREEZES = 4000
+_MOST_CALLS_A_SECOND, _MOST_CATCH_UP = 7500, 0.02
 _GRACE = 15.0  # seconds that the child may outlive its parent, to finish a save
 
 
@@ -36,6 +39,7 @@ class Server:
         # A frame holds the world only while it uses it, and not while it is being drawn. So a
         # program gets thousands of calls answered in each second, and not one for each frame.
         self._world, self._queue, self._sending = Lock(), Lock(), Lock()
+        self._due = 0.0  # when the next call may be answered
         self._sandbox: Sandbox | None = None
 
     def take_mods(self, paths: list[str], mods: list[PackedMod]) -> None:
@@ -142,12 +146,27 @@ class Server:
                 ready.set_result(None)
 
     def _listen(self) -> None:
+        calls = 0
         with suppress(EOFError, pickle.UnpicklingError, ChildEndedError):
             while batch := pickle.load(self._requests):
                 self._send(list(map(self._answer, batch)))
+                calls += len(batch)
+                if calls > _CALLS_BETWEEN_FREEZES:
+                    # Walking a long history of edits would make each full collection a hitch.
+                    calls = 0
+                    gc.collect(1)
+                    gc.freeze()
         self._end()
 
+    def _pace(self) -> None:
+        """Answer only so many calls a second, which leaves the frames their share of the time."""
+        now = time.perf_counter()
+        self._due = max(self._due, now - _MOST_CATCH_UP) + 1 / _MOST_CALLS_A_SECOND
+        if self._due > now + 0.001:
+            time.sleep(self._due - now)
+
     def _answer(self, request: bytes) -> Answer:
+        self._pace()
         try:
             name, arguments, options = pickle.loads(request)
             return Answer(getattr(self, name)(*arguments, **options))
