@@ -162,9 +162,13 @@ def test_an_exhibit_does_what_its_sign_says(name, outcome):
         console.run(f"assert count {count}")
 
 
-def test_left_alone_it_keeps_its_blocks_and_its_panels_live_on():
+LONG_WAITS = pytest.mark.parametrize("ticks", [1500, pytest.param(5000, marks=pytest.mark.slow)])
+
+
+@LONG_WAITS
+def test_left_alone_it_keeps_its_blocks_and_its_panels_live_on(ticks):
     sim = gallery().sim
-    sim.tick(5000)
+    sim.tick(ticks)
     assert strays(sim, []) == [] and walkers_are_penned(sim)
     before = {name: to_be_seen(sim, name) for name in ("gun", "sketch", "sand", "rule90", "ant")}
     sim.tick(21)

@@ -87,11 +87,12 @@ def cost_of_flip(played, world, at, bit):
     return lost
 
 
-def test_every_one_of_100_random_flips_is_rescued_and_costs_at_most_its_record(played, world):
+@pytest.mark.parametrize("count", [25, pytest.param(100, marks=pytest.mark.slow)])
+def test_every_random_flip_is_rescued_and_costs_at_most_its_record(played, world, count):
     dice, size = random.Random(12), played.stat().st_size
-    flips = [(dice.randrange(size), dice.randrange(8)) for _ in range(100)]
+    flips = [(dice.randrange(size), dice.randrange(8)) for _ in range(count)]
     costly = [at for at, bit in flips if cost_of_flip(played, world, at, bit)]
-    print(f"{len(costly)} of 100 flips cost their record; the others cost nothing")
+    print(f"{len(costly)} of {count} flips cost their record; the others cost nothing")
 
 
 @pytest.fixture(scope="module")

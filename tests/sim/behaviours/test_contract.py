@@ -73,7 +73,10 @@ def test_a_new_block_with_compiled_behaviour_takes_one_file_and_one_line(tmp_pat
     with (tmp_path / "assets/blocks.toml").open("a") as blocks:
         blocks.write(example("toml"))
     shutil.copy(PROBE, tmp_path / "game/sim/behaviours")
-    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    environment = os.environ | {
+        "PYTHONPATH": str(tmp_path),
+        "NUMBA_OPT": "0",
+    }  # It compiles sooner.
     command = [sys.executable, "-c", IN_THE_COPY]
     ran = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     expected = ["water[level=0]", "0", "tick 10: changed by the block at 0 0 0", "True"]

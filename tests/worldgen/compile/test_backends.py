@@ -20,7 +20,14 @@ def lines_of(result):
 
 
 @pytest.mark.parametrize(
-    "names", [scenes.SCRIPTS, [*scenes.RULES, "pattern_file"], ["hills"], ["mesh"]], ids=min
+    "names",
+    [
+        scenes.SCRIPTS,
+        [*scenes.RULES, "pattern_file"],
+        ["hills"],
+        pytest.param(["mesh"], marks=pytest.mark.slow),
+    ],
+    ids=min,
 )
 def test_kernels_run_as_plain_python_with_the_same_results(names):
     result = python("-m", scenes.__name__, *names, cwd=ROOT, variables=NO_JIT)
@@ -41,6 +48,6 @@ print("put" in seen)
 
 def test_an_unknown_numba_gives_the_same_results_through_its_public_api(tmp_path):
     names = "sponge", "life", "forest_fire"
-    variables = {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_DISABLE_JIT": "0"}
+    variables = {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_DISABLE_JIT": "0", "NUMBA_OPT": "0"}
     result = python("-c", AS_UNKNOWN_NUMBA, *names, cwd=ROOT, variables=variables)
     assert lines_of(result) == ["worldgen.compile.fallback_backend", *map(scenes.result_of, names)]
