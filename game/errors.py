@@ -34,11 +34,11 @@ def unknown(what: str, name: str, choices: Iterable[str]) -> str:
     shown = name if len(name) <= _LONGEST_SHOWN else name[: _LONGEST_SHOWN - 3] + "..."
     names = list(choices)
     if near := get_close_matches(shown.lower(), names, n=3, cutoff=0.5):
-        return f"Unknown {what} '{shown}'. Did you mean {_either(near)}?"
+        return f"Unknown {what} '{shown}'. Did you mean {either(near)}?"
     if 0 < len(names) <= _MOST_LISTED:
-        return f"Unknown {what} '{shown}'. Choose {_either(names)}."
+        return f"Unknown {what} '{shown}'. Choose {either(names)}."
     return f"Unknown {what} '{shown}'."
 
 
-def _either(names: list[str]) -> str:
+def either(names: list[str]) -> str:
     return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -33,8 +33,9 @@ from game.modding import registry
 from game.modding.errors import ModError
 from game.modding.loading import declare, load
 from game.modding.registry import Declaration, is_name, place_of_caller
-from game.sim.blocks import BlockType, built_in_blocks, mod_key
-from game.sim.blocks.states import MOD_HOOKS, MOST_MOD_STATES, is_value
+from game.sim.actions.materials import DENSITIES
+from game.sim.blocks import BlockType, Kind, built_in_blocks, mod_key
+from game.sim.blocks.states import GREY, MOD_HOOKS, MOST_MOD_STATES, is_value
 from game.sim.gamerules import SPONGE_MODELS, spell
 from game.sim.panels.settings import AUTOMATON_KEYS, SLICE
 from game.sim.physics.player import TOOLS
@@ -67,8 +68,6 @@ __all__ = [
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Class = TypeVar("Class", bound=type)
-
-_GREY = "#9a9490"
 
 
 def sponge_model(name: str) -> Callable[[Function], Function]:
@@ -134,9 +133,9 @@ def block(
     picture = read_texture(Path(file).parent / texture) if texture else b""
     kind = BlockType(
         name,
-        _colour(color) if color else mean_colour(picture) if picture else _GREY,
+        _colour(color) if color else mean_colour(picture) if picture else GREY,
         glow=int(glow),
-        density=2500,
+        density=DENSITIES[Kind.SOLID],
         tags=_tags(tags),
         key=mod_key(name),
         properties=_properties(properties or {}),

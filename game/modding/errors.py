@@ -50,14 +50,18 @@ def failure(error: BaseException, place: SourceLine) -> BaseException:
 def is_raised_by_mod(error: BaseException, place: SourceLine) -> bool:
     """Whether the `raise` is in the user's own code."""
     *_, (frame, _) = walk_tb(error.__traceback__)
-    return frame.f_code.co_filename == place.file or not _is_library(frame.f_code.co_filename)
+    return _is_users(frame.f_code.co_filename, place.file)
 
 
 def _deepest_line(error: BaseException, own_file: str) -> tuple[str, int] | None:
     """The last line that ran of the user's own code, which may be in a file that the mod uses."""
     places = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
-    own = [place for place in places if place[0] == own_file or not _is_library(place[0])]
+    own = [place for place in places if _is_users(place[0], own_file)]
     return own[-1] if own else None
+
+
+def _is_users(file: str, own_file: str) -> bool:
+    return file == own_file or not _is_library(file)
 
 
 @cache

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
 
 from game.errors import RefusalError
 from game.modding.errors import mistake
@@ -17,6 +18,11 @@ from game.modding.watchdog import PATIENCE, guarded
 
 _helpers: set[str] = set()  # the modules beside a mod that it imported
 _sources: dict[str, bytes] = {}  # of the mods that a program imported, as they were then
+
+
+class _StartOfFile(NamedTuple):
+    file: str
+    line: int = 1
 
 
 def load(*paths: str | os.PathLike[str]) -> None:
@@ -118,7 +124,7 @@ def _run(name: str, path: Path) -> None:
 
     known = set(sys.modules)
     try:
-        guarded(Declaration("", "", None, None, name, str(path), 1), execute, seconds=2 * PATIENCE)
+        guarded(_StartOfFile(str(path)), execute, seconds=2 * PATIENCE)
     finally:
         _helpers.update(new for new in sys.modules.keys() - known if _is_beside(new, path))
 

@@ -11,7 +11,6 @@ import pickle
 import re
 import sys
 from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from types import CodeType
@@ -97,8 +96,7 @@ def _unpack(mods: list[PackedMod], needed: list[Key]) -> Declared:
         except Exception:
             if any(key in needed for key in mod.keys):
                 raise
-    is_worker = multiprocessing.parent_process() is not None
-    return {key: one for key, one in REGISTRY.declared.items() if is_worker and key in needed}
+    return {key: one for key, one in REGISTRY.declared.items() if key in needed and _is_worker()}
 
 
 def _is_wanted(mod: PackedMod) -> bool:
@@ -106,8 +104,13 @@ def _is_wanted(mod: PackedMod) -> bool:
     own = [one for one in present if one not in _came_in]
     if not own:
         return len(present) < len(mod.keys) or any(_came_in[one] != mod for one in present)
-    is_worker = multiprocessing.parent_process() is not None and mod.maker != _process()
-    return is_worker and (own[0].module.startswith(PRIVATE) or _fingerprint(own) != mod.fingerprint)
+    if not _is_worker() or mod.maker == _process():
+        return False
+    return own[0].module.startswith(PRIVATE) or _fingerprint(own) != mod.fingerprint
+
+
+def _is_worker() -> bool:
+    return multiprocessing.parent_process() is not None
 
 
 def _process() -> tuple[bytes, int]:
@@ -118,18 +121,20 @@ def _pickled(mod: list[Declaration]) -> bytes:
     """With its code if that can be done, and otherwise by its name, as a plain pickle goes."""
     import cloudpickle  # only now, since most programs have no mods
 
-    name = mod[0].module
-    with ExitStack() as undo:
-        undo.callback(_is_packing.reset, _is_packing.set(True))
+    name, token = mod[0].module, _is_packing.set(True)
+    try:
         if name in sys.modules and name not in cloudpickle.list_registry_pickle_by_value():
-            with (
-                suppress(*[] if name.startswith(PRIVATE) else [Exception]),
-                ExitStack() as by_value,
-            ):
-                cloudpickle.register_pickle_by_value(module := sys.modules[name])
-                by_value.callback(cloudpickle.unregister_pickle_by_value, module)
+            cloudpickle.register_pickle_by_value(module := sys.modules[name])
+            try:
                 return cloudpickle.dumps(mod)
+            except Exception:
+                if name.startswith(PRIVATE):  # No other process can import it by that name.
+                    raise
+            finally:
+                cloudpickle.unregister_pickle_by_value(module)
         return cloudpickle.dumps(mod)
+    finally:
+        _is_packing.reset(token)
 
 
 def _fingerprint(mod: list[Declaration]) -> str:

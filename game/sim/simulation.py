@@ -1,6 +1,5 @@
 """The simulation as scripts, tests, the console and the window use it."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from copy import copy
@@ -28,7 +27,8 @@ from game.sim.events import EventLog
 from game.sim.gamerules import Value, gamerule
 from game.sim.history.history import History, OnDiscard
 from game.sim.history.reloading import missing_mods
-from game.sim.history.timeline import Progress
+from game.sim.history.replayer import Progress
+from game.sim.mods.block_data import decoded
 from game.sim.panels import Panels
 from game.sim.physics.currents import current
 from game.sim.physics.nearby_blocks import nearby_blocks, surface_at
@@ -187,22 +187,12 @@ class Simulation:
 
     def data(self, position: Position) -> dict[str, Any]:
         """A copy of what the block in a cell remembers; `{}` if nothing."""
-        return json.loads(self.state.mods.data.get(checked(position)))
+        return decoded(self.state.mods.data.get(checked(position)))
 
     @property
     def missing_mods(self) -> list[str]:
         """A sentence for each mod that the world uses and that has not been loaded."""
-        parts: dict[str, list[str]] = {}
-        for (kind, name), mod in missing_mods(self.state).items():
-            parts.setdefault(mod, []).append(f"the {kind} {name}")
-        loaded = {one.mod for one in REGISTRY.declared.values()}
-        return [
-            f"{mod} no longer declares these, so they are at rest: {', '.join(names)}."
-            if mod in loaded
-            else f"This world uses {mod}, which is missing. These are at rest until it is back: "
-            f"{', '.join(names)}."
-            for mod, names in parts.items()
-        ]
+        return missing_mods(self.state)
 
     def read(self, corner: Position, opposite: Position) -> Region:
         return Region(self.world.read(self._known(corner, opposite)), self.blocks.states)

@@ -243,7 +243,7 @@ class World:
 
     def has_hook(self, position: BlockPos, hook: Hook) -> bool:
         block = self.block_at(*position)
-        is_mods = f"on_{hook.name.lower()}" in self.blocks.type_by_id[block].hooks
+        is_mods = hook.method in self.blocks.type_by_id[block].hooks
         return is_mods or behaviours_of(self.blocks).handler(block, hook) is not None
 
     def call_mods_through(self, call_mod: CallMod) -> None:

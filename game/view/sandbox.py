@@ -62,8 +62,8 @@ class Sandbox(Entity):  # type: ignore[misc]
         self._script, self.on_quit = script, on_quit
         self.is_silent = False  # whether it leaves "ready" unsaid
         self.on_world_drawn: Callable[[], None] | None = None  # The frame is done with `sim`.
+        self.is_playable = False  # whether a frame of the world has been drawn
         self._loader: WorldLoader | None = None
-        self._is_ready = False
         self._game: GameLoop | None = None
         self._cleanup = ExitStack()
         if attributes.get("enabled", True):
@@ -79,11 +79,6 @@ class Sandbox(Entity):  # type: ignore[misc]
         if isinstance(self._source, GivenWorld):
             return self._source.sim
         raise AttributeError("The world has not been opened yet.")
-
-    @property
-    def is_playable(self) -> bool:
-        """Whether a frame of the world has been drawn."""
-        return self._is_ready
 
     @property
     def client(self) -> "Client":
@@ -190,7 +185,7 @@ class Sandbox(Entity):  # type: ignore[misc]
         from game.view.game_loop import GameLoop  # It loads numba, and the window should not wait.
 
         self._close_game()
-        self._is_ready = False
+        self.is_playable = False
         self._game = game = GameLoop(
             sim, source, self.world, self._interface, self._devices, self._warm_up.pending
         )
@@ -225,8 +220,8 @@ class Sandbox(Entity):  # type: ignore[misc]
         if self._loader:
             self._loader.wait(1 / LOADING_FPS)
         elif self._game:
-            if self._game.has_begun and not self._is_ready:
-                self._is_ready = True
+            if self._game.has_begun and not self.is_playable:
+                self.is_playable = True
                 if not self.is_silent:
                     echo("ready")
             self._game.end_frame()

@@ -8,7 +8,7 @@ from game.console.test_export.setup import data_lines
 from game.console.test_export.writer import ScriptWriter
 from game.errors import RefusalError
 from game.sim.coords import Box
-from game.sim.history.timeline import Entry
+from game.sim.history.replayer import Entry
 from game.sim.simulation import Simulation
 
 _MARGINS = 1, 16  # around a box, for what reaches into it

@@ -27,7 +27,7 @@ from game.sim.actions.drawing import Extrude, Paint
 from game.sim.actions.materials import AddRule, RemoveRule, ResetRules
 from game.sim.coords import Box
 from game.sim.events import EventReader
-from game.sim.history.timeline import Entry
+from game.sim.history.replayer import Entry
 from game.sim.physics.player import Player
 from game.sim.simulation import Simulation
 from game.sim.state import State

@@ -1,11 +1,11 @@
 """The actions that change the rules and add materials."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from game.automata.transition_notation import KEYWORDS
 from game.errors import RefusalError
+from game.modding.registry import is_name
 from game.sim.actions.action import Action
 from game.sim.blocks import BlockType, Kind
 from game.sim.coords import BlockPos, Box
@@ -89,7 +89,7 @@ class AddMaterial(Action):
     def apply(self, state: State) -> None:
         blocks = state.world.blocks
         for word in (self.name, *self.tags):
-            if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", word) or word in KEYWORDS:
+            if not is_name(word) or word in KEYWORDS:
                 raise RefusalError(
                     f"'{word:.60}' cannot name a material or a tag: use a letter, then up to 39 "
                     f"letters, digits or underscores, and no word of the rule notation.",

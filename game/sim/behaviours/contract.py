@@ -77,6 +77,11 @@ class Hook(IntEnum):
     USE = tasks.CALL_ON_USE
     REMOVE = tasks.CALL_ON_REMOVE
 
+    @property
+    def method(self) -> str:
+        """What a mod's handler for it is called."""
+        return f"on_{self.name.lower()}"
+
 
 Handler = Callable[..., int | None]
 Plain = TypeVar("Plain", bound=Callable[[WorldAccess, int, int], None])

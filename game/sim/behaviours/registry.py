@@ -62,6 +62,6 @@ def _behaviours_of(blocks: Blocks, known: tuple[Behaviour, ...]) -> BlockBehavio
     flags = [sum(_FLAGS.get(hook, 0) for hook in one.handlers) if one else 0 for one in by_id]
     for number, block in enumerate(blocks.type_by_id):
         if block.key:  # A mod's block always hears of its removal, since its data goes with it.
-            hooks = {Hook.REMOVE, *(Hook[name[3:].upper()] for name in block.hooks)}
+            hooks = {Hook.REMOVE, *(hook for hook in Hook if hook.method in block.hooks)}
             keys[number], flags[number] = block.key, sum(_FLAGS.get(hook, 0) for hook in hooks)
     return BlockBehaviours(by_id, np.array(keys, np.uint16), np.array(flags, np.int64))

@@ -47,15 +47,18 @@ class Blocks:
         self, types: Iterable[BlockType] = (), states: Iterable[BlockState] = ()
     ) -> "Blocks":
         """This registry with more types, and more states of its types."""
-        states, known = [state for state in states if state not in self.ids], dict(self.types)
-        added = {block.name: block for block in types if block.name not in known}
+        states = [state for state in states if state not in self.ids]
+        added = {block.name: block for block in types if block.name not in self.types}
+        if not (states or added):
+            return self
         for name in (state.name for state in states):
-            if name not in known and name not in added:
+            if name not in self.types and name not in added:
                 added[name] = self.type_of(name)
+        known = dict(self.types)
         for name, block in added.items():
             known[name] = _with_free_key(block, known) if block.key else block
         new = [*(state for block in added.values() for state in block.states), *states]
-        return Blocks(known, [*self.states, *new]) if new else self
+        return Blocks(known, [*self.states, *new])
 
     def replacing(self, types: Iterable[BlockType]) -> "Blocks":
         """A new registry in which some mods' blocks are declared anew. Their old states stay."""

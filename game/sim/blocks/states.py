@@ -7,13 +7,14 @@ from enum import IntEnum
 from itertools import product
 from typing import Any
 
-from game.errors import RefusalError
+from game.errors import RefusalError, either
 from game.sim.blocks.minecraft_properties import Properties, properties_of
 
 FULL = 64  # the amount of finite liquid that fills a cell
 FOREIGN = "foreign"  # the tag of every stand-in for a block of Minecraft's
 FROM_VERSION = "data_version_"  # begins the tag that tells which Minecraft a stand-in came from
 DATA_VERSION = 3955  # Minecraft 1.21.1, whose names the built-in blocks have
+GREY = "#9a9490"  # for a block whose colour is not known
 MOD_HOOKS = "on_place", "on_remove", "on_tick", "on_update", "on_use"
 MOST_MOD_STATES = 4096  # of one block
 
@@ -191,4 +192,4 @@ def _described(values: Sequence[str]) -> str:
     numbers = sorted(int(value) for value in values if value.isdigit())
     if len(numbers) == len(values) > 2 and numbers[-1] - numbers[0] == len(values) - 1:
         return f"from {numbers[0]} to {numbers[-1]}"
-    return " or ".join(filter(None, [", ".join(values[:-1]), values[-1]]))
+    return either(list(values))

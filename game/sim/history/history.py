@@ -14,7 +14,8 @@ from game.sim.causes import Change
 from game.sim.coords import BlockPos
 from game.sim.history.reloading import has_changed_for, with_present_mods
 from game.sim.history.replay_check import check_same, replaying
-from game.sim.history.timeline import Entry, Timeline
+from game.sim.history.replayer import Entry
+from game.sim.history.timeline import Timeline
 from game.sim.state import State
 
 OnDiscard = Callable[[State, str], None]  # given a world that is being thrown away, and the reason

@@ -6,7 +6,7 @@ from dataclasses import replace
 from game.automata.modded import ModRule, mod_rules
 from game.errors import RefusalError
 from game.modding.errors import ModError
-from game.modding.registry import AUTOMATON, BLOCK, REGISTRY, TERRAIN, Declared, Key
+from game.modding.registry import AUTOMATON, BLOCK, REGISTRY, TERRAIN, Declared
 from game.sim.blocks import Blocks, BlockType, mod_blocks
 from game.sim.panels import Panels
 from game.sim.panels.settings import with_rule
@@ -40,9 +40,19 @@ def with_present_mods(old: State, before: Declared | None) -> State:
     return state
 
 
-def missing_mods(state: State) -> dict[Key, str]:
-    """What a state uses and no mod has declared, with the name of the mod that it came from."""
-    return {key: mod for key, mod in state.used_mods.items() if key not in REGISTRY.declared}
+def missing_mods(state: State) -> list[str]:
+    """A sentence for each mod from which a state uses something that is not declared."""
+    parts: dict[str, list[str]] = {}
+    for (kind, name), mod in state.used_mods.items():
+        if not REGISTRY.get(kind, name):
+            parts.setdefault(mod, []).append(f"the {kind} {name}")
+    return [f"{_lack_of(mod)}: {', '.join(names)}." for mod, names in parts.items()]
+
+
+def _lack_of(mod: str) -> str:
+    if any(one.mod == mod for one in REGISTRY.declared.values()):
+        return f"{mod} no longer declares these, so they are at rest"
+    return f"This world uses {mod}, which is missing. These are at rest until it is back"
 
 
 def _is_missing(block: BlockType) -> bool:

@@ -1,6 +1,5 @@
 """Calls a mod when the tick loop asks for one of its handlers, or for its sponge model."""
 
-import json
 import sys
 import weakref
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from game.sim.behaviours.contract import Hook
 from game.sim.behaviours.sponge import END_OF_SEARCH, IS_BEGINNING
 from game.sim.coords import BlockPos
 from game.sim.grid.tasks import CALL_ON_REMOVE, CALL_SPONGE_MODEL, SEARCH
-from game.sim.mods.block_data import EMPTY, encoded
+from game.sim.mods.block_data import EMPTY, decoded, encoded
 from game.sim.mods.memory import ModContext
 from game.sim.mods.mod_world import HandlerWorld, OpenData, ReadOnlyWorld, RemovedBlockWorld
 from game.sim.mods.sponge_search import ModSearch
@@ -113,7 +112,7 @@ class ModCaller:
     def _find(self, state: ModContext, block: int, hook: int) -> ModHandler:
         kind = state.world.blocks.type_by_id[block]
         declared = REGISTRY.get(BLOCK, kind.name)
-        run = getattr(declared.code, f"on_{Hook(hook).name.lower()}", None) if declared else None
+        run = getattr(declared.code, Hook(hook).method, None) if declared else None
         place = Declaration.of(BLOCK, kind.name, run) if run else None
         file, line = (place.file, place.line) if place else ("", 0)
         handler = ModHandler(run, file, line, (BLOCK, kind.name), kind.key)
@@ -125,7 +124,7 @@ class ModCaller:
         """A block's data goes with it, even if its mod is missing."""
         world = RemovedBlockWorld(state, active, at, cell, handler.behaviour, self._open)
         text = self.removed.pop(at, None) or state.mods.data.put(at, EMPTY)
-        world.last_data = self._open.pop(at) if at in self._open else json.loads(text)
+        world.last_data = self._open.pop(at) if at in self._open else decoded(text)
         return world
 
     def _check_chain(self, state: ModContext, active: ActiveChunks, handler: ModHandler) -> None:

@@ -37,7 +37,6 @@ from game.storage.records.checksum_tree import MOST_BYTES, MOST_JSON_BYTES, Revi
 from game.storage.records.database import FEATURES
 from game.storage.records.features import feature_parts, mod_files
 from game.storage.schematics.block_states import kept_state
-from worldgen import TERRAINS
 
 STATE, ARRAYS = "/state/", "/arrays/"
 Parts = dict[str, Any]  # plain data and arrays, by the names of their records
@@ -96,7 +95,7 @@ def assemble(parts: Parts, store_for: Callable[[Blocks], ChunkStore | None]) -> 
     arrays = {unquote(key): array for key, array in _within(ARRAYS, parts).items()}
     blocks, generator = registry(data["types"], parts["/palette"]), parts["/generator"]
     files = mod_files(parts)
-    _require(generator["name"] in TERRAINS or is_name(generator["name"]), "terrain")
+    _require(is_name(generator["name"]), "terrain")
     land = Land.of(generator["name"], generator["seed"], blocks, store_for(blocks))
     _require(isinstance(data["terrain"], str), "terrain")
     _require(_is_whole(data["seed"], -(2**63), 2**63 - 1), "seed")

@@ -15,6 +15,7 @@ import numpy as np
 
 from game.modding.registry import BLOCK, Key
 from game.sim.blocks import BlockType, Kind, built_in_blocks, mod_key, split_state
+from game.sim.blocks.states import GREY
 from game.sim.chunks.land import Land
 from game.sim.panels import Panels
 from game.sim.panels.collection import rule_of
@@ -46,7 +47,6 @@ _TIME, _TYPES, _RULES = "/state/time", "/state/types", "/state/rules"
 _PANELS, _ENTITIES = "/state/panels", "/state/entities"
 _ENTITY_COLUMNS = array_name("entities/")
 _WHAT_ENTITIES_ARE = "kind", "label", "position"  # Their other columns say only how they move.
-_GREY = "#9a9490"
 _WORDS = {
     "/clock": "the tick rate",
     "/player": "the player's place and hotbar",
@@ -164,7 +164,7 @@ class _Rebuilder:
         states = dict.fromkeys([*self._good["/palette"], *sorted(self._states_in_chunks())])
         types = {entry["name"]: entry for entry in self._good[_TYPES]}
         for name in self._mod_blocks():  # Each gets all the rest back from its mod.
-            types.setdefault(name, BlockType(name, _GREY, key=mod_key(name)).dump())
+            types.setdefault(name, BlockType(name, GREY, key=mod_key(name)).dump())
         for name, properties in _unknown(states, {*types, *built_in_blocks().types}).items():
             old = [entry for entry in self._old.get(_TYPES, ()) if entry["name"] == name]
             types[name] = old[0] if old else _stand_in(name, properties).dump()
@@ -288,8 +288,8 @@ def _unknown(states: Iterable[str], known: set[str]) -> dict[str, set[str]]:
 
 def _stand_in(name: str, properties: set[str]) -> BlockType:
     if properties == {"amount"}:
-        return BlockType(name, _GREY, Kind.LIQUID)
-    return BlockType(name, _GREY, extras=tuple(sorted(properties)))
+        return BlockType(name, GREY, Kind.LIQUID)
+    return BlockType(name, GREY, extras=tuple(sorted(properties)))
 
 
 def _panel_of(name: str) -> str | None:

@@ -21,6 +21,7 @@ from game.sim.blocks import (
     split_state,
 )
 from game.sim.blocks.minecraft_properties import Properties
+from game.sim.blocks.states import GREY
 
 OURS = "tidecell:"  # the namespace of blocks that Minecraft lacks
 
@@ -160,7 +161,7 @@ def _stand_in(name: str, keys: set[str], data_version: int) -> BlockType:
 
     is_tall = ends_in(table["tall_plants"])
     is_plant = is_tall or ends_in(table["plants"])
-    plain = "#6fb04c" if is_plant else "#9a9490"
+    plain = "#6fb04c" if is_plant else GREY
     look = next((look for word, look in table["looks"].items() if f"_{word}_" in words), plain)
     block = BlockType(
         name,
