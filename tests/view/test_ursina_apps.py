@@ -127,6 +127,10 @@ def test_the_crosshair_presses_a_button_and_a_free_pointer_clicks_an_entity(disp
     def is_captured():
         return ask(game, "app.win.get_properties().cursor_hidden")
 
+    def is_pointing_at_target():
+        game.point(*game.until(lambda: red_middle(game), "the target"))
+        return ask(game, "target.hovered")
+
     with started(display, tmp_path, BUSY_APP) as game:
         game.run("tp 0.5 0 0.5 0 40")
         ask(game, "[setattr(button, 'x', 0), setattr(target, 'position', (2.5, 0.5, 3.5))]")
@@ -135,7 +139,8 @@ def test_the_crosshair_presses_a_button_and_a_free_pointer_clicks_an_entity(disp
         assert game.run("block 0 -1 2") == "grass_block"
         ask(game, "setattr(sandbox, 'ignore_input', True)")
         game.until(lambda: not is_captured(), "the pointer")
-        game.click("left", game.until(lambda: red_middle(game), "the target"))
+        game.until(is_pointing_at_target, "the pointer to be noticed")
+        game.click("left")
         game.until(lambda: "clicked" in ask(game, "heard"), "the click")
         ask(game, "setattr(sandbox, 'ignore_input', False)")
         game.until(is_captured, "the capture")
